@@ -1,0 +1,42 @@
+"""Where levels come from, and how to credit them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Benchmark:
+    slug: str
+    title: str
+    summary: str
+    licence: str
+    citation: str
+    url: str = ""
+
+
+SIMVERSE = Benchmark(
+    slug="simverse",
+    title="SimVerse",
+    summary="Five puzzles that are solved by running a simulation in one’s head.",
+    licence="MIT",
+    citation="The SimVerse dataset (2026).",
+    url="https://huggingface.co/datasets/SimVer-ano/simverse2026",
+)
+
+SPATIALWORLD = Benchmark(
+    slug="spatialworld",
+    title="SpatialWorld",
+    summary="Embodied tasks in homes and cities, from fetching a mug to flying a drone.",
+    licence="CC BY-NC 4.0",
+    citation="Gao et al., SpatialWorld, arXiv:2606.09669 (2026).",
+    url="https://github.com/Hongcheng-Gao/SpatialWorld",
+)
+
+PRACTICE = Benchmark(
+    slug="practice",
+    title="Practice",
+    summary="Levels from our own generators, under SimVerse’s rules. They need no download.",
+    licence="Spatial Arena’s own levels",
+    citation="Spatial Arena, practice edition.",
+)
+
+BENCHMARKS = {benchmark.slug: benchmark for benchmark in (SIMVERSE, SPATIALWORLD, PRACTICE)}

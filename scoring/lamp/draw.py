@@ -1,0 +1,106 @@
+"""The arm, its walls and its target on squared paper. The view is fitted to what it has to show."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+from scoring.drawing import Circle, Drawing, Line, Point, Polygon, Shape, Text
+from scoring.lamp.arm import Arm, Pose
+from scoring.values import counted
+
+WIDTH, HEIGHT = 640, 480
+MARGIN = 45
+GRID = 40
+
+
+@dataclass(frozen=True, slots=True)
+class _View:
+    left: float
+    top: float
+    zoom: float
+
+    @classmethod
+    def around(cls, arm: Arm, pose: Pose) -> Self:
+        corners = [corner for wall in arm.walls for box in wall.parts for corner in (box[:2], box[2:])]
+        xs, ys = zip(*pose.joints, arm.target, *corners, strict=True)
+        margin = 2 * (MARGIN + arm.light_radius / 2)
+        zoom = min(WIDTH / (max(xs) - min(xs) + margin), HEIGHT / (max(ys) - min(ys) + margin), 1.6)
+        return cls((min(xs) + max(xs) - WIDTH / zoom) / 2, (min(ys) + max(ys) + HEIGHT / zoom) / 2, zoom)
+
+    def pixel(self, x: float, y: float) -> Point:
+        return (x - self.left) * self.zoom, (self.top - y) * self.zoom
+
+
+def puzzle(arm: Arm, start: Pose) -> Drawing:
+    description = (
+        f"An arm of {counted(len(arm.lengths), 'rod')}, its target and {counted(len(arm.walls), 'wall')}"
+    )
+    return _scene(arm, start, [f"{length:g}" for length in arm.lengths], description, judged=False)
+
+
+def answer(arm: Arm, pose: Pose, angles: Sequence[int]) -> Drawing:
+    labels = [f"{angle}°" for angle in angles]
+    return _scene(arm, pose, labels, f"The arm at {', '.join(labels)}", judged=True)
+
+
+def _scene(arm: Arm, pose: Pose, labels: list[str], description: str, *, judged: bool) -> Drawing:
+    view = _View.around(arm, pose)
+    bulb, target = view.pixel(*pose.joints[-1]), view.pixel(*arm.target)
+    light = "good" if judged and pose.solved else "yellow"
+    miss = (
+        [Line([bulb, target], stroke="bad", stroke_width=2, dashed=True)] if judged and not pose.lit else []
+    )
+    shapes = [
+        *_grid(view),
+        *_walls(arm, view, {wall for _, wall in pose.collisions if judged}),
+        Circle(bulb, arm.light_radius * view.zoom, fill=light, fill_opacity=0.3, stroke=light),
+        *miss,
+        *_rods(pose, view, labels, {rod for rod, _ in pose.collisions if judged}),
+        Circle(bulb, 9, fill=light, stroke="ink", stroke_width=2),
+        Circle(target, 11, stroke="pink", stroke_width=3),
+        Circle(target, 4, fill="pink"),
+        Text((target[0], target[1] + 26), "target", fill="pink", size=16, bold=True),
+    ]
+    return Drawing(WIDTH, HEIGHT, shapes, description)
+
+
+def _grid(view: _View) -> Iterator[Shape]:
+    pitch = GRID * math.ceil(0.9 / view.zoom)
+    for x in range(math.ceil(view.left / pitch) * pitch, int(view.left + WIDTH / view.zoom), pitch):
+        across, _ = view.pixel(x, 0)
+        yield Line([(across, 0), (across, HEIGHT - 22)], stroke="grid", stroke_width=1 if x else 2.5)
+        if 40 < across < WIDTH - 16:
+            yield Text((across, HEIGHT - 11), str(x), size=13, fill="muted")
+    for y in range(math.floor(view.top / pitch) * pitch, int(view.top - HEIGHT / view.zoom), -pitch):
+        _, down = view.pixel(0, y)
+        if 8 < down < HEIGHT - 24:
+            yield Line([(38, down), (WIDTH, down)], stroke="grid", stroke_width=1 if y else 2.5)
+            yield Text((33, down), str(y), size=13, fill="muted", anchor="end")
+
+
+def _walls(arm: Arm, view: _View, hit: set[str]) -> Iterator[Shape]:
+    for wall in arm.walls:
+        outlines = [
+            [view.pixel(*corner) for corner in ((left, bottom), (right, bottom), (right, top), (left, top))]
+            for left, bottom, right, top in wall.parts
+        ]
+        colour = "bad" if wall.id in hit else "muted"
+        # Outlines first and fills over them, so that a wall's parts read as one body.
+        yield from (Polygon(outline, stroke=colour, stroke_width=4) for outline in outlines)
+        yield from (Polygon(outline, fill="grid", stroke="grid", stroke_width=0.5) for outline in outlines)
+
+
+def _rods(pose: Pose, view: _View, labels: list[str], blocked: set[int]) -> Iterator[Shape]:
+    joints = [view.pixel(*joint) for joint in pose.joints]
+    rods = list(pairwise(joints))
+    for number, rod in enumerate(rods, 1):
+        yield Line(rod, stroke="bad" if number in blocked else "accent", stroke_width=6)
+    for ((x1, y1), (x2, y2)), label in zip(rods, labels, strict=True):
+        heading = math.atan2(y2 - y1, x2 - x1)
+        beside = ((x1 + x2) / 2 + 27 * math.sin(heading), (y1 + y2) / 2 - 18 * math.cos(heading))
+        yield Text(beside, label, size=16, bold=True)
+    x, y = joints[0]
+    yield Polygon([(x - 13, y), (x, y - 13), (x + 13, y), (x, y + 13)], fill="ink")
+    yield from (Circle(joint, 6, fill="paper", stroke="accent", stroke_width=3) for joint in joints[1:-1])

@@ -1,0 +1,177 @@
+"""The one interface through which the site sees every task's levels."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from scoring.drawing import Drawing
+from scoring.extraction import extract_answer
+from scoring.values import Record
+from scoring.verdict import SCORER_FAULT, InvalidAnswerError, Verdict
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    system: str
+    user: str
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A drawing of ours. `name` is a slug that is unique within the level."""
+
+    name: str
+    caption: str
+    drawing: Drawing
+
+
+@dataclass(frozen=True, slots=True)
+class MediaFile:
+    """A picture or video that a dataset names. `path` is relative to the folder of the level's record."""
+
+    name: str
+    caption: str
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Something wrong with a level. Ingest groups findings by `kind`: a short phrase, not a sentence."""
+
+    kind: str
+    message: str
+
+
+class Level(ABC):
+    """One problem, read from a JSON record that holds all that it takes to build it again.
+
+    A subclass's constructor checks the record, raising `ValueError`, `KeyError` or `TypeError` for a bad
+    one. It stays cheap: whatever is costly is computed on first use.
+    """
+
+    task: str
+    id: str
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+
+    def __repr__(self) -> str:
+        return f"<{self.task} level {self.id}>"
+
+    # Judging
+
+    def judge(self, answer: object) -> Verdict:
+        """The verdict on an answer, whatever it is. Never raises."""
+        return self._guarded(lambda: self.apply_rules(answer))
+
+    def judge_reply(self, reply: object) -> Verdict:
+        """The verdict on a model's whole reply. Never raises."""
+        if not isinstance(reply, str):
+            return Verdict.invalid("no_answer_found", "The reply is not text.")
+        return self._guarded(lambda: self.apply_rules(self.read_reply(reply)))
+
+    def _guarded(self, judge: Callable[[], Verdict]) -> Verdict:
+        try:
+            return judge()
+        except InvalidAnswerError as refusal:
+            return refusal.verdict
+        except Exception:
+            logger.exception("The rules of %r broke", self)
+            return Verdict.unscorable(SCORER_FAULT, "The scorer broke on this answer; the fault is ours.")
+
+    @abstractmethod
+    def apply_rules(self, answer: object) -> Verdict:
+        """Judge any JSON value. May raise `InvalidAnswerError`."""
+
+    def read_reply(self, reply: str) -> object:
+        """The answer within a reply. May raise `InvalidAnswerError`."""
+        return extract_answer(reply)
+
+    @abstractmethod
+    def resembles(self, answer: object) -> bool:
+        """Whether an answer has this task's shape, which tells apart two tasks that share an id."""
+
+    # What anyone may see: nothing here gives a solution away
+
+    @abstractmethod
+    def public_fields(self) -> Record:
+        """The problem as JSON, built from an allow-list."""
+
+    @abstractmethod
+    def facts(self) -> dict[str, str]:
+        """Labelled lines for the level's page."""
+
+    @abstractmethod
+    def facets(self) -> dict[str, str]:
+        """The groups that the level falls in, under the keys of `Task.facets`."""
+
+    @property
+    def headline(self) -> str:
+        """A few words that tell this level from its neighbours in a list."""
+        return ""
+
+    @property
+    def prompt(self) -> Prompt | None:
+        return None
+
+    def media(self) -> list[MediaFile]:
+        """The dataset's own pictures and videos, in the order in which a model gets them."""
+        return []
+
+    def pictures(self) -> list[Picture]:
+        """Our drawings of the problem, in the order in which a model gets them."""
+        return []
+
+    def cover(self) -> Drawing | None:
+        """One drawing that stands for the level, also as a thumbnail."""
+        return next((picture.drawing for picture in self.pictures()), None)
+
+    # Answers, shown
+
+    def solution(self) -> Record | None:
+        """An answer that passes, if we know one."""
+        return None
+
+    def draw_answer(self, answer: object) -> Drawing | None:
+        """An answer drawn on the problem, showing where it missed. May raise `InvalidAnswerError`."""
+        return None
+
+    def draw_wanted(self) -> Drawing | None:
+        """What stands beside a drawn answer, for comparison."""
+        solution = self.solution()
+        return None if solution is None else self.draw_answer(solution)
+
+    def checklist(self, detail: Record) -> list[tuple[str, bool]]:
+        """The parts of the goal, and which of them a verdict with this `detail` met."""
+        return []
+
+    def replay(self, answer: object) -> Record | None:
+        """Frames for the task's viewer in the browser. May raise `InvalidAnswerError`."""
+        return None
+
+    # Ranking
+
+    @property
+    def unranked_reason(self) -> str | None:
+        """A sentence that says why the level is left out of every rate, if it is."""
+        return None
+
+    @property
+    def cluster(self) -> str:
+        """Levels with the same cluster, such as tasks in one house, are not independent trials."""
+        return self.id
+
+    def chance(self) -> float | None:
+        """The probability that the task's blind guess (`Task.chance`) passes."""
+        return None
+
+    def defects(self) -> list[Finding]:
+        """Known faults of the level, for its page."""
+        return []
+
+    def audit(self) -> list[Finding]:
+        """What ingest reports: the known faults, and whatever checking the record's own answer finds."""
+        return self.defects()

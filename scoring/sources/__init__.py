@@ -1,0 +1,1 @@
+"""Reading the benchmarks as they are published."""

@@ -1,0 +1,202 @@
+"""A private PostgreSQL cluster, shared by whichever commands are running and stopped by the last to leave.
+
+It has no TCP port: its socket is in a folder that only its own account can enter.
+"""
+
+import contextlib
+import fcntl
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmark_site.launcher import LaunchError
+from benchmark_site.launcher.account import SYSTEM_FOLDER, Account
+from benchmark_site.launcher.binaries import find_binaries
+from benchmark_site.launcher.console import say
+from benchmark_site.launcher.folders import PASSABLE, PRIVATE, make_passable, prepare_data_dir
+from benchmark_site.launcher.locks import locked, open_lock, try_lock
+from benchmark_site.launcher.processes import PidFile, wait_until
+from benchmark_site.launcher.signals import uninterrupted
+
+NAME = "arena"  # of the role and of the database
+PORT = 5432  # only names the socket file
+# A socket's path may have about 100 bytes and the broker's client allows it no spaces, which rules out both
+# the data folder and TMPDIR.
+SOCKET_PARENT = "/tmp"
+START_SECONDS = 300.0  # Recovery after a crash can be slow.
+STOP_SECONDS = 60.0
+
+
+class Cluster:
+    def __init__(self, data_dir: Path, *, durable: bool = True) -> None:
+        self._durable = durable
+        self._home = data_dir / "postgres"
+        self._files = self._home / "data"
+        self._log = self._home / "server.log"
+        self._socket_link = self._home / "socket"
+        self._server = PidFile(self._home / "server.pid")
+        self._process: subprocess.Popen[bytes] | None = None
+
+    @property
+    def connection(self) -> dict[str, str]:
+        """libpq's parameters. They change when the cluster starts, so read them while it is in use."""
+        return {"host": str(self._socket_dir), "port": str(PORT), "user": NAME, "dbname": NAME}
+
+    @contextlib.contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Create, start or adopt the cluster, and stop it afterwards unless somebody else still uses it."""
+        self._make_home()
+        with open_lock(self._home / "users.lock") as users:
+            try:
+                with self._in_control():
+                    fcntl.flock(users, fcntl.LOCK_SH)
+                self.ensure_running()
+                yield
+            finally:
+                with self._in_control():
+                    if try_lock(users):
+                        self._stop()
+                        self._remove_socket_dir()
+                    fcntl.flock(users, fcntl.LOCK_UN)
+
+    def ensure_running(self) -> None:
+        with self._in_control():
+            if not self._files.exists():
+                self._create()
+            if not self.is_running():
+                self._stop()  # Whatever outlived the server's main process, or its socket.
+                self._start()
+            self._wait_until_ready()
+
+    def is_running(self) -> bool:
+        with socket.socket(socket.AF_UNIX) as probe, contextlib.suppress(OSError):
+            probe.connect(str(self._socket_dir / f".s.PGSQL.{PORT}"))
+            return self._server.is_alive()
+        return False
+
+    def destroy(self) -> None:
+        """Stop the cluster and delete its files, wherever they are kept."""
+        if self._home.exists():
+            self._stop()
+            self._remove_socket_dir()
+            shutil.rmtree(self._home.resolve())
+        self._home.unlink(missing_ok=True)
+
+    @contextlib.contextmanager
+    def _in_control(self) -> Iterator[None]:
+        """Starts and stops take turns, and none is left half done."""
+        with uninterrupted(), locked(self._home / "control.lock"):
+            yield
+
+    @property
+    def _socket_dir(self) -> Path:
+        return self._socket_link.readlink() if self._socket_link.is_symlink() else self._socket_link
+
+    def _make_home(self) -> None:
+        data_dir = self._home.parent
+        prepare_data_dir(data_dir)
+        with locked(data_dir / "postgres.lock"):
+            if self._home.exists():
+                return
+            if self._home.is_symlink():
+                raise LaunchError(
+                    f"The database in {self._home.readlink()} is gone: restore it, or delete {self._home}."
+                )
+            if Account.for_new_cluster().can_reach(data_dir):
+                make_passable(self._home)
+                return
+            make_passable(SYSTEM_FOLDER)
+            elsewhere = Path(tempfile.mkdtemp(prefix="cluster-", dir=SYSTEM_FOLDER))
+            elsewhere.chmod(PASSABLE)
+            self._home.symlink_to(elsewhere)
+            say(f"PostgreSQL cannot run as root or enter {data_dir}, so its files are in {elsewhere}")
+
+    def _create(self) -> None:
+        """Build the cluster under another name, so that half of one is never mistaken for a whole."""
+        account = Account.for_new_cluster()
+        binaries = find_binaries(account)
+        say("Creating the database")
+        staged = Path(tempfile.mkdtemp(prefix="new-", dir=self._home.resolve()))
+        account.take(staged)
+        initdb = ["-U", NAME, "-E", "UTF8", "--locale=C", "--auth-local=trust", "--auth-host=reject"]
+        if not self._durable:
+            initdb.append("--no-sync")
+        try:
+            _run(account, [binaries / "initdb", "-D", staged, *initdb])
+            single_user = ["--single", "-D", str(staged), "-c", "exit_on_error=on", "postgres"]
+            _run(account, [binaries / "postgres", *single_user], f"CREATE DATABASE {NAME}\n")
+            staged.rename(self._files)
+        finally:
+            shutil.rmtree(staged, ignore_errors=True)
+
+    def _start(self) -> None:
+        account = Account.owning(self._files)
+        binaries = find_binaries(account, int((self._files / "PG_VERSION").read_text()))
+        self._forget_dead_server()
+        self._make_socket_dir(account)
+        options = ["-k", str(self._socket_dir), "-p", str(PORT), "-c", "listen_addresses=", "-c", "jit=off"]
+        if not self._durable:
+            options += ["-c", "fsync=off"]
+        with self._log.open("ab") as log:
+            self._log.chmod(0o600)  # Errors quote the data that caused them.
+            command: list[str | Path] = [binaries / "postgres", "-D", self._files.resolve(), *options]
+            self._process = self._server.start(command, stdout=log, stderr=log, **account.process_options)
+
+    def _wait_until_ready(self) -> None:
+        wait_until(lambda: "ready" in self._server_notes() or not self._server.is_alive(), START_SECONDS)
+        if "ready" not in self._server_notes() or not self.is_running():
+            last_words = self._log.read_text(errors="replace").splitlines()[-3:]
+            raise LaunchError("\n".join([f"PostgreSQL did not start. {self._log} ends:", *last_words]))
+
+    def _stop(self) -> None:
+        self._server.send(signal.SIGINT)  # PostgreSQL's fast, orderly shutdown
+        self._server.wait_or_kill(STOP_SECONDS)
+        if self._process:
+            self._process.wait()
+
+    def _server_notes(self) -> list[str]:
+        """The lines of PostgreSQL's own lock file, among them its socket folder and its status."""
+        try:
+            return [line.strip() for line in (self._files / "postmaster.pid").read_text().splitlines()]
+        except FileNotFoundError:
+            return []
+
+    def _forget_dead_server(self) -> None:
+        """PostgreSQL will not start while any process has its old id. We know that our server has ended."""
+        if str(self._socket_dir) in self._server_notes():
+            (self._files / "postmaster.pid").unlink()
+
+    def _make_socket_dir(self, account: Account) -> None:
+        """Keep the earlier path where that is safe, since running processes will reconnect to it."""
+        if self._socket_link.is_symlink():
+            shutil.rmtree(self._socket_dir, ignore_errors=True)
+            with contextlib.suppress(FileExistsError):
+                self._socket_dir.mkdir(PRIVATE)
+                account.take(self._socket_dir)
+                return
+            self._socket_link.unlink()
+        self._socket_link.symlink_to(tempfile.mkdtemp(prefix="arena-", dir=SOCKET_PARENT))
+        account.take(self._socket_dir)
+
+    def _remove_socket_dir(self) -> None:
+        self._forget_dead_server()
+        shutil.rmtree(self._socket_dir, ignore_errors=True)
+        self._socket_link.unlink(missing_ok=True)
+
+
+def _run(account: Account, command: list[str | Path], script: str = "") -> None:
+    result = subprocess.run(
+        command,
+        input=script,
+        capture_output=True,
+        text=True,
+        check=False,
+        start_new_session=True,
+        **account.process_options,
+    )
+    if result.returncode:
+        raise LaunchError(f"Could not create the database: {result.stderr.strip()}")

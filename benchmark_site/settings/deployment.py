@@ -1,0 +1,82 @@
+"""Everything that comes from the environment. docs/operating.md lists the variables."""
+
+import os
+from pathlib import Path
+
+from benchmark_site.launcher.folders import data_dir, stored_secret_key
+from benchmark_site.settings.environment import (
+    database_settings,
+    flag,
+    pgmq_options,
+    whole_number,
+    words,
+)
+
+DATA_DIR = data_dir()
+
+_package = Path(__file__).resolve().parents[1]
+ASSETS_DIR = _package / "_assets" if (_package / "_assets").is_dir() else _package.parent
+
+# Security
+
+SECRET_KEY = os.environ.get("ARENA_SECRET_KEY") or stored_secret_key(DATA_DIR)
+DEBUG = flag("ARENA_DEBUG")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *words("ARENA_ALLOWED_HOSTS")]
+CSRF_TRUSTED_ORIGINS = words("ARENA_CSRF_ORIGINS")
+
+if flag("ARENA_HTTPS_PROXY"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    ALLAUTH_TRUSTED_PROXY_COUNT = 1
+
+# Database and broker
+
+DATABASES = {"default": database_settings(DATA_DIR)}
+
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://localhost"
+CELERY_BROKER_TRANSPORT_OPTIONS = pgmq_options(DATA_DIR) if CELERY_BROKER_URL.startswith("pgmq:") else {}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+# The row is the job and a message only a hint, so no request waits long for a broker that is down.
+CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0}
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120  # A new process may have to compile the physics engine.
+
+# Files
+
+MEDIA_ROOT = DATA_DIR / "media"
+STATIC_URL = "/static/"
+STATIC_ROOT = Path(os.environ.get("ARENA_STATIC_DIR") or DATA_DIR / "static")
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "benchmark_site.storage.ModuleManifestStorage"},
+}
+
+# Mail
+
+EMAIL_HOST = os.environ.get("ARENA_EMAIL_HOST", "")
+EMAIL_PORT = whole_number("ARENA_EMAIL_PORT", 587)
+EMAIL_HOST_USER = os.environ.get("ARENA_EMAIL_USER", "")
+EMAIL_HOST_PASSWORD = os.environ.get("ARENA_EMAIL_PASSWORD", "")
+EMAIL_USE_TLS = flag("ARENA_EMAIL_TLS", default=True)
+EMAIL_TIMEOUT = 10
+EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if EMAIL_HOST else 'console'}.EmailBackend"
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = os.environ.get("ARENA_EMAIL_FROM", "Spatial Arena <arena@localhost>")
+
+# Logs
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["console"], "level": os.environ.get("ARENA_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {
+        "django": {"handlers": [], "level": "NOTSET"},
+        "django.request": {"level": "ERROR"},  # A visitor's 404 is not the operator's problem.
+    },
+}

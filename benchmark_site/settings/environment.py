@@ -1,0 +1,67 @@
+"""Turns environment variables into settings. Nothing here starts a server or connects to one."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from psycopg import ProgrammingError
+from psycopg.conninfo import conninfo_to_dict
+
+from benchmark_site.launcher import LaunchError
+from benchmark_site.launcher.cluster import Cluster
+
+
+def flag(name: str, *, default: bool = False) -> bool:
+    value = os.environ.get(name)
+    return value.lower() in {"1", "true", "yes", "on"} if value else default
+
+
+def words(name: str) -> list[str]:
+    return os.environ.get(name, "").replace(",", " ").split()
+
+
+def whole_number(name: str, default: int) -> int:
+    value = os.environ.get(name) or str(default)
+    if not value.isdecimal():
+        raise LaunchError(f"{name} must be a whole number, not {value!r}.")
+    return int(value)
+
+
+def connection_parameters(data_dir: Path) -> dict[str, str]:
+    """libpq's parameters for DATABASE_URL or, without one, for the private cluster."""
+    url = os.environ.get("DATABASE_URL")
+    if not url:
+        return Cluster(data_dir).connection
+    try:
+        parameters = conninfo_to_dict(url)
+    except ProgrammingError:
+        parameters = {}  # The error would quote the password.
+    if "dbname" not in parameters:
+        raise LaunchError("DATABASE_URL must look like postgres://USER:PASSWORD@HOST:PORT/DATABASE.")
+    return {name: str(value) for name, value in parameters.items()}
+
+
+def database_settings(data_dir: Path) -> dict[str, Any]:
+    parameters = connection_parameters(data_dir)
+    return {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": parameters.pop("dbname"),
+        "USER": parameters.pop("user", ""),
+        "PASSWORD": parameters.pop("password", ""),
+        "HOST": parameters.pop("host", ""),
+        "PORT": parameters.pop("port", ""),
+        "CONN_HEALTH_CHECKS": True,  # The pool then survives a restart of the database.
+        "OPTIONS": {**parameters, "pool": {"min_size": 1, "max_size": 8, "timeout": 10}},
+    }
+
+
+def pgmq_options(data_dir: Path) -> dict[str, Any]:
+    """Options for the broker that lives in the site's own database."""
+    parameters = connection_parameters(data_dir)
+    return {
+        "conn_string": " ".join(f"{name}={value}" for name, value in parameters.items()),
+        "init_extension": False,
+        "wait_time_seconds": 0,
+        "polling_interval": 0.1,
+        "pool_size": 4,
+    }

@@ -1,5 +1,7 @@
 """Faults in the files that people give us, each with its place."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -20,3 +22,12 @@ class InputError(ValueError):
     def __init__(self, *problems: Problem) -> None:
         super().__init__("\n".join(map(str, problems)))
         self.problems = list(problems)
+
+
+@contextmanager
+def collecting(problems: list[Problem]) -> Iterator[None]:
+    """Note an `InputError` and carry on, so that one reading names every problem."""
+    try:
+        yield
+    except InputError as error:
+        problems.extend(error.problems)

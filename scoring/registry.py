@@ -2,12 +2,18 @@
 
 from scoring import lamp
 from scoring.task import Task
+from scoring.values import Record
 
 _ALL: list[Task] = [
     lamp.TASK,
 ]
 
 TASKS = {task.name: task for task in _ALL}
+
+
+def task_of_record(record: Record) -> Task | None:
+    """The task whose dataset a record comes from, told by its keys."""
+    return next((task for task in TASKS.values() if task.signature and task.signature <= record.keys()), None)
 
 
 def warm_up() -> None:

@@ -42,10 +42,10 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
             yield number, stripped
 
 
-def parse_json(text: str, file: str, line: int = 1) -> Any:
+def parse_json(text: str, file: str, line: int = 1, **options: Any) -> Any:
     """The value of JSON text that starts at a given line of a file."""
     try:
-        return json.loads(text)
+        return json.loads(text, **options)
     except json.JSONDecodeError as error:
         line += error.lineno - 1
         if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated string"):

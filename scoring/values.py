@@ -74,6 +74,27 @@ def printable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
+def storable(value: Any) -> Any:
+    """JSON that strict readers and PostgreSQL accept: printable text, and null for NaN and infinity."""
+    match value:
+        case str():
+            return printable(value)
+        case float() if not math.isfinite(value):
+            return None
+        case dict():
+            return {printable(str(key)): storable(member) for key, member in value.items()}
+        case list() | tuple():
+            return [storable(item) for item in value]
+    return value
+
+
+def nests_deeper_than(value: object, limit: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    members = value.values() if isinstance(value, dict) else value
+    return limit == 0 or any(nests_deeper_than(member, limit - 1) for member in members)
+
+
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
     """A list in words: "a, b and c"."""
     *head, last = [str(item) for item in items] or ["none"]

@@ -15,7 +15,7 @@ class Status(StrEnum):
 
 
 class Evidence(StrEnum):
-    """What a verdict rests on. A run is filed under the last of these that any of its verdicts has."""
+    """What a verdict rests on, the soundest first."""
 
     REPLAYED = "replayed"
     STATE_CHECKED = "state-checked"

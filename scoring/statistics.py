@@ -1,0 +1,98 @@
+"""Intervals and ranks. Runs are compared level by level, because they all face the same levels."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+ALPHA = 0.05
+RESAMPLES = 2_000
+
+Vector = NDArray[np.float64]
+
+_Z = NormalDist().inv_cdf(1 - ALPHA / 2)
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+class RankRange(NamedTuple):
+    best: int
+    worst: int
+
+
+def wilson(passed: float, total: int) -> Interval:
+    """The 95% Wilson score interval, which stays honest near 0% and on small tasks."""
+    if not total:
+        return Interval(0.0, 1.0)
+    rate, pull = passed / total, _Z * _Z / total
+    centre = (rate + pull / 2) / (1 + pull)
+    spread = _Z * math.sqrt(rate * (1 - rate) / total + pull / (4 * total)) / (1 + pull)
+    return Interval(centre - spread if passed else 0.0, centre + spread if passed < total else 1.0)
+
+
+def clustered_interval(values: Vector, clusters: Sequence[str]) -> Interval:
+    """A seeded 95% bootstrap interval of the mean that resamples whole clusters."""
+    _, members = np.unique(np.array(clusters, dtype=str), return_inverse=True)
+    sums, sizes = np.bincount(members, weights=values), np.bincount(members)
+    if len(sizes) > 1:
+        draws = np.random.default_rng(0).integers(len(sizes), size=(RESAMPLES, len(sizes)))
+        low, high = np.quantile(
+            sums[draws].sum(axis=1) / sizes[draws].sum(axis=1), [ALPHA / 2, 1 - ALPHA / 2]
+        )
+        if not math.isclose(low, high):
+            return Interval(float(low), float(high))
+    return wilson(float(values.sum()), len(values))  # the bootstrap collapses when nothing varies
+
+
+def rank_ranges(passes: Vector) -> list[RankRange]:
+    """The best and worst rank that each run could hold. `passes` has a row per run and a column per level.
+
+    One run beats another when an exact McNemar test says so, Holm-corrected over that run's comparisons.
+    """
+    gains = _gains(passes)
+    # Repeats give fractions. Rounding them against the leader keeps the test conservative.
+    fewer = np.ceil(np.minimum(gains, gains.T) - 1e-9).astype(int)
+    more = np.floor(np.maximum(gains, gains.T) + 1e-9).astype(int)
+    p_values = _sign_test_table(passes.shape[1] + 1)[fewer + more, fewer]
+    runs = len(passes)
+    ranges = []
+    for run in range(runs):
+        others = np.delete(np.arange(runs), run)
+        apart = others[_holm(p_values[run, others])]
+        better = int((gains[apart, run] > gains[run, apart]).sum())
+        ranges.append(RankRange(1 + better, runs - (len(apart) - better)))
+    return ranges
+
+
+def _gains(passes: Vector) -> Vector:
+    """`gains[a, b]` is how much run a passes that run b does not."""
+    gains = passes @ (1 - passes).T  # right wherever either of the two passes each level wholly or not at all
+    fractional = np.flatnonzero((passes % 1).any(axis=1))
+    for run in fractional:
+        gains[run, fractional] = np.maximum(passes[run] - passes[fractional], 0).sum(axis=1)
+    return gains
+
+
+@lru_cache(maxsize=16)
+def _sign_test_table(most_tosses: int) -> Vector:
+    """`table[n, k]` is the two-sided p-value of k or fewer heads in n tosses of a fair coin."""
+    chances = np.zeros((most_tosses + 1, most_tosses // 2 + 2))
+    chances[0, 0] = 1
+    for tosses in range(1, most_tosses + 1):
+        chances[tosses] = chances[tosses - 1] / 2
+        chances[tosses, 1:] += chances[tosses - 1, :-1] / 2
+    return np.minimum(2 * chances.cumsum(axis=1), 1, dtype=np.float64)
+
+
+def _holm(p_values: Vector) -> NDArray[np.intp]:
+    """The indices of the significant p-values."""
+    order = np.argsort(p_values)
+    below = p_values[order] <= ALPHA / np.arange(len(order), 0, -1)
+    return order[np.logical_and.accumulate(below)]

@@ -1,10 +1,11 @@
 """Every task, in the order in which the site shows them."""
 
-from scoring import lamp
+from scoring import lamp, voi
 from scoring.task import Task
 from scoring.values import Record
 
 _ALL: list[Task] = [
+    voi.TASK,
     lamp.TASK,
 ]
 

@@ -1,11 +1,14 @@
 """Every task, in the order in which the site shows them."""
 
 from scoring import lamp, voi
+from scoring.cube import cube1, cube2
 from scoring.task import Task
 from scoring.values import Record
 
 _ALL: list[Task] = [
     voi.TASK,
+    cube1.TASK,
+    cube2.TASK,
     lamp.TASK,
 ]
 

@@ -1,0 +1,65 @@
+"""Our own cube1 levels: roll a cube whose patterns cannot be mistaken, along a route that wanders."""
+
+from collections.abc import Iterator
+from random import Random
+
+from scoring.cube.cube1 import rules
+from scoring.cube.cube1.level import Cube1Level, write_trail
+from scoring.cube.cube1.solve import Trail, reconstruct
+from scoring.cube.die import DIRECTIONS, states
+from scoring.cube.patterns import random_cube
+from scoring.prompts import compose_prompt
+from scoring.task import practice_id
+from scoring.values import Record
+
+ROLLS_BY_TIER = [(2, 3), (4, 5), (6, 7), (8, 9), (10,)]
+
+
+def generate(seed: str, count: int) -> Iterator[Record]:
+    seen = set()
+    for index in range(count):
+        random = Random(f"{seed}/cube1/{index}")
+        tier = index * len(ROLLS_BY_TIER) // count
+        length = random.choice(ROLLS_BY_TIER[tier])
+        while (trail := _random_trail(random, length)) in seen or not _wanders(trail):
+            pass
+        seen.add(trail)
+        yield _record(practice_id("cube1", index), tier + 1, trail)
+
+
+def _random_trail(random: Random, length: int) -> Trail:
+    rolls = tuple(random.choices(list(DIRECTIONS), k=length))
+    return Trail(rolls, tuple(cube["BOTTOM"] for cube in states(random_cube(random), rolls)[1:]))
+
+
+def _wanders(trail: Trail) -> bool:
+    """The route turns, and enters no cell twice, so that a map of it shows every print."""
+    cells = trail.cells()
+    return len(set(trail.rolls)) > 1 and len(set(cells)) == len(cells)
+
+
+def _record(level_id: str, tier: int, trail: Trail) -> Record:
+    record: Record = {
+        "sample_id": level_id,
+        "net_layout": "standard_cross",
+        **write_trail(trail),
+        "metadata": {"tier": tier, "difficulty": tier, "move_count": len(trail.rolls)},
+        "answer": rules.write_answer(reconstruct(trail)),
+    }
+    record["prompt"] = compose_prompt(
+        goal="Work out the cube’s six faces, as they were before the first roll, from its prints.",
+        rules=[
+            *rules.RULES,
+            "The net is a cross. From the top of the page down: BACK; then LEFT, TOP and RIGHT; then FRONT; "
+            "then BOTTOM.",
+            "Rolls are N, S, E and W. The top of a print numbered 0° points south, 90° east, 180° north and "
+            "270° west.",
+        ],
+        pictures="First the blank net. Then each roll in order, with its print as seen from above.",
+        facts=Cube1Level(record).facts(),
+        answer_form=(
+            '{"faces": {"TOP": {"patternId": "<pattern or ?>", "rotation": <degrees>}, "BOTTOM": {...}, '
+            '"FRONT": {...}, "BACK": {...}, "LEFT": {...}, "RIGHT": {...}}}'
+        ),
+    )
+    return record

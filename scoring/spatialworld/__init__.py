@@ -1,0 +1,148 @@
+"""SpatialWorld: embodied tasks in seven environments, judged from an episode's actions and final state."""
+
+from scoring.benchmarks import SPATIALWORLD
+from scoring.spatialworld import indoor, outdoor
+from scoring.spatialworld.level import EpisodeLevel
+from scoring.task import Task
+from scoring.values import Record
+
+_FACETS = {"category": "Category", "task_type": "Task type"}
+
+_STEPS = (
+    "The agent sees through its own camera and takes one action a step. A failed action costs a step too."
+)
+_BUDGET = "The budget is 10 steps, plus twice the golden actions before their ending."
+_ENDING = (
+    "The episode must end with DONE within the budget. FAIL, or an action that does not parse, loses it."
+)
+_CONDITIONS = "The goal's conditions are checked when the episode ends. There is no partial credit."
+_HOUSEHOLD_RULES = (_STEPS, _BUDGET, _ENDING, _CONDITIONS)
+
+_REACH = "The benchmark's settings give some models a reach of 1 m and others 1.5 m."
+
+_FRIDGE_STATE = {
+    "objects": [{"objectId": "Fridge|1", "objectType": "Fridge", "isOpen": True}],
+    "inventoryObjects": [],
+}
+_THOR_ANSWER = {
+    "actions": ["Move(forward, large)", "ChangeState(Fridge, open)", "EndTask(DONE)"],
+    "final_state": _FRIDGE_STATE,
+}
+_TWO_AGENT_ANSWER = {
+    "actions": [{"agent": 1, "action": "ChangeState(Fridge, open)"}, {"agent": 2, "action": "EndTask(DONE)"}],
+    "final_state": _FRIDGE_STATE,
+}
+
+
+def _task(
+    level: type[EpisodeLevel],
+    *,
+    title: str,
+    summary: str,
+    rules: tuple[str, ...],
+    example: Record,
+    caveat: str,
+    facets: dict[str, str] = _FACETS,
+) -> Task:
+    return Task(
+        name=level.task,
+        title=title,
+        benchmark=SPATIALWORLD,
+        summary=summary,
+        rules=rules,
+        rules_version=1,
+        read=level,
+        answer_example=example,
+        facets=facets,
+        score_meaning="1 for a success, else 0",
+        caveat=caveat,
+        uses_reach=issubclass(level, indoor.Ai2ThorLevel | indoor.ProcThorLevel),
+    )
+
+
+TASKS = [
+    _task(
+        indoor.Ai2ThorLevel,
+        title="AI2-THOR",
+        summary="Fetch, cook, clean and tidy within one room.",
+        rules=_HOUSEHOLD_RULES,
+        example=_THOR_ANSWER,
+        caveat=f"The harness as published fails every episode, so each run used a patched one. {_REACH}",
+    ),
+    _task(
+        indoor.ProcThorLevel,
+        title="ProcTHOR",
+        summary="Find things and carry them from room to room of a generated house.",
+        rules=_HOUSEHOLD_RULES,
+        example={"actions": _THOR_ANSWER["actions"], "success": True},
+        caveat=f"The harness's tracker can record a real success as a failure; its logs are right. {_REACH}",
+    ),
+    _task(
+        indoor.VirtualHomeLevel,
+        title="VirtualHome",
+        summary="Work the switches, doors and appliances of a flat.",
+        rules=(*_HOUSEHOLD_RULES, "Once the agent has handled an object, no other of its type counts."),
+        example={
+            "actions": ["Rotate(left)", "ChangeState(tv, on)", "EndTask(DONE)"],
+            "final_state": {
+                "character_id": 1,
+                "nodes": [{"id": 7, "class_name": "tv", "states": ["ON"]}],
+                "edges": [],
+                "bound_instances": {"tv": 7},
+            },
+        },
+        caveat="A few goals ask only that some lamp or switch is off, so DONE alone may pass them.",
+    ),
+    _task(
+        outdoor.CarlaLevel,
+        title="CARLA",
+        summary="Walk or drive through a town to the place in a picture.",
+        rules=(
+            _STEPS,
+            _BUDGET,
+            _ENDING,
+            "The agent must end within 3, 5 or 10 m of the goal, as the task says. Collisions do not count.",
+        ),
+        example={
+            "actions": ["Rotate(left, large)", "Move(forward, large)", "EndTask(DONE)"],
+            "final_state": {"position": {"x": 12.5, "y": -40.0, "z": 1.0}},
+        },
+        caveat=(
+            "As published, the benchmark's harness fails every waypoint task and allows 8 m on all others, "
+            "so a reported verdict can differ from a checked one either way."
+        ),
+        facets={**_FACETS, "executor": "Executor"},
+    ),
+    _task(
+        outdoor.EmbodiedCityLevel,
+        title="EmbodiedCity",
+        summary="Fly a drone to a place in a city, from a description of it.",
+        rules=(
+            "The drone moves 2.5, 5 or 10 m a step along any of its axes, or turns by 30° or 90°.",
+            "The budget is 10 steps, plus twice the rows of the golden trajectory.",
+            "The episode must end with done within the budget, less than 5 m from the goal. Height counts.",
+        ),
+        example={"actions": [{"action": "forward", "granularity": "large"}, {"action": "done"}]},
+        caveat="A replay lacks the drone's drift, so a verdict within 0.75 m of the limit can differ.",
+    ),
+    _task(
+        indoor.MultiAi2ThorLevel,
+        title="AI2-THOR, two agents",
+        summary="Two agents share a chore within one room.",
+        rules=(_STEPS, "Both agents share a budget of twice (10 + the golden steps).", _ENDING, _CONDITIONS),
+        example=_TWO_AGENT_ANSWER,
+        caveat=f"As published, the benchmark's harness never lets the second agent act. {_REACH}",
+    ),
+    _task(
+        indoor.MultiProcThorLevel,
+        title="ProcTHOR, two agents",
+        summary="Two agents share a chore across the rooms of a generated house.",
+        rules=(
+            "The agents take turns, and each has a budget of 10 + the golden steps.",
+            "DONE is not required: FAIL, or an action that does not parse, stops only the agent concerned.",
+            _CONDITIONS,
+        ),
+        example=_TWO_AGENT_ANSWER,
+        caveat="The harness sees only one agent's hand, so it fails goals that need two objects held.",
+    ),
+]

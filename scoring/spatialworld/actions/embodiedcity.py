@@ -1,0 +1,71 @@
+"""The actions of EmbodiedCity's drone: a name and a granularity, instead of the unified actions."""
+
+import json
+import re
+from contextlib import suppress
+from itertools import islice
+
+from scoring.spatialworld.actions.syntax import ENDINGS, SIZE_WORDS, Action, ActionError
+from scoring.values import Record, listed
+
+STRIDES = {"small": 2.5, "medium": 5.0, "large": 10.0}
+YAWS = {"medium": 30.0, "large": 90.0}
+MOVES = ("forward", "backward", "left", "right", "up", "down")
+TURNS = ("yaw_left", "yaw_right")
+NAMES = (*MOVES, *TURNS, *ENDINGS)
+FALLBACK = Action("forward", metres=STRIDES["medium"])
+OBJECTS_TRIED = 100
+
+_OBJECT_START = re.compile(r'\{\s*"')
+_decoder = json.JSONDecoder()
+
+
+def read(item: object) -> Action:
+    """An item of an answer's list: a logged action, which must be a real one, or a model's whole reply."""
+    match item:
+        case str():
+            return parse_reply(item)
+        case {"action": str(written), **rest} if (name := runtime_name(written)) in NAMES:
+            return _action(name, _lower(rest.get("granularity")))
+    raise ActionError(f"it must be an object whose 'action' is {listed(NAMES, 'or')}")
+
+
+def parse_reply(reply: str) -> Action:
+    """Read a reply as the harness does: it guesses from keywords, and at worst flies forward."""
+    chosen = _first_object_with_action(reply)
+    if name := _longest_name_in(_lower(chosen.get("action"))):
+        return _action(name, _lower(chosen.get("granularity")))
+    text = reply.lower()
+    if name := _longest_name_in(text):
+        return _action(name, next((size for size in SIZE_WORDS if size in text), ""))
+    return FALLBACK
+
+
+def runtime_name(written: str) -> str:
+    """Task files write "Yaw Left" for yaw_left."""
+    return written.strip().lower().replace(" ", "_")
+
+
+def _action(name: str, size: str) -> Action:
+    if name in MOVES:
+        return Action(name, metres=STRIDES.get(size, STRIDES["medium"]))
+    if name in TURNS:
+        return FALLBACK if size == "small" else Action(name, degrees=YAWS.get(size, YAWS["medium"]))
+    return ENDINGS[name]
+
+
+def _first_object_with_action(reply: str) -> Record:
+    for opening in islice(_OBJECT_START.finditer(reply), OBJECTS_TRIED):
+        with suppress(ValueError, RecursionError):
+            found: Record = _decoder.raw_decode(reply, opening.start())[0]
+            if "action" in found:
+                return found
+    return {}
+
+
+def _longest_name_in(text: str) -> str:
+    return max((name for name in NAMES if name in text), key=len, default="")
+
+
+def _lower(value: object) -> str:
+    return value.strip().lower() if isinstance(value, str) else ""

@@ -1,0 +1,151 @@
+"""A city task from above: start, goal and paths. The map is turned so that the agent starts facing up."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Self
+
+from scoring.drawing import Circle, Drawing, Line, Point, Polygon, Rect, Shape, Text
+from scoring.spatialworld.geometry import Position
+from scoring.spatialworld.goals.outdoor import Destination
+from scoring.spatialworld.motion import Pose
+
+WIDTH, HEIGHT = 640, 480
+FOOTER = 44
+MAP_HEIGHT = HEIGHT - FOOTER
+MARGIN = 46
+CLOSEST_ZOOM = 16  # pixels to a metre
+SMALLEST_SQUARE = 36  # pixels
+
+
+@dataclass(frozen=True, slots=True)
+class _View:
+    heading: float
+    centre: Point
+    zoom: float
+
+    @classmethod
+    def around(cls, goal: Destination, start: Pose | None, positions: Sequence[Position]) -> Self:
+        heading = start.heading if start else -90
+        shown = [*positions, start.position] if start else positions
+        points = [_turned(position, heading) for position in shown]
+        for x, y in (_turned(corner, heading) for corner in goal.corners):
+            points += [(x - goal.radius, y - goal.radius), (x + goal.radius, y + goal.radius)]
+        xs, ys = zip(*points, strict=True)
+        across, down = max(xs) - min(xs), max(ys) - min(ys)
+        zoom = min((WIDTH - 2 * MARGIN) / across, (MAP_HEIGHT - 2 * MARGIN) / down, CLOSEST_ZOOM)
+        return cls(heading, (min(xs) + across / 2, min(ys) + down / 2), zoom)
+
+    def pixel(self, position: Position) -> Point:
+        (x, y), (centre_x, centre_y) = _turned(position, self.heading), self.centre
+        return WIDTH / 2 + (x - centre_x) * self.zoom, MAP_HEIGHT / 2 + (y - centre_y) * self.zoom
+
+    @property
+    def square(self) -> int:
+        """The side of a grid square, as a round number of metres."""
+        sides: Iterator[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
+        return next(side for side in sides if side * self.zoom >= SMALLEST_SQUARE)
+
+
+def task(goal: Destination, start: Pose | None, golden: Sequence[Position] = ()) -> Drawing:
+    view = _View.around(goal, start, golden)
+    if golden:
+        caption = f"The golden actions end {_gap(goal, golden[-1])}"
+    elif start:
+        caption = f"The agent starts {_gap(goal, start.position)}"
+    else:
+        caption = "The goal. The task gives no start"
+    return _scene(view, goal, start, list(_route(view, golden, "amber")), caption)
+
+
+def answer(
+    goal: Destination,
+    start: Pose | None,
+    path: Sequence[Position],
+    stated_end: Position | None,
+    golden: Sequence[Position],
+) -> Drawing:
+    """`path` is reckoned from the actions. An end that the answer states counts instead of the path's."""
+    end = stated_end or path[-1]
+    view = _View.around(goal, start, [*path, *golden, end])
+    reached = goal.reached_at(goal.distance_from(end))
+    shapes: list[Shape] = []
+    if golden:
+        shapes.append(Line([view.pixel(position) for position in golden], stroke="yellow", stroke_width=9))
+    shapes += _route(view, path, "accent")
+    if not reached:
+        miss = [view.pixel(end), view.pixel(goal.nearest(end[: len(goal.axes)]))]
+        shapes.append(Line(miss, stroke="bad", stroke_width=2, dashed=True))
+    shapes.append(
+        Circle(view.pixel(end), 8, fill="good" if reached else "bad", stroke="paper", stroke_width=2)
+    )
+    caption = f"The {'final state is' if stated_end else 'actions end'} {_gap(goal, end)}"
+    return _scene(view, goal, start, shapes, caption)
+
+
+def _scene(view: _View, goal: Destination, start: Pose | None, paths: list[Shape], caption: str) -> Drawing:
+    shapes = [*_grid(view, start.position if start else goal.corners[0]), *_goal(view, goal), *paths]
+    if start:
+        x, y = view.pixel(start.position)
+        arrow = [(x, y - 13), (x + 10, y + 10), (x, y + 5), (x - 10, y + 10)]
+        shapes += [Polygon(arrow, fill="ink", stroke="paper"), Text((x, y + 25), "start", size=16, bold=True)]
+    return Drawing(WIDTH, HEIGHT, [*shapes, *_footer(view, caption)], f"A map from above. {caption}.")
+
+
+def _grid(view: _View, through: Position) -> Iterator[Shape]:
+    pitch = view.square * view.zoom
+    left, top = (coordinate % pitch for coordinate in view.pixel(through))
+    for x in (left + pitch * index for index in range(math.ceil((WIDTH - left) / pitch))):
+        yield Line([(x, 0), (x, MAP_HEIGHT)], stroke="grid")
+    for y in (top + pitch * index for index in range(math.ceil((MAP_HEIGHT - top) / pitch))):
+        yield Line([(0, y), (WIDTH, y)], stroke="grid")
+
+
+def _goal(view: _View, goal: Destination) -> Iterator[Shape]:
+    corners, reach = [view.pixel(corner) for corner in goal.corners], goal.radius * view.zoom
+    # Everything within reach of the goal: a wide stroke, over a slightly wider one that outlines it.
+    for colour, radius in (("good", reach + 2), ("tile", reach)):
+        yield from (Circle(corner, radius, fill=colour) for corner in corners)
+        if len(corners) > 1:
+            yield Line([*corners, corners[0]], stroke=colour, stroke_width=2 * radius)
+    if len(corners) > 1:
+        yield Polygon(corners, fill="good", fill_opacity=0.35, stroke="good", stroke_width=2)
+    else:
+        yield Circle(corners[0], 4, fill="good")
+    xs, ys = zip(*corners, strict=True)
+    above = ((min(xs) + max(xs)) / 2, min(ys) - reach - 15)
+    yield Text(above, f"goal, {goal.radius:g} m", size=16, fill="good", bold=True)
+
+
+def _route(view: _View, path: Sequence[Position], colour: str) -> Iterator[Shape]:
+    stops = [view.pixel(position) for position in path]
+    if len(stops) > 1:
+        yield Line(stops, stroke=colour, stroke_width=3)
+    for stop in dict.fromkeys(stops[1:]):
+        yield Circle(stop, 3.5, fill="paper", stroke=colour, stroke_width=2)
+
+
+def _footer(view: _View, caption: str) -> Iterator[Shape]:
+    middle, right = MAP_HEIGHT + FOOTER / 2, WIDTH - 14
+    left = right - view.square * view.zoom
+    yield Rect(0, MAP_HEIGHT, WIDTH, FOOTER, fill="tile")
+    yield Text((14, middle), caption, size=15, anchor="start")
+    bar = [(left, middle + 6), (left, middle + 12), (right, middle + 12), (right, middle + 6)]
+    yield Line(bar, stroke="muted", stroke_width=1.5)
+    yield Text((right, middle - 6), f"{view.square:,} m", size=14, fill="muted", anchor="end")
+
+
+def _gap(goal: Destination, position: Position) -> str:
+    """A distance in words, with the height that a map cannot show. The drone's z points down."""
+    words = f"{goal.distance_from(position):,.1f} m from the goal"
+    if "z" in goal.axes and abs(below := position[2] - goal.corners[0][2]) >= 1:
+        return f"{words}, {abs(below):,.1f} m {'below' if below > 0 else 'above'} it"
+    return words
+
+
+def _turned(position: Position, heading: float) -> Point:
+    """A position as metres to the right of the heading, and against it."""
+    cosine, sine = math.cos(math.radians(heading)), math.sin(math.radians(heading))
+    x, y = position[:2]
+    return y * cosine - x * sine, -x * cosine - y * sine

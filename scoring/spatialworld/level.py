@@ -1,0 +1,192 @@
+"""What the levels of all seven environments share."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from functools import cached_property
+from typing import ClassVar
+
+from scoring.level import Finding, Level
+from scoring.spatialworld.actions import Action
+from scoring.spatialworld.defects import known_defects
+from scoring.spatialworld.episode import Crew, Episode, EpisodeRules, names_agent
+from scoring.spatialworld.goals import Goal
+from scoring.spatialworld.record import count_with_ending, read_golden, read_instruction
+from scoring.spatialworld.rules import Referee
+from scoring.values import Record, quoted
+from scoring.verdict import Evidence, Status, Verdict
+
+SPARE_STEPS = 10
+
+
+class EpisodeLevel(Level):
+    crew: ClassVar[Crew] = Crew.SOLO
+    simulation: ClassVar[Evidence] = Evidence.APPROXIMATE
+    """What a state from `simulate` is worth."""
+    scene_field: ClassVar[str] = "scene"
+    scene_title: ClassVar[str] = "{}"
+
+    goal: Goal
+
+    def __init__(self, record: Record) -> None:
+        super().__init__(record)
+        self.id = record["id"]
+        self.fields: Record = record["task"]
+        if not isinstance(self.fields, dict):
+            raise ValueError(f"the task should be an object, not {quoted(self.fields)}")
+        init = record["init"]
+        self.init: Record = {"actions": init} if isinstance(init, list) else init or {}
+        if not isinstance(self.init, dict):
+            raise ValueError(f"its init.json should hold an object, not {quoted(init)}")
+        self.instruction = read_instruction(self.fields)
+        self._golden_actions, self._stated_steps = read_golden(self.fields)
+
+    # The task
+
+    @property
+    def golden_actions(self) -> list[str]:
+        """The authors' own episode, as its source writes it. Two-agent tasks have none."""
+        return self._golden_actions
+
+    @cached_property
+    def golden_steps(self) -> int | None:
+        """The golden episode's length, with its ending. For two agents, each one's share."""
+        if self.golden_actions and self.crew is Crew.SOLO:
+            return count_with_ending(self.golden_actions)
+        return self._stated_steps
+
+    @property
+    def budget(self) -> int | None:
+        if (steps := self.golden_steps) is None:
+            return None
+        return {
+            Crew.SOLO: SPARE_STEPS + 2 * (steps - 1),
+            Crew.SHARED_BUDGET: 2 * (SPARE_STEPS + steps),
+            Crew.OWN_BUDGETS: SPARE_STEPS + steps,
+        }[self.crew]
+
+    @property
+    def scene(self) -> str | None:
+        """Where the two files disagree, init.json wins."""
+        return next(iter(self._scenes_named()), None)
+
+    def _scenes_named(self) -> list[str]:
+        named = (source.get(self.scene_field) for source in (self.init, self.fields))
+        return list(dict.fromkeys(self.scene_title.format(name) for name in named if name not in (None, "")))
+
+    @property
+    def from_card(self) -> bool:
+        """The card's table has no start poses or pictures, and its golden actions are in a dialect."""
+        return bool(self.record["layout"] == "card")
+
+    # Judging
+
+    @abstractmethod
+    def read_action(self, item: object) -> Action:
+        """One item of an answer's list. May raise `ActionError`."""
+
+    def simulate(self, episode: Episode) -> Record | None:
+        """The terminal state that an episode leads to, where a world model can compute it."""
+        return None
+
+    @cached_property
+    def referee(self) -> Referee:
+        return Referee(
+            rules=EpisodeRules(self.read_action, self.budget, self.crew),
+            goal=self.goal,
+            golden_steps=self.golden_steps,
+            simulate=self.simulate,
+            simulation=self.simulation,
+        )
+
+    def apply_rules(self, answer: object) -> Verdict:
+        return self.referee.judge(answer)
+
+    def judge_reply(self, reply: object) -> Verdict:
+        verdict = super().judge_reply(reply)
+        # A reply that holds no answer never reaches the referee, and comes back with the default evidence.
+        return (
+            replace(verdict, evidence=self.simulation) if verdict.evidence is Evidence.REPLAYED else verdict
+        )
+
+    def resembles(self, answer: object) -> bool:
+        match answer:
+            case {"actions": list(items)}:
+                return any(map(names_agent, items)) != (self.crew is Crew.SOLO)
+        return False
+
+    # Pages
+
+    def public_fields(self) -> Record:
+        return {"instruction": self.instruction, "scene": self.scene, "budget": self.budget, **self.facets()}
+
+    def facts(self) -> dict[str, str]:
+        share = {Crew.SOLO: "", Crew.SHARED_BUDGET: " for both agents", Crew.OWN_BUDGETS: " for each agent"}
+        each = "" if self.crew is Crew.SOLO else share[Crew.OWN_BUDGETS]
+        facts = {
+            "Scene": self.scene,
+            "Goal": _capitalised(self.goal.describe()),
+            "Budget": f"{self.budget} steps{share[self.crew]}" if self.budget else None,
+            "Golden steps": f"{self.golden_steps}{each}" if self.golden_steps else None,
+        }
+        return {label: fact for label, fact in facts.items() if fact}
+
+    def facets(self) -> dict[str, str]:
+        return {key: self.record[key] for key in ("category", "task_type") if self.record[key]}
+
+    @property
+    def headline(self) -> str:
+        return self.instruction
+
+    def golden_answer(self) -> Record | None:
+        """The golden actions as an answer, which need not pass."""
+        return {"actions": self.golden_actions} if self.golden_actions and not self.from_card else None
+
+    def solution(self) -> Record | None:
+        answer = self.golden_answer()
+        return answer if self.judge(answer).passed else None
+
+    def checklist(self, detail: Record) -> list[tuple[str, bool]]:
+        return [(_capitalised(clause), met) for clause, met in self.goal.checklist(detail)]
+
+    # Ranking
+
+    @property
+    def unranked_reason(self) -> str | None:
+        if self.golden_steps is None:
+            return "The task has no golden step count, so it has no step budget."
+        if self.record["in_paper"] is False:
+            return "The task is not among those that the paper classifies and reports."
+        return None
+
+    @property
+    def cluster(self) -> str:
+        return self.scene or self.id
+
+    def defects(self) -> list[Finding]:
+        findings = known_defects(self.id, two_agents=self.crew is not Crew.SOLO)
+        if len(scenes := self._scenes_named()) > 1:
+            message = f"init.json names {scenes[0]}, which counts, and task.json names {scenes[1]}."
+            findings.append(Finding("two scenes named", message))
+        if self._stated_steps not in (None, self.golden_steps):
+            message = (
+                f"It states {self._stated_steps} golden steps but lists {self.golden_steps}, which counts."
+            )
+            findings.append(Finding("wrong step count", message))
+        return findings
+
+    def audit(self) -> list[Finding]:
+        findings = self.defects()
+        if answer := self.golden_answer():
+            verdict = self.judge(answer)
+            if verdict.status in (Status.FAILED, Status.INVALID_OUTPUT):
+                findings.append(Finding("reference answer fails", verdict.reason))
+        return findings
+
+    def _missing_start(self, consequence: str) -> list[Finding]:
+        if self.init or self.from_card or self.golden_steps is None:
+            return []
+        return [Finding("no start pose", f"The task has no init.json, so {consequence}.")]
+
+
+def _capitalised(clause: str) -> str:
+    return clause[:1].upper() + clause[1:]

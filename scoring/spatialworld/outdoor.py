@@ -1,0 +1,141 @@
+"""The city levels, whose tasks hold coordinates: CARLA and EmbodiedCity."""
+
+from contextlib import suppress
+
+from scoring.drawing import Drawing
+from scoring.level import Finding, MediaFile
+from scoring.spatialworld import draw
+from scoring.spatialworld.actions import Action, carla, embodiedcity
+from scoring.spatialworld.episode import Episode
+from scoring.spatialworld.geometry import Position, distance, read_position
+from scoring.spatialworld.goals.outdoor import AirDestination, Destination, read_carla_destination
+from scoring.spatialworld.level import SPARE_STEPS, EpisodeLevel
+from scoring.spatialworld.motion import Pose, trace
+from scoring.spatialworld.record import read_conditions
+from scoring.values import Record, quoted, required_number
+from scoring.verdict import Evidence
+
+DRONE_RADIUS = 5.0
+TOLERATED_DRIFT = 3.0
+
+
+class CityLevel(EpisodeLevel):
+    goal: Destination
+    start: Pose | None
+
+    def path(self, episode: Episode) -> list[Position]:
+        """Where the actions lead in empty space, from the start on. Empty if we cannot tell."""
+        return [pose.position for pose in trace(self.start, episode.actions)] if self.start else []
+
+    def golden_path(self) -> list[Position]:
+        answer = self.golden_answer()
+        return self.path(self.referee.rules.read(answer)) if answer else []
+
+    def cover(self) -> Drawing:
+        return draw.task(self.goal, self.start)
+
+    def draw_wanted(self) -> Drawing:
+        return draw.task(self.goal, self.start, self.golden_path())
+
+    def draw_answer(self, answer: object) -> Drawing | None:
+        path, end = self.path(self.referee.rules.read(answer)), None
+        match answer:
+            case {"final_state": dict(state)}:
+                with suppress(ValueError):  # the verdict names the fault, and the path is still worth seeing
+                    end = self.goal.locate(state)
+        if not path and not end:
+            return None
+        return draw.answer(self.goal, self.start, path, end, self.golden_path())
+
+
+class CarlaLevel(CityLevel):
+    task = "carla"
+
+    def __init__(self, record: Record) -> None:
+        super().__init__(record)
+        conditions = read_conditions(self.fields)
+        if len(conditions) != 1:
+            raise ValueError(f"a CARLA task has one success condition, not {len(conditions)}")
+        self.condition = conditions[0]
+        self.goal = read_carla_destination(self.condition)
+        self.executor = self.fields.get("executor")
+        if self.executor not in ("walker", "vehicle", None):
+            raise ValueError(f"executor should be walker or vehicle, not {quoted(self.executor)}")
+        self.start = _read_carla_start(self.init) if "initial_location" in self.init else None
+
+    def read_action(self, item: object) -> Action:
+        # An unknown body counts as a vehicle, which accepts every action that a walker does.
+        return (carla.WALKER if self.executor == "walker" else carla.VEHICLE).read(item)
+
+    def path(self, episode: Episode) -> list[Position]:
+        return super().path(episode) if self.executor == "walker" else []  # a vehicle follows the roads
+
+    def facets(self) -> dict[str, str]:
+        return super().facets() | ({"executor": self.executor.title()} if self.executor else {})
+
+    def media(self) -> list[MediaFile]:
+        path = self.fields.get("image_url")
+        return [MediaFile("goal", "The goal", path)] if isinstance(path, str) and not self.from_card else []
+
+    def defects(self) -> list[Finding]:
+        findings = super().defects() + self._missing_start("it starts at the map's first spawn point")
+        if len(self.condition.get("target_polygon") or []) > len(self.goal.corners):
+            message = "A corner of the goal area lacks a coordinate, so it is left out."
+            findings.append(Finding("malformed goal", message))
+        return findings
+
+
+class EmbodiedCityLevel(CityLevel):
+    task = "embodiedcity"
+    simulation = Evidence.REPLAYED
+
+    def __init__(self, record: Record) -> None:
+        super().__init__(record)
+        fields = self.fields
+        self.start = Pose(
+            read_position(fields["start"], "xyz", "start"), required_number(fields["start_yaw"], "start_yaw")
+        )
+        self.goal = AirDestination([read_position(fields["end"], "xyz", "end")], DRONE_RADIUS)
+        self.rows: list[Record] = fields.get("trajectory") or []
+        self.flown = [row for row in self.rows if row["action"] != "Start Point"]
+        self.recorded_path = [read_position(row, "xyz", "a trajectory row") for row in self.flown]
+        self._golden_items = [
+            {
+                "action": embodiedcity.runtime_name(row["action"]),
+                "granularity": str(row.get("granularity")).lower(),
+            }
+            for row in self.flown
+        ]
+        self._golden_actions = [" ".join(item.values()).removesuffix(" none") for item in self._golden_items]
+
+    @property
+    def budget(self) -> int | None:
+        return SPARE_STEPS + 2 * len(self.rows) if self.flown else None
+
+    def read_action(self, item: object) -> Action:
+        return embodiedcity.read(item)
+
+    def simulate(self, episode: Episode) -> Record:
+        return {"position": list(self.path(episode)[-1])}
+
+    def golden_answer(self) -> Record | None:
+        return {"actions": self._golden_items} if self._golden_items else None
+
+    def defects(self) -> list[Finding]:
+        messages = []
+        if self.rows and len(self.flown) == len(self.rows):
+            messages.append("The golden trajectory has no Start Point row, so the budget is 2 steps smaller.")
+        drift = max(map(distance, self.recorded_path, self.golden_path()[1:]), default=0)
+        if drift > TOLERATED_DRIFT:
+            messages.append(f"The recorded positions stray up to {drift:.0f} m from where the actions lead.")
+        if self.fields.get("check_status") == "Unqualified":
+            messages.append("The authors' review marks this task Unqualified, yet the paper counts it.")
+        return super().defects() + [Finding("irregular golden record", message) for message in messages]
+
+
+def _read_carla_start(init: Record) -> Pose:
+    _pitch, yaw, _roll = init["initial_rotation"]
+    return Pose(
+        read_position(init["initial_location"], "xyz", "initial_location in init.json"),
+        required_number(yaw, "the yaw in init.json"),
+    )

@@ -1,0 +1,60 @@
+"""Finding SpatialWorld in a source. One form of it is read; forms are never merged."""
+
+from collections.abc import Iterator
+
+from scoring.dataset import Dataset
+from scoring.problems import InputError, Problem
+from scoring.spatialworld import TASKS
+from scoring.spatialworld.forms import card, folders
+from scoring.spatialworld.forms.classification import FILE_NAME, Classification, find_classification
+from scoring.spatialworld.forms.form import Form, Kind
+from scoring.values import counted, listed
+
+MOST_PROBLEMS = 20
+
+_TASKS = {task.name: task for task in TASKS}
+
+
+def read_into(data: Dataset) -> None:
+    """Add the SpatialWorld levels that `data.tree` holds, if any. Raises `InputError` for bad records."""
+    forms = [*folders.find_forms(data.tree), *card.find_forms(data.tree)]
+    if not forms:
+        return
+    chosen, *others = sorted(forms, key=lambda form: (form.kind, -len(form.entries), len(form.name)))
+    classification = find_classification(data.tree)
+    _add_levels(data, chosen, classification)
+    data.notes += _skipped(data, chosen, others)
+    if chosen.kind is Kind.CARD_TABLE:
+        data.notes.append(
+            f"{chosen.name} has no start poses, goal pictures, EmbodiedCity or two-agent tasks. "
+            "The benchmark's repository has them."
+        )
+    if classification is None:
+        data.notes.append(f"There is no {FILE_NAME}, so SpatialWorld's tasks lack the paper's categories.")
+
+
+def _add_levels(data: Dataset, form: Form, classification: Classification | None) -> None:
+    problems: list[Problem] = []
+    for entry in form.entries:
+        try:
+            record = entry.read()
+            if classification is not None:
+                record |= classification.get((record["env"], record["id"]), {"in_paper": False})
+            data.add(_TASKS[record["env"]], record, entry.file, entry.line)
+        except InputError as error:
+            problems += error.problems
+            if len(problems) >= MOST_PROBLEMS:
+                break
+    if problems:
+        raise InputError(*problems)
+
+
+def _skipped(data: Dataset, chosen: Form, others: list[Form]) -> Iterator[str]:
+    for form in others:
+        size = counted(len(form.entries), "task")
+        yield f"Skipped {form.name} ({size}): SpatialWorld was read from {chosen.name}."
+    if strays := folders.find_strays(data.tree, chosen):
+        names = listed(strays if len(strays) <= 3 else [*strays[:2], f"{len(strays) - 2:,} more"])
+        yield f"Skipped {names}: only folders directly within a platform's tasks/ count as tasks."
+    if any(name.startswith(f"{chosen.name}game/") for name in data.tree):
+        yield f"Skipped {chosen.name}game/: SpatialWorld's 3D games are not scored here."

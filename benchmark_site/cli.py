@@ -1,14 +1,124 @@
+"""The `arena` command. Each branch imports what it needs, so that `arena score` never loads Django."""
+
+import argparse
 import os
+import signal
 import sys
+from collections.abc import Callable
+from pathlib import Path
 
-from benchmark_site.launcher.cluster import Cluster
-from benchmark_site.launcher.folders import data_dir
+from benchmark_site.launcher import LaunchError
+
+BAD_INPUT = 2
+MOST_WORKERS = 32  # The private cluster has connections for this many.
+
+HELP = """\
+usage: arena COMMAND [ARGUMENT...]
+
+Spatial Arena: leaderboards for spatial reasoning.
+
+Run the site
+  up                  start the database, the workers and the web server
+  ingest SOURCE       load a benchmark from a folder, zip, JSONL file or hf:OWNER/NAME
+  fetch               download and load SimVerse and SpatialWorld
+  token USER          print a new API token, creating the user if need be
+  createsuperuser     create an account that can moderate at /admin/
+
+Work offline
+  score DATA FILE...  score prediction files with no database or server
+
+`arena COMMAND --help` explains a command, `arena help` lists Django's as well, and `arena --version`
+prints the version. State is kept in ARENA_DATA_DIR, by default ~/.local/share/spatial-arena."""
 
 
-def main() -> int:
-    from django.core.management import execute_from_command_line
+def main(argv: list[str] | None = None) -> int:
+    name, *arguments = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    try:
+        return _run(name, arguments)
+    except LaunchError as error:
+        print(error, file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:  # as in `arena score --json ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
 
-    os.environ["DJANGO_SETTINGS_MODULE"] = "benchmark_site.settings"
-    with Cluster(data_dir()).in_use():
-        execute_from_command_line(sys.argv)
+
+def _run(name: str, arguments: list[str]) -> int:
+    match name:
+        case "-h" | "--help":
+            print(HELP)
+        case "--version" | "version":
+            from importlib.metadata import version
+
+            print(f"Spatial Arena {version('spatial-arena')}")
+        case "up":
+            return _up(arguments)
+        case "score":
+            from benchmark_site import score
+
+            return score.main(arguments)
+        case _:
+            from benchmark_site.management.runner import run_command
+
+            run_command(name, arguments)
     return 0
+
+
+def _up(arguments: list[str]) -> int:
+    from benchmark_site.launcher.up import up
+
+    options = _up_parser().parse_args(arguments)
+    commands = [["fetch"]] if options.fetch else []
+    commands += [["ingest", source] for source in options.ingest]
+    return up(options.host, options.port, options.workers, commands)
+
+
+def _up_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="arena up", description="Run the whole site until Ctrl-C.")
+    add = parser.add_argument
+    add("--host", metavar="H", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    add("--port", metavar="N", type=_up_to(65535), default=8000, help="the port (default: %(default)s)")
+    add(
+        "--workers",
+        metavar="N",
+        type=_up_to(MOST_WORKERS),
+        default=min(_usable_cores(), 4),
+        help="how many processes score submissions (default here: %(default)s)",
+    )
+    add(
+        "--ingest",
+        metavar="PATH",
+        type=_source,
+        action="append",
+        default=[],
+        help="a benchmark to load before serving; may be repeated",
+    )
+    add("--fetch", action="store_true", help="download and load both benchmarks before serving")
+    return parser
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _up_to(most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) > most:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {most}")
+        return int(text)
+
+    return parse
+
+
+def _source(text: str) -> str:
+    """Checked now, so that a slip of the hand does not cost a whole start-up."""
+    if text.startswith("hf:"):
+        return text
+    path = Path(text).expanduser()
+    try:
+        path.stat()
+    except OSError as error:
+        raise argparse.ArgumentTypeError(f"cannot read {text}: {error.strerror}") from error
+    return str(path.absolute())

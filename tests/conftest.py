@@ -1,10 +1,10 @@
-"""Keeps a test run away from the developer's own site, and sets Django up unless only the rules are tested."""
+"""Keeps tests away from the developer's own site, and sets Django up unless only the rules are tested."""
 
 import os
 import tempfile
 from pathlib import Path
 
-pytest_plugins = ["tests.support.database"]
+pytest_plugins = ["tests.support.database", "tests.support.browser", "tests.support.site"]
 
 RULES_TESTS = Path(__file__).parent / "scoring"
 KEPT_VARIABLES = {"ARENA_REFERENCE_DIR"}

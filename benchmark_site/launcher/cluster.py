@@ -7,7 +7,6 @@ import contextlib
 import fcntl
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -17,16 +16,14 @@ from benchmark_site.launcher import LaunchError
 from benchmark_site.launcher.account import SYSTEM_FOLDER, Account
 from benchmark_site.launcher.binaries import find_binaries
 from benchmark_site.launcher.console import say
-from benchmark_site.launcher.folders import PASSABLE, PRIVATE, make_passable, prepare_data_dir
+from benchmark_site.launcher.folders import PASSABLE, make_passable, prepare_data_dir
 from benchmark_site.launcher.locks import locked, open_lock, try_lock
 from benchmark_site.launcher.processes import PidFile, wait_until
 from benchmark_site.launcher.signals import uninterrupted
+from benchmark_site.launcher.socket_folder import PORT, SocketFolder
 
 NAME = "arena"  # of the role and of the database
-PORT = 5432  # only names the socket file
-# A socket's path may have about 100 bytes and the broker's client allows it no spaces, which rules out both
-# the data folder and TMPDIR.
-SOCKET_PARENT = "/tmp"
+SERVER_SETTINGS = {"listen_addresses": "", "max_connections": "300", "jit": "off"}
 START_SECONDS = 300.0  # Recovery after a crash can be slow.
 STOP_SECONDS = 60.0
 
@@ -37,14 +34,14 @@ class Cluster:
         self._home = data_dir / "postgres"
         self._files = self._home / "data"
         self._log = self._home / "server.log"
-        self._socket_link = self._home / "socket"
+        self._socket = SocketFolder(self._home / "socket")
         self._server = PidFile(self._home / "server.pid")
         self._process: subprocess.Popen[bytes] | None = None
 
     @property
     def connection(self) -> dict[str, str]:
         """libpq's parameters. They change when the cluster starts, so read them while it is in use."""
-        return {"host": str(self._socket_dir), "port": str(PORT), "user": NAME, "dbname": NAME}
+        return {"host": str(self._socket.path), "port": str(PORT), "user": NAME, "dbname": NAME}
 
     @contextlib.contextmanager
     def in_use(self) -> Iterator[None]:
@@ -60,7 +57,7 @@ class Cluster:
                 with self._in_control():
                     if try_lock(users):
                         self._stop()
-                        self._remove_socket_dir()
+                        self._socket.remove()
                     fcntl.flock(users, fcntl.LOCK_UN)
 
     def ensure_running(self) -> None:
@@ -73,16 +70,13 @@ class Cluster:
             self._wait_until_ready()
 
     def is_running(self) -> bool:
-        with socket.socket(socket.AF_UNIX) as probe, contextlib.suppress(OSError):
-            probe.connect(str(self._socket_dir / f".s.PGSQL.{PORT}"))
-            return self._server.is_alive()
-        return False
+        return self._server.is_alive() and self._socket.answers()
 
     def destroy(self) -> None:
         """Stop the cluster and delete its files, wherever they are kept."""
         if self._home.exists():
             self._stop()
-            self._remove_socket_dir()
+            self._socket.remove()
             shutil.rmtree(self._home.resolve())
         self._home.unlink(missing_ok=True)
 
@@ -91,10 +85,6 @@ class Cluster:
         """Starts and stops take turns, and none is left half done."""
         with uninterrupted(), locked(self._home / "control.lock"):
             yield
-
-    @property
-    def _socket_dir(self) -> Path:
-        return self._socket_link.readlink() if self._socket_link.is_symlink() else self._socket_link
 
     def _make_home(self) -> None:
         data_dir = self._home.parent
@@ -136,11 +126,10 @@ class Cluster:
     def _start(self) -> None:
         account = Account.owning(self._files)
         binaries = find_binaries(account, int((self._files / "PG_VERSION").read_text()))
-        self._forget_dead_server()
-        self._make_socket_dir(account)
-        options = ["-k", str(self._socket_dir), "-p", str(PORT), "-c", "listen_addresses=", "-c", "jit=off"]
-        if not self._durable:
-            options += ["-c", "fsync=off"]
+        self._socket.create(account)
+        settings = SERVER_SETTINGS | {"fsync": "on" if self._durable else "off"}
+        options = ["-k", str(self._socket.path), "-p", str(PORT)]
+        options += [f"--{name}={value}" for name, value in settings.items()]
         with self._log.open("ab") as log:
             self._log.chmod(0o600)  # Errors quote the data that caused them.
             command: list[str | Path] = [binaries / "postgres", "-D", self._files.resolve(), *options]
@@ -157,6 +146,7 @@ class Cluster:
         self._server.wait_or_kill(STOP_SECONDS)
         if self._process:
             self._process.wait()
+        self._forget_dead_server()
 
     def _server_notes(self) -> list[str]:
         """The lines of PostgreSQL's own lock file, among them its socket folder and its status."""
@@ -167,25 +157,8 @@ class Cluster:
 
     def _forget_dead_server(self) -> None:
         """PostgreSQL will not start while any process has its old id. We know that our server has ended."""
-        if str(self._socket_dir) in self._server_notes():
+        if str(self._socket.path) in self._server_notes():
             (self._files / "postmaster.pid").unlink()
-
-    def _make_socket_dir(self, account: Account) -> None:
-        """Keep the earlier path where that is safe, since running processes will reconnect to it."""
-        if self._socket_link.is_symlink():
-            shutil.rmtree(self._socket_dir, ignore_errors=True)
-            with contextlib.suppress(FileExistsError):
-                self._socket_dir.mkdir(PRIVATE)
-                account.take(self._socket_dir)
-                return
-            self._socket_link.unlink()
-        self._socket_link.symlink_to(tempfile.mkdtemp(prefix="arena-", dir=SOCKET_PARENT))
-        account.take(self._socket_dir)
-
-    def _remove_socket_dir(self) -> None:
-        self._forget_dead_server()
-        shutil.rmtree(self._socket_dir, ignore_errors=True)
-        self._socket_link.unlink(missing_ok=True)
 
 
 def _run(account: Account, command: list[str | Path], script: str = "") -> None:

@@ -19,10 +19,10 @@ def open_lock(path: Path) -> TextIO:
         ) from error
 
 
-def try_lock(file: TextIO) -> bool:
-    """Take the exclusive lock unless somebody else holds the file."""
+def try_lock(file: TextIO, kind: int = fcntl.LOCK_EX) -> bool:
+    """Take the lock unless that would mean waiting."""
     try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
     return True

@@ -50,7 +50,7 @@ class PidFile:
 
     def is_alive(self) -> bool:
         with open_lock(self.path) as file:
-            return not try_lock(file)
+            return not try_lock(file, fcntl.LOCK_SH)  # Shared, or two who ask at once would see each other.
 
     def send(self, number: signal.Signals) -> None:
         if self.is_alive() and (group := self.path.read_text()):

@@ -1,11 +1,12 @@
 """Turns environment variables into settings. Nothing here starts a server or connects to one."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
 from psycopg import ProgrammingError
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from benchmark_site.launcher import LaunchError
 from benchmark_site.launcher.cluster import Cluster
@@ -58,10 +59,23 @@ def database_settings(data_dir: Path) -> dict[str, Any]:
 def pgmq_options(data_dir: Path) -> dict[str, Any]:
     """Options for the broker that lives in the site's own database."""
     parameters = connection_parameters(data_dir)
+    if os.environ.get("DATABASE_URL") and not _pgmq_understands(parameters):
+        raise LaunchError(
+            "The built-in broker needs a DATABASE_URL with a user, a host, and no options or spaces: "
+            "set CELERY_BROKER_URL to Redis or RabbitMQ, or give options as variables such as PGSSLMODE."
+        )
     return {
-        "conn_string": " ".join(f"{name}={value}" for name, value in parameters.items()),
+        "conn_string": make_conninfo("", **parameters),
         "init_extension": False,
         "wait_time_seconds": 0,
         "polling_interval": 0.1,
         "pool_size": 4,
+        "pool_timeout": 3,
+        "visibility_timeout": 10,  # How long a dead worker keeps the message that it had fetched ahead.
     }
+
+
+def _pgmq_understands(parameters: dict[str, str]) -> bool:
+    """Its client guesses what is missing, quotes nothing and silently drops options such as sslmode."""
+    named = parameters.keys() - {"port", "password"} == {"host", "user", "dbname"}
+    return named and not re.search(r"[\s'\\]", "".join(parameters.values()))

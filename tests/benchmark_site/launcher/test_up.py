@@ -1,0 +1,114 @@
+"""`arena up` with real processes. The tests share one data folder, because a first start is the slow one."""
+
+import os
+import signal
+import socket
+import subprocess
+
+import pytest
+
+from benchmark_site.launcher.cluster import Cluster
+from tests.support.database import temporary_data_dir
+from tests.support.processes import child_pid, eventually, needs_proc, processes_of, server_pid
+from tests.support.site import READY, RunningSite
+
+pytestmark = needs_proc
+
+COUNT_USERS = "from django.contrib.auth import get_user_model as m; print(m().objects.count())"
+
+
+@pytest.fixture(scope="module")
+def folder():
+    with temporary_data_dir() as folder:
+        yield folder
+
+
+@pytest.fixture
+def stopped(folder):
+    """A site that is not running, and must leave nothing running."""
+    site = RunningSite(folder, "--workers", 1)
+    yield site
+    if site.process:
+        site.__exit__()
+    eventually(lambda: not processes_of(folder))
+
+
+@pytest.mark.parametrize("moment", ["Creating the database", "Migrating", "Starting the web server"])
+def test_ctrl_c_during_start_up_leaves_nothing(stopped, moment):
+    folder = stopped.data_dir
+    stopped.launch()
+    stopped.wait_for(moment)
+    assert stopped.status() == 503
+    assert stopped.stop(signal.SIGINT) == 0
+    assert "Traceback" not in stopped.output
+    assert READY not in stopped.output
+    assert stopped.status() is None
+    assert not Cluster(folder).is_running()
+
+
+def test_killed_children_are_restarted(stopped):
+    with stopped as site:
+        folder = site.data_dir
+        eventually(lambda: (folder / "run/sweeper.pid").exists() and len(processes_of(folder)) >= 6)
+        os.kill(server_pid(folder), signal.SIGKILL)
+        site.wait_for("PostgreSQL stopped")
+        eventually(lambda: site.status() == 200)
+        for name in ("worker-1", "sweeper", "web"):
+            os.kill(child_pid(folder, name), signal.SIGKILL)
+            site.wait_for(f"{name} stopped")
+        eventually(lambda: site.status() == 200 and (folder / "run/worker-1.ready").exists())
+
+
+def test_start_after_sigkill_clears_up_and_keeps_the_data(stopped):
+    folder = stopped.data_dir
+    with stopped as site:
+        site.arena("token", "ada")
+        database = server_pid(folder)
+        leftovers = processes_of(folder / "run")
+        site.stop(signal.SIGKILL)
+        assert site.status() == 200
+
+        site.launch()
+        site.wait_for(READY)
+        assert not leftovers & processes_of(folder)
+        assert server_pid(folder) == database
+        assert "Migrating" not in site.output
+        assert "static files" not in site.output
+        assert site.stop(signal.SIGINT) == 0
+    assert "ada" in site.arena("dumpdata", "accounts").stdout
+
+
+def test_command_outlives_the_site_that_started_its_database(stopped):
+    with stopped as site:
+        script = f"print(flush=True); input(); {COUNT_USERS}"
+        command = site.spawn("shell", "-v0", "-c", script, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        command.stdout.readline()
+    assert command.communicate("\n")[0].strip().isdecimal()
+
+
+def test_failed_ingest_stops_the_start(stopped, tmp_path):
+    result = stopped.arena("up", "--port", 0, "--workers", 0, "--ingest", tmp_path, check=False)
+    assert result.returncode == 2
+    assert f"`arena ingest {tmp_path}` failed" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_busy_port_is_reported_before_anything_starts(data_dir):
+    site = RunningSite(data_dir)
+    with socket.create_server(("127.0.0.1", site.port)):
+        result = site.arena("up", "--port", site.port, check=False)
+    assert result.returncode == 2
+    assert result.stderr.startswith(f"Port {site.port} is already in use")
+    assert not (data_dir / "postgres").exists()
+
+
+def test_second_launcher_on_one_folder_is_refused(site):
+    result = site.arena("up", "--port", 0, check=False)
+    assert result.returncode == 2
+    assert f"already running on {site.data_dir} (process {site.process.pid})" in result.stderr
+    assert site.status() == 200
+
+
+def test_site_on_loopback_refuses_other_host_names(site):
+    assert site.status("/", {"Host": "localhost"}) == 200
+    assert site.status("/", {"Host": "arena.example"}) == 400

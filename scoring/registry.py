@@ -1,6 +1,6 @@
 """Every task, in the order in which the site shows them."""
 
-from scoring import lamp, spatialworld, voi
+from scoring import cutrope, lamp, spatialworld, voi
 from scoring.cube import cube1, cube2
 from scoring.task import Task
 from scoring.values import Record
@@ -10,6 +10,7 @@ _ALL: list[Task] = [
     cube1.TASK,
     cube2.TASK,
     lamp.TASK,
+    cutrope.TASK,
     *spatialworld.TASKS,
 ]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scoring.cube.die import DIRECTIONS, Cube
-from scoring.cube.patterns import caption, tile
+from scoring.cube.patterns import caption, label, tile
 from scoring.drawing import Circle, Group, Line, Point, Polygon, Rect, Shape, Text
 
 CELL = 124
@@ -42,7 +42,7 @@ def filled(looks: Cube, numbers: Cube) -> Iterator[Shape]:
         yield cell(slot, fill="tile")
         yield Text((x, y - 51), slot, size=12, fill="muted", bold=True)
         yield tile(looks[slot], (x, y - 2), TILE)
-        yield Text((x, y + 49), caption(numbers[slot]), size=14, bold=numbers[slot].known)
+        yield label(numbers[slot], (x, y + 49), size=14, width=CELL - 6)
 
 
 def described(cube: Cube) -> str:

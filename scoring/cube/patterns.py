@@ -10,6 +10,7 @@ from scoring.drawing import Circle, Group, Line, Point, Polygon, Rect, Shape, Te
 
 SIDE = 100  # patterns are drawn on a tile of this side, centred on the origin
 GROUND = "#262c40"
+LETTER_WIDTH = 0.62  # of the font's size, in the widest of the usual fonts
 
 # The colours of SimVerse's pictures, so that ours can stand beside them.
 _CHARACTER_COLOURS = (
@@ -94,6 +95,12 @@ def tile(face: Face, centre: Point, side: float, *, printed: bool = False) -> Gr
 def caption(face: Face) -> str:
     """Rotations can look alike, so a tile always has its number beside it."""
     return f"{_drawable(face.pattern, 11)}, {face.rotation}°" if face.known else "unknown"
+
+
+def label(face: Face, at: Point, *, size: float, width: float) -> Text:
+    """The caption, in smaller letters if it would be wider than `width`."""
+    text = caption(face)
+    return Text(at, text, size=min(size, width / (LETTER_WIDTH * len(text))), bold=face.known)
 
 
 def _stand_in(pattern: str) -> Shape:

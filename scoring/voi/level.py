@@ -11,6 +11,7 @@ from scoring.values import Record, counted, quoted, required_integer
 from scoring.verdict import Verdict
 from scoring.voi import draw, rules
 from scoring.voi.board import Board, Mask
+from scoring.voi.draw_answer import draw_answer
 from scoring.voi.outline import bands, edge_ends, outline
 from scoring.voi.pieces import Corners, Edge, GridPoint, Piece
 from scoring.voi.solve import MOST_PIECES_SEARCHED, Search
@@ -133,7 +134,7 @@ class VoiLevel(Puzzle):
 
     def draw_answer(self, answer: object) -> Drawing:
         placements = rules.read_placements(self.inventory, answer)
-        return draw.answer(self.board, self.silhouette, self.inventory, placements)
+        return draw_answer(self.board, self.silhouette, self.inventory, placements)
 
     def draw_wanted(self) -> Drawing:
         return super().draw_wanted() or draw.target(self.board.size, self.silhouette)

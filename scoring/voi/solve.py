@@ -77,6 +77,8 @@ class Search:
             others = [other for other in unused if other != name]
             # This piece must remove as many ends as the largest of the others could not account for.
             surplus = len(wanted) - sum(2 * len(self.shapes[other]) for other in others[: count - 1])
+            if surplus > 2 * len(self.shapes[name]):
+                break  # the shapes that remain are no larger
             for position in _positions_by_end(self.shapes[name], self.size).get(end, ()):
                 if 2 * len(wanted & position.ends) - len(position.ends) >= surplus:
                     for completion in self._completions(wanted ^ position.ends, others, count - 1):

@@ -7,7 +7,7 @@ from itertools import pairwise
 from scoring.cube import net
 from scoring.cube.cube1.solve import Trail
 from scoring.cube.die import SLOTS, Cube, Face
-from scoring.cube.patterns import caption, tile
+from scoring.cube.patterns import label, tile
 from scoring.drawing import Circle, Drawing, Group, Line, Point, Rect, Shape, Text
 from scoring.values import counted
 
@@ -77,7 +77,7 @@ def _card(number: int, roll: str, mark: Face) -> list[Shape]:
         Text((72, 21), roll, size=16, bold=True),
         net.arrow(roll, (95, 21), 20),
         tile(mark, (middle, 84), 88, printed=True),
-        Text((middle, 146), caption(mark), bold=True),
+        label(mark, (middle, 146), size=16, width=CARD_WIDTH - 6),
     ]
 
 

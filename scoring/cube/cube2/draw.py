@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 
 from scoring.cube import net
 from scoring.cube.die import NET_TO_CUBE, Cube, Face, in_net_frame, states
-from scoring.cube.patterns import caption, tile
+from scoring.cube.patterns import label, tile
 from scoring.drawing import Drawing, Group, Line, Point, Rect, Shape, Text
 
 STEPS_IN_A_ROW = 6
-STEP_WIDTH, STEP_HEIGHT = 70, 104
+STEP_WIDTH, STEP_HEIGHT = 70, 112
 STEPS_TOP = 226
 
 
 def start(cube: Cube) -> Drawing:
     """A net that folds into the cube that is scored, so its sides look turned against their numbers."""
-    note = ["The bar marks the edge", "that a pattern's top", "points to at 0°."]
+    note = ["The bar marks where", "a pattern's top", "points at 0°."]
     shapes = [
         *_net(cube),
         *(
@@ -49,7 +49,7 @@ def answer(cube: Cube, wanted: Face, directions: Sequence[str]) -> Drawing:
         row, column = divmod(index, STEPS_IN_A_ROW)
         at = (left + column * STEP_WIDTH, STEPS_TOP + row * STEP_HEIGHT)
         shapes.append(Group(list(_step(direction, top, on_target=top == wanted)), at=at))
-    height = STEPS_TOP + math.ceil(len(tops) / STEPS_IN_A_ROW) * STEP_HEIGHT - 4
+    height = STEPS_TOP + math.ceil(len(tops) / STEPS_IN_A_ROW) * STEP_HEIGHT - 10
     description = f"Rolling {' '.join(directions)} ends with {tops[-1]} on top; the target is {wanted}"
     return Drawing(net.WIDTH, height, shapes, description)
 
@@ -71,7 +71,7 @@ def _titled(title: str, face: Face, centre: Point, side: float) -> list[Shape]:
     return [
         Text((x, y - side / 2 - 20), title, size=16, fill="muted", bold=True),
         tile(face, centre, side),
-        Text((x, y + side / 2 + 22), caption(face), size=18, bold=True),
+        label(face, (x, y + side / 2 + 22), size=18, width=side + 30),
     ]
 
 

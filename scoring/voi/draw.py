@@ -49,7 +49,7 @@ def piece(name: str, inventory: Inventory) -> Drawing:
     left, bottom, _, _ = bounds(corners)
     cells = max(3, _longest_side(inventory))
     cell = 168 / cells
-    view = View((66 - left * cell, 222 - bottom * cell), cell)
+    view = View((66 - left * cell, 222 + bottom * cell), cell)
     across, up = range(left, left + cells + 1), range(bottom, bottom + cells + 1)
     shapes = [
         Text((16, 22), name, size=20, fill=colour, anchor="start", bold=True),

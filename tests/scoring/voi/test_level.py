@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 from PIL import Image, ImageColor
 
-from scoring.drawing import PALETTE
+from scoring.drawing import PALETTE, Polygon
 from scoring.drawing.png import to_png
 from scoring.drawing.svg import to_svg
 from scoring.voi import TASK
@@ -92,3 +92,11 @@ def test_a_piece_off_the_board_is_named():
     assert "Off the board: S1" in to_svg(
         level([SQUARE], [SQUARE]).draw_answer(answer(place(grid=(10**400, 0))))
     )
+
+
+def test_a_piece_is_framed_alike_wherever_its_vertices_start():
+    def drawn_outline(shape):
+        shapes = level([shape], [SQUARE]).pictures()[1].drawing.shapes
+        return next(shape.points for shape in shapes if isinstance(shape, Polygon))
+
+    assert drawn_outline(moved(BAR, -2, -1)) == drawn_outline(BAR)

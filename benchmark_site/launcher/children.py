@@ -1,5 +1,6 @@
 """The programs that `arena up` runs, each recorded in the data folder so that a later start can find it."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -8,9 +9,11 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmark_site.launcher.processes import PidFile
+from benchmark_site.launcher.processes import POLL_SECONDS, PidFile
 
+# Variables that name the files through which a child and the launcher signal to each other.
 READY_FILE = "ARENA_READY_FILE"
+HOLD_FILE = "ARENA_HOLD_FILE"
 GRACE_SECONDS = 8.0
 
 
@@ -24,6 +27,7 @@ class Child:
         self._inherits = inherits
         self._pid_file = PidFile(run_dir / f"{name}.pid")
         self._ready_file = run_dir / f"{name}.ready"
+        self._hold_file = run_dir / f"{name}.hold"
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
@@ -31,10 +35,17 @@ class Child:
         self._ready_file.unlink(missing_ok=True)
         self._process = self._pid_file.start(
             [sys.executable, "-P", "-u", *self._arguments],
-            env=os.environ | {READY_FILE: str(self._ready_file)},
+            env=os.environ | {READY_FILE: str(self._ready_file), HOLD_FILE: str(self._hold_file)},
             cwd=self._ready_file.parent,  # Celery and gunicorn import from the current folder first.
             pass_fds=self._inherits,
         )
+
+    def hold(self) -> None:
+        """Make the child stop at `wait_until_released`."""
+        self._hold_file.write_text(str(os.getpid()))
+
+    def release(self) -> None:
+        self._hold_file.unlink()
 
     @property
     def exit_code(self) -> int | None:
@@ -51,6 +62,15 @@ def report_ready(**_: object) -> None:
     """Called in a child, as a hook, once it can do its work."""
     if path := os.environ.get(READY_FILE):
         Path(path).touch()
+
+
+def wait_until_released() -> None:
+    """Called in a child. It gives up if the launcher has been killed, since nobody will release it then."""
+    hold_file = Path(os.environ[HOLD_FILE])
+    with contextlib.suppress(FileNotFoundError):
+        while int(hold_file.read_text()) == os.getppid():
+            time.sleep(POLL_SECONDS)
+        sys.exit(1)
 
 
 def stop_children(run_dir: Path) -> int:

@@ -24,7 +24,7 @@ WORKER = (
     *("-m", "celery", "--app=benchmark_site", "--skip-checks", "--quiet", "worker", "--pool=solo"),
     *("--without-mingle", "--without-gossip", "--without-heartbeat"),
 )
-WEB_SERVER = ("-m", "gunicorn", "--config=python:benchmark_site.gunicorn")
+WEB_SERVER = ("-m", "gunicorn", "--config=python:benchmark_site.gunicorn", "benchmark_site.local_wsgi:load()")
 
 
 class CommandFailedError(Exception):
@@ -66,16 +66,18 @@ class Launcher:
             self.supervisor.supervise_until(lambda: False)
 
     def _start(self, web: Child, worker_count: int, commands: Sequence[Sequence[str]]) -> None:
-        self._finish(["prepare"])
+        web.hold()
+        self._keep_running(web)
+        self._finish(["practice"])  # Like any command, it migrates first.
         say("Starting the workers")
         workers = [Child(self._run_dir, f"worker-{n}", WORKER) for n in range(1, worker_count + 1)]
         for worker in workers:
             self._keep_running(worker)
         for command in commands:
             self._finish(command)
-        say("Starting the web server")
-        self._keep_running(web)
-        self._wait_until_ready([*workers, web])
+        self._wait_until_ready(workers)
+        web.release()
+        self._wait_until_ready([web])
         self._keep_running(Child(self._run_dir, "sweeper", [*ARENA, "sweep"]))
 
     @contextmanager

@@ -42,6 +42,7 @@ CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # Celery 6's default
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120  # A new process may have to compile the physics engine.
 
 # Files
@@ -52,7 +53,7 @@ STATIC_ROOT = Path(os.environ.get("ARENA_STATIC_DIR") or DATA_DIR / "static")
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "benchmark_site.storage.ModuleManifestStorage"},
+    "staticfiles": {"BACKEND": "benchmark_site.static_files.ModuleManifestStorage"},
 }
 
 # Mail
@@ -77,5 +78,6 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "NOTSET"},
         "django.request": {"level": "ERROR"},  # A visitor's 404 is not the operator's problem.
+        "psycopg.pool": {"level": "ERROR"},  # It would report every attempt to reconnect.
     },
 }

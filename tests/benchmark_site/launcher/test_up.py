@@ -33,7 +33,7 @@ def stopped(folder):
     eventually(lambda: not processes_of(folder))
 
 
-@pytest.mark.parametrize("moment", ["Creating the database", "Migrating", "Starting the web server"])
+@pytest.mark.parametrize("moment", ["Creating the database", "Migrating", "Starting the workers"])
 def test_ctrl_c_during_start_up_leaves_nothing(stopped, moment):
     folder = stopped.data_dir
     stopped.launch()

@@ -51,7 +51,7 @@ class _View:
 def task(goal: Destination, start: Pose | None, golden: Sequence[Position] = ()) -> Drawing:
     view = _View.around(goal, start, golden)
     if golden:
-        caption = f"The golden actions end {_gap(goal, golden[-1])}"
+        caption = f"In empty space, the golden actions end {_gap(goal, golden[-1])}"
     elif start:
         caption = f"The agent starts {_gap(goal, start.position)}"
     else:
@@ -72,8 +72,10 @@ def answer(
     reached = goal.reached_at(goal.distance_from(end))
     shapes: list[Shape] = []
     if golden:
-        shapes.append(Line([view.pixel(position) for position in golden], stroke="yellow", stroke_width=9))
-    shapes += _route(view, path, "accent")
+        shapes.append(Line([view.pixel(position) for position in golden], stroke="yellow", stroke_width=7))
+        shapes += _key(0, "golden path", "yellow", 7)
+    if path:
+        shapes += [*_route(view, path, "accent"), *_key(1 if golden else 0, "this answer", "accent", 3)]
     if not reached:
         miss = [view.pixel(end), view.pixel(goal.nearest(end[: len(goal.axes)]))]
         shapes.append(Line(miss, stroke="bad", stroke_width=2, dashed=True))
@@ -124,6 +126,12 @@ def _route(view: _View, path: Sequence[Position], colour: str) -> Iterator[Shape
         yield Line(stops, stroke=colour, stroke_width=3)
     for stop in dict.fromkeys(stops[1:]):
         yield Circle(stop, 3.5, fill="paper", stroke=colour, stroke_width=2)
+
+
+def _key(row: int, label: str, colour: str, width: float) -> list[Shape]:
+    y = 16 + 20 * row
+    sample = Line([(14, y), (36, y)], stroke=colour, stroke_width=width)
+    return [sample, Text((46, y), label, fill="muted", anchor="start")]
 
 
 def _footer(view: _View, caption: str) -> Iterator[Shape]:

@@ -96,21 +96,17 @@ class EmbodiedCityLevel(CityLevel):
             read_position(fields["start"], "xyz", "start"), required_number(fields["start_yaw"], "start_yaw")
         )
         self.goal = AirDestination([read_position(fields["end"], "xyz", "end")], DRONE_RADIUS)
-        self.rows: list[Record] = fields.get("trajectory") or []
-        self.flown = [row for row in self.rows if row["action"] != "Start Point"]
-        self.recorded_path = [read_position(row, "xyz", "a trajectory row") for row in self.flown]
-        self._golden_items = [
-            {
-                "action": embodiedcity.runtime_name(row["action"]),
-                "granularity": str(row.get("granularity")).lower(),
-            }
-            for row in self.flown
-        ]
-        self._golden_actions = [" ".join(item.values()).removesuffix(" none") for item in self._golden_items]
+        rows = fields.get("trajectory") or []
+        self.recorded_path = [read_position(row, "xyz", "a trajectory row") for row in rows]
+        self._golden_items = [_logged_action(row) for row in rows if row["action"] != "Start Point"]
+
+    @property
+    def golden_actions(self) -> list[str]:
+        return [" ".join(item.values()).removesuffix(" none") for item in self._golden_items]
 
     @property
     def budget(self) -> int | None:
-        return SPARE_STEPS + 2 * len(self.rows) if self.flown else None
+        return SPARE_STEPS + 2 * len(self.recorded_path) if self._golden_items else None
 
     def read_action(self, item: object) -> Action:
         return embodiedcity.read(item)
@@ -122,10 +118,11 @@ class EmbodiedCityLevel(CityLevel):
         return {"actions": self._golden_items} if self._golden_items else None
 
     def defects(self) -> list[Finding]:
-        messages = []
-        if self.rows and len(self.flown) == len(self.rows):
+        messages, reckoned = [], self.golden_path()
+        if len(self.recorded_path) == len(self._golden_items) > 0:
+            reckoned = reckoned[1:]
             messages.append("The golden trajectory has no Start Point row, so the budget is 2 steps smaller.")
-        drift = max(map(distance, self.recorded_path, self.golden_path()[1:]), default=0)
+        drift = max(map(distance, self.recorded_path, reckoned), default=0)
         if drift > TOLERATED_DRIFT:
             messages.append(f"The recorded positions stray up to {drift:.0f} m from where the actions lead.")
         if self.fields.get("check_status") == "Unqualified":
@@ -139,3 +136,8 @@ def _read_carla_start(init: Record) -> Pose:
         read_position(init["initial_location"], "xyz", "initial_location in init.json"),
         required_number(yaw, "the yaw in init.json"),
     )
+
+
+def _logged_action(row: Record) -> dict[str, str]:
+    name, size = embodiedcity.runtime_name(row["action"]), str(row.get("granularity")).lower()
+    return {"action": name, "granularity": size}

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 
 from scoring.dataset import Dataset
-from scoring.problems import InputError, Problem
+from scoring.problems import InputError, Problem, collecting
 from scoring.spatialworld import TASKS
 from scoring.spatialworld.forms import card, folders
 from scoring.spatialworld.forms.classification import FILE_NAME, Classification, find_classification
 from scoring.spatialworld.forms.form import Form, Kind
 from scoring.values import counted, listed
-
-MOST_PROBLEMS = 20
 
 _TASKS = {task.name: task for task in TASKS}
 
@@ -36,15 +34,11 @@ def read_into(data: Dataset) -> None:
 def _add_levels(data: Dataset, form: Form, classification: Classification | None) -> None:
     problems: list[Problem] = []
     for entry in form.entries:
-        try:
+        with collecting(problems):
             record = entry.read()
             if classification is not None:
                 record |= classification.get((record["env"], record["id"]), {"in_paper": False})
             data.add(_TASKS[record["env"]], record, entry.file, entry.line)
-        except InputError as error:
-            problems += error.problems
-            if len(problems) >= MOST_PROBLEMS:
-                break
     if problems:
         raise InputError(*problems)
 

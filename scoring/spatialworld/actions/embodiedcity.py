@@ -14,7 +14,7 @@ MOVES = ("forward", "backward", "left", "right", "up", "down")
 TURNS = ("yaw_left", "yaw_right")
 NAMES = (*MOVES, *TURNS, *ENDINGS)
 FALLBACK = Action("forward", metres=STRIDES["medium"])
-OBJECTS_TRIED = 100
+OBJECTS_TRIED, LONGEST_OBJECT = 20, 20_000  # nested objects are decoded again at each of their braces
 
 _OBJECT_START = re.compile(r'\{\s*"')
 _decoder = json.JSONDecoder()
@@ -57,7 +57,7 @@ def _action(name: str, size: str) -> Action:
 def _first_object_with_action(reply: str) -> Record:
     for opening in islice(_OBJECT_START.finditer(reply), OBJECTS_TRIED):
         with suppress(ValueError, RecursionError):
-            found: Record = _decoder.raw_decode(reply, opening.start())[0]
+            found: Record = _decoder.raw_decode(reply[opening.start() : opening.start() + LONGEST_OBJECT])[0]
             if "action" in found:
                 return found
     return {}

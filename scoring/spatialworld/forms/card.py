@@ -20,7 +20,7 @@ HEAD_BYTES = 32_768
 
 def find_forms(tree: Tree) -> Iterator[Form]:
     for file in tree.values():
-        if file.name.lower().endswith(".jsonl") and _is_card_table(file):
+        if file.name.lower().endswith((".jsonl", ".ndjson")) and _is_card_table(file):
             lines = numbered_lines(decode(file.read(), file.name))
             entries = [
                 Entry(file.name, line, partial(_read_record, text, file.name, line)) for line, text in lines

@@ -1,7 +1,7 @@
 """From verdicts to a run's figures on one task. The denominator is always every ranked level."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self, TypedDict
 
@@ -18,7 +18,7 @@ FULL_COVERAGE = 0.9
 class Outcome(NamedTuple):
     """As much of one verdict as the figures need."""
 
-    level: str
+    level: Hashable
     status: str
     score: float
     efficiency: float | None
@@ -116,7 +116,7 @@ class Tally:
     """The levels on which some answer could be judged."""
 
 
-def tally(ranked_levels: Sequence[str], outcomes: Sequence[Outcome]) -> Tally:
+def tally(ranked_levels: Sequence[Hashable], outcomes: Sequence[Outcome]) -> Tally:
     """Repeats are averaged within a level first, so every level weighs the same."""
     columns = {level: column for column, level in enumerate(ranked_levels)}
     counted = [outcome for outcome in outcomes if outcome.level in columns]

@@ -9,6 +9,7 @@ from scoring.practice import practice_dataset
 from scoring.problems import InputError, Problem
 from scoring.sources import simverse
 from scoring.sources.tree import read_tree
+from scoring.spatialworld import source as spatialworld
 
 
 def load(path: str | os.PathLike[str]) -> Dataset:
@@ -21,6 +22,7 @@ def load(path: str | os.PathLike[str]) -> Dataset:
         return practice_dataset()
     data = Dataset(read_tree(source))
     simverse.read_into(data)
+    spatialworld.read_into(data)
     if not data:
         message = "No SimVerse or SpatialWorld levels are here. Give a dataset’s folder, zip or JSONL file."
         raise InputError(Problem(" ".join([message, *data.notes]), str(path)))

@@ -1,0 +1,5 @@
+from django import forms
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=60, label="What is it for?", initial="My scripts")

@@ -1,0 +1,1 @@
+"""Small parts that every app uses and that know none of them."""

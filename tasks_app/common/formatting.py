@@ -1,0 +1,65 @@
+"""Template filters that every page has."""
+
+import json
+import math
+
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+
+from scoring import values
+from scoring.drawing import Drawing
+from scoring.drawing.svg import to_svg
+from scoring.statistics import Interval
+
+register = template.Library()
+
+HEAT_STEPS = 5
+
+
+@register.filter
+def percent(rate: float, places: int = 1) -> str:
+    return f"{rate:.{places}%}"
+
+
+@register.filter
+def coverage(share: float) -> str:
+    """Rounded down, so that 100% means every level."""
+    return f"{math.floor(share * 100 + 1e-9)}%"
+
+
+@register.filter
+def span(interval: Interval) -> str:
+    return f"{interval.low * 100:.1f}–{interval.high * 100:.1f}"
+
+
+@register.filter
+def along(rate: float, axis_end: float) -> str:
+    """Where a rate lies on a drawn axis, as an SVG length."""
+    return f"{min(rate / axis_end, 1):.2%}"
+
+
+@register.filter
+def heat(rate: float) -> str:
+    """The class that shades a table cell by its rate."""
+    return f"heat-{math.ceil(rate * HEAT_STEPS)}"
+
+
+@register.filter
+def counted(count: int, noun: str) -> str:
+    """`3|counted:"level"`, or with an irregular plural `3|counted:"entry,entries"`."""
+    return values.counted(count, *noun.split(","))
+
+
+@register.filter
+def printable(text: str) -> str:
+    return values.printable(text)
+
+
+@register.filter
+def as_json(value: object) -> str:
+    return values.printable(json.dumps(value, ensure_ascii=False))
+
+
+@register.filter
+def svg(drawing: Drawing | None) -> SafeString:
+    return mark_safe(to_svg(drawing) if drawing else "")  # to_svg escapes all text

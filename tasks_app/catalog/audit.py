@@ -1,0 +1,48 @@
+"""The report that ends an ingest."""
+
+from collections.abc import Iterator, Sequence
+
+from scoring.values import counted, listed
+from tasks_app.catalog.ingest import Ingested
+from tasks_app.catalog.models import LevelSet
+
+EXAMPLES = 3
+
+
+def report(ingested: Ingested) -> Iterator[str]:
+    version = ingested.version
+    change = "" if ingested.is_new else ", unchanged"
+    yield f"{version}{change}: {counted(version.level_count, 'level')}"
+    for level_set in version.tasks:
+        kept = "" if level_set in ingested.loaded else ", kept from before"
+        unranked = level_set.level_count - level_set.ranked_count
+        note = f" ({unranked:,} unranked)" if unranked else ""
+        yield f"  {level_set.task_name:<15}{level_set.level_count:>6,}{note}{kept}"
+    findings = [
+        f"  {level_set.task_name}: {finding}"
+        for level_set in ingested.loaded
+        for finding in _findings(level_set, ingested.missing_media[level_set.task_name])
+    ]
+    yield "Audit:" if findings else "Audit: nothing to report."
+    yield from findings
+
+
+def warnings(ingested: Ingested) -> Iterator[str]:
+    for level_set in ingested.replaced:
+        if entries := level_set.runs.count():
+            yield (
+                f"Warning: the {level_set.task_name} levels have changed, so their board starts afresh. "
+                f"The old one keeps its {counted(entries, 'entry', 'entries')}, as version {level_set.last_version}."
+            )
+
+
+def _findings(level_set: LevelSet, missing_media: list[str]) -> Iterator[str]:
+    for kind, levels in sorted(level_set.findings.items()):
+        yield f"{kind}: {counted(len(levels), 'level')} ({_examples(sorted(levels))})"
+    if missing := list(dict.fromkeys(missing_media)):
+        yield f"missing media: {counted(len(missing), 'file')} (such as {missing[0]})"
+
+
+def _examples(ids: Sequence[str]) -> str:
+    rest = [f"{len(ids) - EXAMPLES:,} more"] if len(ids) > EXAMPLES else []
+    return listed([*ids[:EXAMPLES], *rest])

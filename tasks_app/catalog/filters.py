@@ -1,0 +1,35 @@
+"""Narrowing a list of levels by the query string."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q
+from django.http import QueryDict
+
+from tasks_app.catalog.models import LevelSet
+from tasks_app.catalog.selectors import facet_counts
+
+
+@dataclass(frozen=True, slots=True)
+class FacetFilter:
+    key: str
+    label: str
+    counts: dict[str, int]
+    chosen: str
+
+
+def facet_filters(level_set: LevelSet, query: QueryDict) -> list[FacetFilter]:
+    facets = list(level_set.levels.values_list("facets", flat=True))
+    filters = [
+        FacetFilter(key, label, facet_counts(facets, key), query.get(key, ""))
+        for key, label in level_set.task.facets.items()
+    ]
+    return [facet for facet in filters if len(facet.counts) > 1 or facet.chosen]
+
+
+def matching_levels(level_set: LevelSet, query: QueryDict, via: str = "") -> Q:
+    """The levels that a query asks for. `via` is the path to the level, when filtering another model."""
+    chosen = {key: query[key] for key in level_set.task.facets if query.get(key)}
+    match = Q((f"{via}facets__contains", chosen)) if chosen else Q()
+    if words := query.get("q", "").strip():
+        match &= Q((f"{via}slug__icontains", words)) | Q((f"{via}headline__icontains", words))
+    return match

@@ -1,0 +1,210 @@
+"""Storing a dataset as an edition: all of it or none, and no change if it is there already."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from django.core.validators import slug_re
+from django.db import transaction
+
+import scoring
+from scoring import InputError, Problem
+from scoring.benchmarks import BENCHMARKS, PRACTICE, Benchmark
+from scoring.values import listed, printable, storable
+from tasks_app.catalog.media import store_media
+from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet, StoredMedia
+from tasks_app.common.bulk import copy_rows
+
+MAX_SLUG_LENGTH = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where levels came from, in words fit for a public page."""
+
+    source: str
+    verified: bool = False
+
+
+@dataclass(slots=True)
+class Ingested:
+    version: EditionVersion
+    is_new: bool
+    loaded: list[LevelSet]
+    replaced: list[LevelSet] = field(default_factory=list)
+    """The sets that the new version leaves behind, with their boards."""
+    missing_media: dict[str, list[str]] = field(default_factory=dict)
+    """By task, the paths that records name and that we do not have."""
+
+
+@transaction.atomic
+def ingest(data: scoring.Dataset, origin: Origin, slug: str | None = None) -> list[Ingested]:
+    """Each benchmark in the data goes to the edition of its own name, unless `slug` names another."""
+    tasks = defaultdict(list)
+    for name, task in scoring.TASKS.items():
+        if name in data:
+            tasks[task.benchmark].append(name)
+    if slug is not None:
+        _check_slug(slug, list(tasks))
+    return [
+        ingest_edition(slug or benchmark.slug, benchmark, data, dict.fromkeys(names, origin))
+        for benchmark, names in tasks.items()
+    ]
+
+
+@transaction.atomic
+def ingest_edition(
+    slug: str, benchmark: Benchmark, data: scoring.Dataset, origins: dict[str, Origin]
+) -> Ingested:
+    """Store the tasks that `origins` names. The edition's other tasks carry over, with their boards."""
+    edition = _locked_edition(slug, benchmark)
+    previous = edition.versions.filter(number=edition.version).first()
+    before = {level_set.task_name: level_set for level_set in previous.tasks} if previous else {}
+    loaded, missing = {}, {}
+    for task, origin in origins.items():
+        loaded[task], missing[task] = _store_task(edition, task, data, origin)
+    after = before | loaded
+    if previous and after == before:
+        return Ingested(previous, False, list(loaded.values()), missing_media=missing)
+    replaced = [level_set for task, level_set in before.items() if after[task] != level_set]
+    return Ingested(
+        _new_version(edition, list(after.values())), True, list(loaded.values()), replaced, missing
+    )
+
+
+def _check_slug(slug: str, benchmarks: list[Benchmark]) -> None:
+    if not slug_re.match(slug) or len(slug) > MAX_SLUG_LENGTH:
+        message = (
+            f"An edition’s name is up to {MAX_SLUG_LENGTH} letters, digits, '-' and '_', unlike '{slug}'."
+        )
+    elif len(benchmarks) > 1:
+        titles = listed(benchmark.title for benchmark in benchmarks)
+        message = f"The source holds both {titles}, and an edition holds one. Ingest each folder by itself."
+    elif slug == PRACTICE.slug or BENCHMARKS.get(slug, benchmarks[0]) != benchmarks[0]:
+        message = f"The name '{slug}' is kept for {BENCHMARKS[slug].title}. Choose another edition."
+    else:
+        return
+    raise InputError(Problem(message))
+
+
+def _locked_edition(slug: str, benchmark: Benchmark) -> Edition:
+    defaults = {
+        "title": benchmark.title if slug == benchmark.slug else slug,
+        "benchmark_slug": benchmark.slug,
+    }
+    edition, _ = Edition.objects.select_for_update(no_key=True).get_or_create(slug=slug, defaults=defaults)
+    if edition.benchmark != benchmark:
+        message = f"The edition '{slug}' holds {edition.benchmark.title}, not {benchmark.title}."
+        raise InputError(Problem(f"{message} Choose another edition."))
+    return edition
+
+
+def _store_task(
+    edition: Edition, task: str, data: scoring.Dataset, origin: Origin
+) -> tuple[LevelSet, list[str]]:
+    levels = list(data[task].values())
+    media = {level.id: store_media(data, level) for level in levels}
+    digest = _digest(
+        json.dumps([level.record, level.unranked_reason is None], sort_keys=True) for level in levels
+    )
+    if level_set := edition.level_sets.filter(task_name=task, digest=digest).first():
+        media = _merge_media(level_set, levels, media)
+        if origin.verified:
+            level_set.source, level_set.verified = origin.source, True
+            level_set.save(update_fields=["source", "verified"])
+    else:
+        level_set = _create_level_set(edition, task, digest, levels, origin)
+        _create_levels(level_set, levels, media)
+    missing = [
+        file.path
+        for level in levels
+        for file in level.media()
+        if file.name not in {stored["name"] for stored in media[level.id]}
+    ]
+    return level_set, [] if edition.benchmark == PRACTICE else missing
+
+
+def _create_level_set(
+    edition: Edition, task: str, digest: str, levels: list[scoring.Level], origin: Origin
+) -> LevelSet:
+    ranked = [level for level in levels if not level.unranked_reason]
+    chances = [chance for level in ranked if (chance := level.chance()) is not None]
+    findings: dict[str, dict[str, str]] = defaultdict(dict)
+    for level in levels:
+        for finding in level.audit():
+            findings[finding.kind].setdefault(level.id, finding.message)
+    return edition.level_sets.create(
+        task_name=task,
+        digest=digest,
+        last_version=edition.version + 1,
+        source=printable(origin.source),
+        verified=origin.verified,
+        level_count=len(levels),
+        ranked_count=len(ranked),
+        chance=fmean(chances) if chances else None,
+        findings=storable(findings),
+    )
+
+
+def _create_levels(
+    level_set: LevelSet, levels: list[scoring.Level], media: dict[str, list[StoredMedia]]
+) -> None:
+    names = [
+        "level_set",
+        "position",
+        "slug",
+        "record",
+        "headline",
+        "facets",
+        "cluster",
+        "unranked_reason",
+        "media",
+    ]
+    rows = (
+        [
+            level_set.pk,
+            position,
+            level.id,
+            level.record,
+            *storable(
+                [level.headline, level.facets(), level.cluster, level.unranked_reason or "", media[level.id]]
+            ),
+        ]
+        for position, level in enumerate(levels)
+    )
+    copy_rows(Level, names, rows)
+
+
+def _merge_media(
+    level_set: LevelSet, levels: list[scoring.Level], found: dict[str, list[StoredMedia]]
+) -> dict[str, list[StoredMedia]]:
+    """Pictures decide no verdict, so a fuller copy adds its own to the same version, and loses none."""
+    merged, changed = {}, []
+    for level, row in zip(levels, level_set.levels.only("level_set", "media"), strict=True):
+        by_name = {media["name"]: media for media in [*row.media, *storable(found[level.id])]}
+        merged[level.id] = [by_name[file.name] for file in level.media() if file.name in by_name]
+        if merged[level.id] != row.media:
+            row.media = merged[level.id]
+            changed.append(row)
+    Level.objects.bulk_update(changed, ["media"], batch_size=200)
+    return merged
+
+
+def _new_version(edition: Edition, level_sets: list[LevelSet]) -> EditionVersion:
+    edition.version += 1
+    edition.save(update_fields=["version"])
+    digest = _digest(sorted(level_set.digest for level_set in level_sets))
+    version = edition.versions.create(number=edition.version, digest=digest)
+    version.level_sets.set(level_sets)
+    version.level_sets.update(last_version=edition.version)
+    return version
+
+
+def _digest(parts: Iterable[str]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part.encode())
+    return digest.hexdigest()

@@ -1,0 +1,135 @@
+"""Editions and their levels. Levels never change: changed content makes a new level set and version."""
+
+from functools import cached_property
+from typing import TypedDict
+
+from django.db import models
+from django.urls import reverse
+
+import scoring
+from scoring.benchmarks import BENCHMARKS, Benchmark
+from tasks_app.common.fields import ExactJSONField
+
+
+class Edition(models.Model):
+    slug = models.SlugField(unique=True)
+    title = models.CharField(max_length=80)
+    benchmark_slug = models.SlugField("benchmark")
+    version = models.PositiveIntegerField(default=0, help_text="The number of the current version.")
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("leaderboards:overview", args=[self.slug])
+
+    @property
+    def benchmark(self) -> Benchmark:
+        return BENCHMARKS[self.benchmark_slug]
+
+
+class LevelSet(models.Model):
+    """One task's levels in an edition. It has one board, which every version that holds the set shares."""
+
+    edition = models.ForeignKey(Edition, models.CASCADE, related_name="level_sets")
+    task_name = models.SlugField("task")
+    digest = models.CharField(max_length=64)
+    last_version = models.PositiveIntegerField(help_text="The latest version that holds these levels.")
+    source = models.CharField(max_length=300)
+    verified = models.BooleanField(help_text="Ours, or checked against the published files.")
+    level_count = models.PositiveIntegerField()
+    ranked_count = models.PositiveIntegerField()
+    chance = models.FloatField(null=True)
+    findings = models.JSONField(help_text="The audit: level ids and messages, by kind of finding.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["edition", "task_name", "digest"], name="one_set_per_content")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.edition.slug}/{self.task_name} v{self.last_version}"
+
+    def get_absolute_url(self) -> str:
+        return self.url("catalog:levels")
+
+    @property
+    def task(self) -> scoring.Task:
+        return scoring.TASKS[self.task_name]
+
+    @property
+    def is_current(self) -> bool:
+        return self.last_version == self.edition.version
+
+    @property
+    def board_url(self) -> str:
+        return self.url("leaderboards:board")
+
+    def url(self, view: str, *args: object, **query: object) -> str:
+        """The address of a view whose route starts with an edition and a task, pinned to these levels."""
+        if not self.is_current:
+            query["version"] = self.last_version
+        return reverse(view, args=[self.edition.slug, self.task_name, *args], query=query)
+
+
+class EditionVersion(models.Model):
+    edition = models.ForeignKey(Edition, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    digest = models.CharField(max_length=64)
+    level_sets = models.ManyToManyField(LevelSet, related_name="versions")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["edition", "number"], name="one_version_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.edition}, version {self.number}"
+
+    @cached_property
+    def tasks(self) -> list[LevelSet]:
+        """The level sets, in the registry's order."""
+        level_sets = {level_set.task_name: level_set for level_set in self.level_sets.all()}
+        for level_set in level_sets.values():
+            level_set.edition = self.edition
+        return [level_sets[name] for name in scoring.TASKS if name in level_sets]
+
+    @property
+    def level_count(self) -> int:
+        return sum(level_set.level_count for level_set in self.tasks)
+
+
+class StoredMedia(TypedDict):
+    name: str
+    caption: str
+    file: str
+    """Its name in Django's storage."""
+
+
+class Level(models.Model):
+    level_set = models.ForeignKey(LevelSet, models.CASCADE, related_name="levels", db_index=False)
+    position = models.PositiveIntegerField(help_text="Its place in the source, from 0.")
+    slug = models.CharField("id", max_length=100)
+    record = ExactJSONField()
+    headline = models.TextField(blank=True)
+    facets = models.JSONField()
+    cluster = models.TextField()
+    unranked_reason = models.TextField(blank=True)
+    media = models.JSONField(help_text="A list of StoredMedia: those of the dataset's files that we have.")
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["level_set", "slug"], name="one_level_per_id"),
+            models.UniqueConstraint(fields=["level_set", "position"], name="one_level_per_position"),
+        ]
+
+    def __str__(self) -> str:
+        return self.slug
+
+    def get_absolute_url(self) -> str:
+        return self.level_set.url("catalog:level", self.slug)
+
+    @cached_property
+    def problem(self) -> scoring.Level:
+        """The level as its task's rules know it."""
+        return self.level_set.task.read(self.record)

@@ -1,0 +1,95 @@
+"""Finding editions and levels. A miss is a 404 that says what was not found."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+from django.db.models import F
+from django.http import Http404, HttpRequest
+
+import scoring
+from scoring.benchmarks import BENCHMARKS, Benchmark
+from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet
+
+
+def current_versions() -> list[EditionVersion]:
+    """The current version of every edition: the benchmarks in their usual order, then the rest by name."""
+    versions = EditionVersion.objects.filter(number=F("edition__version"))
+    order = {slug: place for place, slug in enumerate(BENCHMARKS)}
+    return sorted(
+        versions.select_related("edition").prefetch_related("level_sets"),
+        key=lambda version: (order.get(version.edition.slug, len(order)), version.edition.slug),
+    )
+
+
+def missing_benchmarks(versions: Iterable[EditionVersion]) -> list[Benchmark]:
+    loaded = {version.edition.benchmark_slug for version in versions}
+    return [benchmark for slug, benchmark in BENCHMARKS.items() if slug not in loaded]
+
+
+class NotLoaded(Http404):
+    def __init__(self, benchmark: Benchmark) -> None:
+        super().__init__(f"{benchmark.title} is not loaded on this site yet.")
+        self.benchmark = benchmark
+
+
+def find_version(slug: str, number: str | None = None) -> EditionVersion:
+    """An edition's current version, or the one with the given number."""
+    edition = Edition.objects.filter(slug=slug).first()
+    if edition is None:
+        raise NotLoaded(BENCHMARKS[slug]) if slug in BENCHMARKS else Http404(f"There is no edition '{slug}'.")
+    wanted = number or str(edition.version)
+    version = edition.versions.filter(number=wanted).first() if re.fullmatch("[0-9]{1,9}", wanted) else None
+    if version is None:
+        raise Http404(f"{edition} has no version '{number}'. The latest is {edition.version}.")
+    return version
+
+
+def find_level_set(request: HttpRequest, edition: str, task: str) -> tuple[EditionVersion, LevelSet]:
+    """What a route's edition and task name, in the version that the request asks for."""
+    version = find_version(edition, request.GET.get("version"))
+    for level_set in version.tasks:
+        if level_set.task_name == task:
+            return version, level_set
+    raise Http404(f"{version.edition} has no task '{task}'.")
+
+
+def find_level(request: HttpRequest, edition: str, task: str, slug: str) -> Level:
+    _, level_set = find_level_set(request, edition, task)
+    if level := level_set.levels.filter(slug=slug).first():
+        return level
+    raise Http404(f"There is no {task} level '{slug}' in {level_set.edition}.")
+
+
+def facet_counts(facets: Iterable[Mapping[str, str]], key: str) -> dict[str, int]:
+    """How many levels have each value of a facet, with numbers in their natural order."""
+    counts = Counter(level[key] for level in facets if key in level)
+    return {value: counts[value] for value in sorted(counts, key=_natural)}
+
+
+def _natural(text: str) -> list[str]:
+    return [part.zfill(9) if part.isdigit() else part for part in re.split("([0-9]+)", text)]
+
+
+class StoredLevels(Mapping[str, scoring.Level]):
+    """A level set as `scoring` wants it. Ids are cheap; records are read only if a level is asked for."""
+
+    def __init__(self, level_set: LevelSet) -> None:
+        self.level_set = level_set
+        self.rows = {
+            row.slug: row for row in level_set.levels.values_list("slug", "pk", "position", named=True)
+        }
+
+    def __getitem__(self, slug: str) -> scoring.Level:
+        return self._levels[slug].problem
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def _levels(self) -> dict[str, Level]:
+        return {level.slug: level for level in self.level_set.levels.all()}

@@ -1,0 +1,70 @@
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from scoring.drawing.png import to_png
+from tasks_app.catalog import selectors
+from tasks_app.catalog.figures import figures, published_figures
+from tasks_app.catalog.filters import facet_filters, matching_levels
+from tasks_app.catalog.media import serve_media
+
+LEVELS_PER_PAGE = 24
+
+
+@require_safe
+def first_task(request: HttpRequest, edition: str | None = None) -> HttpResponse:
+    versions = [selectors.find_version(edition)] if edition else selectors.current_versions()
+    return redirect(versions[0].tasks[0] if versions else "leaderboards:home")
+
+
+@require_safe
+def levels(request: HttpRequest, edition: str, task: str) -> HttpResponse:
+    version, level_set = selectors.find_level_set(request, edition, task)
+    matching = level_set.levels.filter(matching_levels(level_set, request.GET))
+    context = {
+        "version": version,
+        "level_set": level_set,
+        "filters": facet_filters(level_set, request.GET),
+        "page": Paginator(matching, LEVELS_PER_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "catalog/levels.html", context)
+
+
+@require_safe
+def level(request: HttpRequest, edition: str, task: str, slug: str) -> HttpResponse:
+    level = selectors.find_level(request, edition, task, slug)
+    siblings = level.level_set.levels.defer("record")
+    shown = figures(level)
+    context = {
+        "level": level,
+        "level_set": level.level_set,
+        "figures": shown,
+        "lacks_published_media": level.level_set.edition.benchmark.url
+        and len(published_figures(level)) < len(level.problem.media()),
+        "previous": siblings.filter(position=level.position - 1).first(),
+        "next": siblings.filter(position=level.position + 1).first(),
+    }
+    return render(request, "catalog/level.html", context)
+
+
+@require_safe
+@cache_control(public=True, max_age=3600)
+def picture(request: HttpRequest, edition: str, task: str, slug: str, name: str) -> HttpResponse:
+    for picture in selectors.find_level(request, edition, task, slug).problem.pictures():
+        if picture.name == name:
+            return HttpResponse(to_png(picture.drawing), "image/png")
+    raise Http404(f"{slug} has no picture '{name}'.")
+
+
+@require_safe
+def media(request: HttpRequest, edition: str, task: str, slug: str, name: str) -> HttpResponseBase:
+    for stored in selectors.find_level(request, edition, task, slug).media:
+        if stored["name"] == name:
+            try:
+                return serve_media(request, stored["file"])
+            except FileNotFoundError:
+                raise Http404("The file is gone from the site’s storage. Ingest the dataset again.") from None
+    raise Http404(f"{slug} has no file '{name}'.")

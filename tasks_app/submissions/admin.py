@@ -1,0 +1,61 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.forms import ModelForm
+from django.http import HttpRequest
+from django.utils import timezone
+
+from scoring.values import counted
+from tasks_app.common.admin import ModerationAdmin, ReadOnlyAdmin
+from tasks_app.submissions import queue
+from tasks_app.submissions.models import Job, Submission
+from tasks_app.submissions.removal import delete_submission
+
+
+@admin.register(Submission)
+class SubmissionAdmin(ModerationAdmin):
+    list_display = ["model", "owner", "version", "state", "visibility", "hidden_reason", "created_at"]
+    list_filter = ["state", "visibility", "version__edition", ("hidden_reason", admin.EmptyFieldListFilter)]
+    list_select_related = ["owner", "version__edition"]
+    search_fields = ["model", "organisation", "owner__username"]
+    readonly_fields = ["owner", "version", "visibility", "state", "failure", "created_at"]
+    actions = ["hide", "restore", "retry"]
+
+    @admin.action(description="Take off the site", permissions=["change"])
+    def hide(self, request: HttpRequest, submissions: QuerySet[Submission]) -> None:
+        reason = "A moderator has taken it off the site."
+        submissions.filter(hidden_reason="").update(hidden_reason=reason, updated_at=timezone.now())
+
+    @admin.action(description="Put back on the site", permissions=["change"])
+    def restore(self, request: HttpRequest, submissions: QuerySet[Submission]) -> None:
+        submissions.update(hidden_reason="", updated_at=timezone.now())
+
+    @admin.action(description="Score the failed ones again", permissions=["change"])
+    def retry(self, request: HttpRequest, submissions: QuerySet[Submission]) -> None:
+        self.message_user(
+            request, f"Queued {counted(sum(map(queue.retry, submissions)), 'submission')} again."
+        )
+
+    def save_model(self, request: HttpRequest, obj: Submission, form: "ModelForm[Any]", change: bool) -> None:
+        obj.save(update_fields=[*form.changed_data, "updated_at"])  # a worker may be changing its state
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
+        """Name the submissions alone: the default would list every one of their results."""
+        return [str(submission) for submission in objs], {"submissions": len(objs)}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Submission) -> None:
+        delete_submission(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Submission]) -> None:
+        for submission in queryset:
+            delete_submission(submission)
+
+
+@admin.register(Job)
+class JobAdmin(ReadOnlyAdmin):
+    list_display = ["pk", "run", "size", "state", "attempt", "failures", "queued_at"]
+    list_filter = ["state"]
+    list_select_related = ["run__submission", "run__level_set__edition"]

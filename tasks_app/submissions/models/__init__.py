@@ -1,0 +1,8 @@
+"""A submission has one run for each task. A run has predictions, which jobs turn into results."""
+
+from tasks_app.submissions.models.jobs import Job
+from tasks_app.submissions.models.results import Prediction, Result
+from tasks_app.submissions.models.runs import Run
+from tasks_app.submissions.models.submissions import State, Submission, SubmissionFile, Visibility
+
+__all__ = ["Job", "Prediction", "Result", "Run", "State", "Submission", "SubmissionFile", "Visibility"]

@@ -1,0 +1,94 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import F
+from django.urls import reverse
+
+import scoring
+from scoring.predictions import ReplyState
+from tasks_app.catalog.models import Level
+from tasks_app.common.fields import ExactJSONField, ExactTextField
+from tasks_app.submissions.models.runs import EVIDENCE, Run
+
+REPLY_STATES = [
+    (ReplyState.COMPLETE.value, "Complete"),
+    (ReplyState.TRUNCATED.value, "Cut off"),
+    (ReplyState.REFUSED.value, "Refused"),
+    (ReplyState.ERROR.value, "Request failed"),
+]
+STATUSES = [
+    (scoring.Status.PASSED.value, "Passed"),
+    (scoring.Status.FAILED.value, "Failed"),
+    (scoring.Status.INVALID_OUTPUT.value, "Unreadable"),
+    (scoring.Status.UNSCORABLE.value, "Not judged"),
+]
+
+
+class Prediction(models.Model):
+    """One row of an upload, kept so that it can be scored again without its file."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="predictions", db_index=False)
+    level = models.ForeignKey(Level, models.PROTECT, related_name="predictions")
+    repeat = models.PositiveIntegerField()
+    reply = ExactTextField(null=True)
+    answer = ExactJSONField(null=True)
+    state = models.CharField(max_length=10, choices=REPLY_STATES)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "level", "repeat"], name="one_row_per_repeat")]
+
+    def __str__(self) -> str:
+        return f"{self.level}, repeat {self.repeat}"
+
+    def as_row(self) -> scoring.Prediction:
+        task = self.run.level_set.task_name
+        return scoring.Prediction(task=task, id=self.level.slug, reply=self.reply, answer=self.answer)
+
+
+class ResultQuerySet(models.QuerySet["Result"]):
+    def current(self) -> Self:
+        """The results behind the runs' figures, rather than those of older rules or unfinished work."""
+        return self.filter(rules_version=F("prediction__run__rules_version"))
+
+    def in_level_order(self) -> Self:
+        return self.order_by("prediction__run_id", "prediction__level__position", "prediction__repeat")
+
+
+class Result(models.Model):
+    """The verdict on a prediction under one version of its task's rules."""
+
+    prediction = models.ForeignKey(Prediction, models.CASCADE, related_name="results", db_index=False)
+    rules_version = models.PositiveIntegerField()
+    status = models.CharField(max_length=20, choices=STATUSES)
+    score = models.FloatField()
+    reason = models.TextField()
+    errors = models.JSONField()
+    detail = models.JSONField()
+    evidence = models.CharField(max_length=20, choices=EVIDENCE)
+    efficiency = models.FloatField(null=True)
+
+    objects = ResultQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["prediction", "rules_version"], name="one_result_per_rules_version"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.prediction}: {self.status}"
+
+    def get_absolute_url(self) -> str:
+        return self.url("submissions:result")
+
+    @property
+    def replay_url(self) -> str:
+        return self.url("submissions:replay")
+
+    def url(self, view: str) -> str:
+        prediction, run = self.prediction, self.prediction.run
+        query = {"repeat": prediction.repeat} if prediction.repeat > 1 else None
+        return reverse(
+            view, args=[run.submission_id, run.level_set.task_name, prediction.level.slug], query=query
+        )

@@ -1,0 +1,145 @@
+import uuid
+from typing import Self
+
+from django.contrib.auth.models import AnonymousUser
+from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from tasks_app.accounts.models import User
+from tasks_app.catalog.models import EditionVersion
+
+DEFAULT_REACH = 1.0
+PUBLIC = Q(visibility="public", hidden_reason="")
+
+
+class State(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class Visibility(models.TextChoices):
+    PRIVATE = "private"
+    PUBLIC = "public"
+
+
+class Tools(models.TextChoices):
+    NONE = "none", "No tools"
+    CODE = "code", "Ran code"
+    OTHER = "other", "Other tools"
+
+
+class VisualInput(models.TextChoices):
+    STILLS = "stills", "Still pictures"
+    VIDEO = "video", "Video"
+    TEXT = "text", "Text only"
+
+
+class SubmissionQuerySet(models.QuerySet["Submission"]):
+    def public(self) -> Self:
+        return self.filter(PUBLIC)
+
+    def visible_to(self, user: User | AnonymousUser) -> Self:
+        """The one rule of who sees what, for pages and the API alike."""
+        if isinstance(user, AnonymousUser):
+            return self.public()
+        return (
+            self.all()
+            if user.has_perm("submissions.view_submission")
+            else self.filter(PUBLIC | Q(owner=user))
+        )
+
+
+class Submission(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(
+        User, models.CASCADE, null=True, related_name="submissions", help_text="None for a built-in baseline."
+    )
+    version = models.ForeignKey(EditionVersion, models.PROTECT, related_name="submissions")
+
+    model = models.CharField("model name", max_length=100)
+    organisation = models.CharField(max_length=100, blank=True)
+    link = models.URLField(blank=True, validators=[URLValidator(["http", "https"])])
+    notes = models.TextField(max_length=4000, blank=True)
+
+    tools = models.CharField(max_length=10, choices=Tools, blank=True)
+    token_limit = models.PositiveIntegerField(
+        null=True, blank=True, help_text="The most tokens in one reply."
+    )
+    visual_input = models.CharField("video or stills", max_length=10, choices=VisualInput, blank=True)
+    reach = models.FloatField(
+        default=DEFAULT_REACH,
+        blank=True,
+        validators=[MinValueValidator(0.1), MaxValueValidator(10)],
+        help_text="How far the agent could reach in AI2-THOR and ProcTHOR, in metres.",
+    )
+    declared_complete = models.BooleanField(
+        "this run is complete",
+        default=False,
+        help_text="Rank it even if it answers under 90% of a task. Missing levels count as failed.",
+    )
+
+    visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PRIVATE)
+    hidden_reason = models.CharField(
+        max_length=300, blank=True, help_text="Any text here takes the entry off the site. Its owner sees it."
+    )
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    failure = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    objects = SubmissionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+        constraints = [
+            models.CheckConstraint(condition=Q(reach__range=(0.1, 10)), name="reach_in_range"),
+            models.CheckConstraint(
+                condition=Q(state="failed") ^ Q(failure=""), name="failed_exactly_when_it_says_why"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.model
+
+    def get_absolute_url(self) -> str:
+        return reverse("submissions:detail", args=[self.pk])
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.owner_id is None
+
+    @property
+    def is_pending(self) -> bool:
+        return self.state in (State.QUEUED, State.RUNNING)
+
+    @property
+    def is_public(self) -> bool:
+        return self.visibility == Visibility.PUBLIC and not self.hidden_reason
+
+    @property
+    def uploader(self) -> str:
+        return self.owner.username if self.owner else "built-in baseline"
+
+
+def _stored_name(file: "SubmissionFile", filename: str) -> str:
+    """The uploader's name for a file stays in the database, and never becomes a path."""
+    return f"uploads/{file.submission_id}/{uuid.uuid4().hex}"
+
+
+class SubmissionFile(models.Model):
+    """An uploaded file, byte for byte. Only its owner can download it."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=255)
+    content = models.FileField(upload_to=_stored_name)
+    size = models.PositiveBigIntegerField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name

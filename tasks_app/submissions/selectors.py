@@ -1,0 +1,77 @@
+"""Finding submissions and results that a visitor may see. Anything else does not exist for them."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models.functions import Now
+from django.http import Http404, HttpRequest, QueryDict
+
+from scoring import Status
+from scoring.predictions import ReplyState
+from tasks_app.catalog.filters import matching_levels
+from tasks_app.submissions.models import Job, Result, Run, State, Submission
+from tasks_app.submissions.models.results import REPLY_STATES, STATUSES
+
+STALLED_AFTER = timedelta(seconds=20)
+KINDS = dict(STATUSES) | {state: label for state, label in REPLY_STATES if state != ReplyState.COMPLETE}
+
+
+def find_submission(request: HttpRequest, pk: UUID) -> Submission:
+    submissions = Submission.objects.visible_to(request.user).select_related("owner", "version__edition")
+    if submission := submissions.filter(pk=pk).first():
+        return submission
+    raise Http404("There is no such submission, or it is private.")
+
+
+def scored_runs(submission: Submission) -> list[Run]:
+    return list(submission.runs.select_related("level_set__edition").filter(vector__isnull=False))
+
+
+def find_run(request: HttpRequest, pk: UUID, task: str) -> Run:
+    for run in scored_runs(find_submission(request, pk)):
+        if run.level_set.task_name == task:
+            return run
+    raise Http404(f"This submission has no results for '{task}'.")
+
+
+def current_results() -> QuerySet[Result]:
+    results = Result.objects.current().in_level_order()
+    return results.select_related("prediction__level", "prediction__run__level_set").defer(
+        "prediction__level__record", "prediction__run__vector", "prediction__run__level_set__findings"
+    )
+
+
+def matching_results(run: Run, query: QueryDict) -> QuerySet[Result]:
+    results = current_results().filter(
+        matching_levels(run.level_set, query, via="prediction__level__"), prediction__run=run
+    )
+    return results.filter(of_kind(kind)) if (kind := query.get("kind")) else results
+
+
+def of_kind(kind: str) -> Q:
+    """The results that `Run.kinds` counts under a kind."""
+    if kind == Status.PASSED:
+        return Q(status=kind)
+    if kind in list(Status):
+        return Q(status=kind, prediction__state=ReplyState.COMPLETE)
+    return Q(prediction__state=kind) & ~Q(status=Status.PASSED)
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    done: int
+    total: int
+    stalled: bool
+    """Its jobs have waited long, and no worker is busy with anyone's."""
+
+
+def progress_of(submission: Submission) -> Progress:
+    jobs = Job.objects.filter(run__submission=submission).aggregate(
+        total=Sum("size", default=0),
+        done=Sum("size", filter=Q(state=State.DONE), default=0),
+        overdue=Count("pk", filter=Q(state=State.QUEUED, queued_at__lt=Now() - STALLED_AFTER)),
+    )
+    stalled = bool(jobs["overdue"]) and not Job.objects.filter(state=State.RUNNING).exists()
+    return Progress(jobs["done"], jobs["total"], stalled)

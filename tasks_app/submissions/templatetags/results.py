@@ -1,0 +1,35 @@
+from dataclasses import dataclass
+
+from django import template
+from django.db.models import QuerySet
+
+from tasks_app.catalog.models import Level
+from tasks_app.submissions.models import Result, Run
+from tasks_app.submissions.selectors import KINDS, current_results
+
+register = template.Library()
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    key: str
+    label: str
+    count: int
+
+
+@register.filter
+def kinds(run: Run) -> list[Kind]:
+    """The ways in which a run's answers ended, in a fixed order."""
+    return [Kind(key, label, run.kinds[key]) for key, label in KINDS.items() if run.kinds.get(key)]
+
+
+@register.simple_tag
+def public_results(level: Level) -> QuerySet[Result]:
+    """Every public entry's verdict on a level, best first."""
+    return (
+        current_results()
+        .filter(prediction__level=level, prediction__run__in=Run.objects.published())
+        .select_related("prediction__run__submission__owner")
+        .defer("detail", "prediction__reply", "prediction__answer")
+        .order_by("-score", "prediction__run__submission__model", "prediction")
+    )

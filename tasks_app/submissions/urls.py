@@ -1,0 +1,29 @@
+from django.urls import path
+
+from tasks_app.submissions import api
+from tasks_app.submissions.models import Visibility
+from tasks_app.submissions.views import manage, results, upload
+
+ONE = "submissions/<uuid:pk>/"
+
+app_name = "submissions"
+urlpatterns = [
+    path("submit/", upload.submit, name="submit"),
+    path("submit/sample.jsonl", upload.sample, name="sample"),
+    path("submissions/", manage.mine, name="mine"),
+    path(ONE, results.detail, name="detail"),
+    path(f"{ONE}progress/", results.progress, name="progress"),
+    path(f"{ONE}results.csv", results.export, name="export"),
+    path(f"{ONE}results/<slug:task>/", results.detail, name="run"),
+    path(f"{ONE}results/<slug:task>/<slug>/", results.result, name="result"),
+    path(f"{ONE}results/<slug:task>/<slug>/replay.json", results.replay, name="replay"),
+    path(f"{ONE}edit/", manage.edit, name="edit"),
+    path(f"{ONE}publish/", manage.set_visibility, {"visibility": Visibility.PUBLIC}, name="publish"),
+    path(f"{ONE}unpublish/", manage.set_visibility, {"visibility": Visibility.PRIVATE}, name="unpublish"),
+    path(f"{ONE}retry/", manage.retry, name="retry"),
+    path(f"{ONE}delete/", manage.delete, name="delete"),
+    path(f"{ONE}files/<int:file_pk>/", manage.download, name="download"),
+    path("api/v1/submissions/", api.SubmissionList.as_view(), name="api-list"),
+    path(f"api/v1/{ONE}", api.SubmissionDetail.as_view(), name="api-detail"),
+    path(f"api/v1/{ONE}results/", api.ResultList.as_view(), name="api-results"),
+]

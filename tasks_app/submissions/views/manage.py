@@ -1,0 +1,80 @@
+"""What an owner can do with a submission."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Prefetch
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from tasks_app.accounts.authentication import SignedInRequest
+from tasks_app.submissions import queue
+from tasks_app.submissions.forms import ENTRY_FIELDS, EntryForm
+from tasks_app.submissions.models import Run, Submission, Visibility
+from tasks_app.submissions.removal import delete_submission
+
+SUBMISSIONS_PER_PAGE = 30
+
+
+def _own(request: SignedInRequest, pk: UUID) -> Submission:
+    return get_object_or_404(request.user.submissions, pk=pk)
+
+
+@login_required
+@require_safe
+def mine(request: SignedInRequest) -> HttpResponse:
+    runs = Prefetch("runs", Run.objects.scored().select_related("level_set"))
+    submissions = request.user.submissions.select_related("version__edition").prefetch_related(runs)
+    page = Paginator(submissions, SUBMISSIONS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "submissions/mine.html", {"page": page})
+
+
+@login_required
+def edit(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    submission = _own(request, pk)
+    form = EntryForm(request.POST or None, instance=submission)
+    if form.is_valid():
+        submission.save(update_fields=[*ENTRY_FIELDS, "updated_at"])  # a worker may be changing its state
+        messages.success(request, "Your changes are saved.")
+        return redirect(submission)
+    return render(request, "submissions/edit.html", {"form": form, "submission": submission})
+
+
+@login_required
+@require_POST
+def set_visibility(request: SignedInRequest, pk: UUID, visibility: Visibility) -> HttpResponse:
+    submission = _own(request, pk)
+    submission.visibility = visibility
+    submission.save(update_fields=["visibility", "updated_at"])
+    messages.success(request, f"{submission} is now {visibility}.")
+    return redirect(submission)
+
+
+@login_required
+@require_POST
+def retry(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    submission = _own(request, pk)
+    queue.retry(submission)
+    return redirect(submission)
+
+
+@login_required
+def delete(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    submission = _own(request, pk)
+    if request.method != "POST":
+        return render(request, "submissions/delete.html", {"submission": submission})
+    delete_submission(submission)
+    messages.success(request, f"{submission} is deleted, with its files and results.")
+    return redirect("submissions:mine")
+
+
+@login_required
+@require_safe
+def download(request: SignedInRequest, pk: UUID, file_pk: int) -> FileResponse:
+    file = get_object_or_404(_own(request, pk).files, pk=file_pk)
+    return FileResponse(
+        file.content.open(), as_attachment=True, filename=file.name, content_type="application/octet-stream"
+    )

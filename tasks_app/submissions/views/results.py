@@ -1,0 +1,122 @@
+"""A submission, its runs and each of its results, for whoever may see them."""
+
+from contextlib import suppress
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from scoring.verdict import InvalidAnswerError
+from tasks_app.catalog.filters import facet_filters
+from tasks_app.common.attachments import csv_attachment
+from tasks_app.submissions import selectors
+from tasks_app.submissions.models import Prediction, Result, Run
+
+RESULTS_PER_PAGE = 50
+CSV_COLUMNS = {
+    "task": "prediction__run__level_set__task_name",
+    "id": "prediction__level__slug",
+    "repeat": "prediction__repeat",
+    "state": "prediction__state",
+    **{name: name for name in ("status", "score", "evidence", "rules_version", "reason")},
+}
+
+
+@require_safe
+def detail(request: HttpRequest, pk: UUID, task: str | None = None) -> HttpResponse:
+    submission = selectors.find_submission(request, pk)
+    runs = selectors.scored_runs(submission)
+    context: dict[str, object] = {
+        "submission": submission,
+        "runs": runs,
+        "is_owner": submission.owner == request.user,
+        "progress": selectors.progress_of(submission) if submission.is_pending else None,
+    }
+    if run := selectors.find_run(request, pk, task) if task else next(iter(runs), None):
+        results = selectors.matching_results(run, request.GET).defer("detail", "prediction__reply")
+        context |= {
+            "run": run,
+            "filters": facet_filters(run.level_set, request.GET),
+            "page": Paginator(results, RESULTS_PER_PAGE).get_page(request.GET.get("page")),
+        }
+    return render(request, "submissions/detail.html", context)
+
+
+@require_safe
+def progress(request: HttpRequest, pk: UUID) -> HttpResponse:
+    try:
+        submission = selectors.find_submission(request, pk)
+    except Http404:
+        return HttpResponseClientRefresh()
+    if not submission.is_pending:
+        return HttpResponseClientRefresh()
+    context = {"submission": submission, "progress": selectors.progress_of(submission)}
+    return render(request, "submissions/_progress.html", context)
+
+
+@require_safe
+def export(request: HttpRequest, pk: UUID) -> HttpResponse:
+    submission = selectors.find_submission(request, pk)
+    results = selectors.current_results().filter(prediction__run__submission=submission)
+    return csv_attachment(
+        [list(CSV_COLUMNS), *results.values_list(*CSV_COLUMNS.values())], f"results-{pk}.csv"
+    )
+
+
+@require_safe
+def result(request: HttpRequest, pk: UUID, task: str, slug: str) -> HttpResponse:
+    run = selectors.find_run(request, pk, task)
+    result = _find_result(request, run, slug)
+    prediction, problem = result.prediction, result.prediction.level.problem
+    answer = drawing = None
+    with suppress(InvalidAnswerError):
+        answer = _answer(prediction)
+        drawing = problem.draw_answer(answer)
+    results = selectors.current_results().filter(prediction__run=run)
+    position = prediction.level.position
+    context = {
+        "submission": run.submission,
+        "run": run,
+        "level": prediction.level,
+        "result": result,
+        "answer": answer,
+        "drawing": drawing,
+        "viewer": run.level_set.task.viewer if drawing else "",
+        "wanted": problem.draw_wanted(),
+        "solution": problem.solution(),
+        "checklist": problem.checklist(result.detail),
+        "repeats": results.filter(prediction__level=prediction.level),
+        "previous": results.filter(prediction__level__position__lt=position, prediction__repeat=1).last(),
+        "next": results.filter(prediction__level__position__gt=position).first(),
+    }
+    return render(request, "submissions/result.html", context)
+
+
+@require_safe
+@gzip_page
+def replay(request: HttpRequest, pk: UUID, task: str, slug: str) -> HttpResponse:
+    prediction = _find_result(request, selectors.find_run(request, pk, task), slug).prediction
+    with suppress(InvalidAnswerError):
+        if frames := prediction.level.problem.replay(_answer(prediction)):
+            return JsonResponse(frames, json_dumps_params={"separators": (",", ":")})
+    raise Http404("This answer has no replay.")
+
+
+def _find_result(request: HttpRequest, run: Run, slug: str) -> Result:
+    repeat = request.GET.get("repeat", "1")
+    for result in selectors.current_results().filter(prediction__run=run, prediction__level__slug=slug):
+        if str(result.prediction.repeat) == repeat:
+            result.prediction.level.level_set = run.level_set
+            return result
+    raise Http404(f"This submission has no such answer to '{slug}'.")
+
+
+def _answer(prediction: Prediction) -> object:
+    """May raise `InvalidAnswerError`."""
+    if prediction.reply is None:
+        return prediction.answer
+    return prediction.level.problem.read_reply(prediction.reply)

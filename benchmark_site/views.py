@@ -1,0 +1,28 @@
+"""Pages that belong to no app."""
+
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from tasks_app.catalog.models import Edition
+from tasks_app.catalog.selectors import NotLoaded
+
+
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        Edition.objects.exists()
+    except DatabaseError:
+        return HttpResponse("The database is not answering.\n", "text/plain", status=503)
+    return HttpResponse("ok\n", "text/plain")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    cause = exception.args[0] if exception.args else None
+    message = cause if isinstance(cause, str) and "matches the given query" not in cause else None
+    if request.path.startswith("/api/"):
+        problem = {"file": None, "line": None, "message": message or "There is nothing at this address."}
+        return JsonResponse({"problems": [problem]}, status=404)
+    benchmark = exception.benchmark if isinstance(exception, NotLoaded) else None
+    return render(request, "404.html", {"message": message, "benchmark": benchmark}, status=404)

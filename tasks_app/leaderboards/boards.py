@@ -1,0 +1,132 @@
+"""A task's leaderboard, built from the score vectors of its public runs."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar, cast
+
+import numpy as np
+from django.contrib.postgres.aggregates import StringAgg
+from django.core.cache import caches
+from django.db.models import TextField
+from django.db.models.functions import MD5, Concat
+from numpy.typing import NDArray
+
+from scoring.statistics import RankRange, rank_ranges
+from scoring.tally import Scores
+from tasks_app.catalog.models import LevelSet
+from tasks_app.catalog.selectors import facet_counts
+from tasks_app.leaderboards.tables import GROUPS, TableKey
+from tasks_app.submissions.models import Run
+
+AXIS_ENDS = (0.2, 0.5, 1.0)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    """The levels that have one value of a facet."""
+
+    value: str
+    levels: NDArray[np.bool_]
+
+    @property
+    def size(self) -> int:
+        return int(self.levels.sum())
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    run: Run
+    rank: RankRange | None
+    splits: dict[str, Scores]
+
+
+@dataclass(frozen=True)
+class Table:
+    key: TableKey
+    ranked: list[Entry]
+    partial: list[Entry]
+
+    @cached_property
+    def has_steps(self) -> bool:
+        return any(entry.run.scores.step_efficiency for entry in (*self.ranked, *self.partial))
+
+    @property
+    def columns_after_plot(self) -> int:
+        return 3 + self.has_steps + len((self.ranked or self.partial)[0].splits)
+
+
+def splits_of(level_set: LevelSet, facet: str) -> list[Split]:
+    facets = list(level_set.levels.filter(unranked_reason="").values_list("facets", flat=True))
+    values = np.array([level.get(facet, "") for level in facets])
+    return [Split(value, values == value) for value in facet_counts(facets, facet)]
+
+
+def published_runs(level_set: LevelSet) -> list[Run]:
+    runs = list(Run.objects.published().filter(level_set=level_set).select_related("submission__owner"))
+    for run in runs:
+        run.level_set = level_set
+    return runs
+
+
+class Board:
+    """Nothing is computed until it is asked for, so that a cached page costs one small query."""
+
+    def __init__(self, level_set: LevelSet, facet: str | None = None) -> None:
+        self.level_set = level_set
+        facets = level_set.task.facets
+        self.facet = facet if facet and facet in facets else next(iter(facets), "")
+        self.facet_label = facets.get(self.facet, "")
+
+    def cached(self, name: str, build: Callable[[], T]) -> T:
+        """A rendering of the board. It is keyed by all that it shows, so it is never stale."""
+        runs = Run.objects.published().filter(level_set=self.level_set)
+        change = Concat(
+            "pk", "submission__updated_at", "submission__owner__username", output_field=TextField()
+        )
+        stamp = runs.aggregate(stamp=MD5(StringAgg(change, ",", order_by="pk")))["stamp"]
+        key = f"{name}:{self.level_set.pk}:{self.level_set.is_current}:{self.facet}:{stamp}"
+        return cast(T, caches["boards"].get_or_set(key, build))
+
+    @cached_property
+    def splits(self) -> list[Split]:
+        return splits_of(self.level_set, self.facet)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        groups = defaultdict(list)
+        for run in published_runs(self.level_set):
+            groups[TableKey(GROUPS[run.evidence], run.reach or 0)].append(run)
+        return [self._table(key, groups[key]) for key in sorted(groups)]
+
+    @property
+    def entries(self) -> list[tuple[Table, Entry]]:
+        return [(table, entry) for table in self.tables for entry in (*table.ranked, *table.partial)]
+
+    @cached_property
+    def axis_end(self) -> float:
+        """The rate at the right of the drawn intervals, so that low rates are not squeezed to dots."""
+        highest = max(
+            (entry.run.scores.interval.high for table in self.tables for entry in table.ranked), default=1
+        )
+        return next(end for end in AXIS_ENDS if end >= highest)
+
+    def _table(self, key: TableKey, runs: list[Run]) -> Table:
+        ranked = sorted((run for run in runs if run.is_ranked), key=_best_first)
+        partial = sorted((run for run in runs if not run.is_ranked), key=lambda run: -run.judged)
+        ranks = rank_ranges(np.nan_to_num([run.scores.passes for run in ranked])) if ranked else []
+        return Table(
+            key,
+            [self._entry(run, rank) for run, rank in zip(ranked, ranks, strict=True)],
+            [self._entry(run, None) for run in partial],
+        )
+
+    def _entry(self, run: Run, rank: RankRange | None) -> Entry:
+        return Entry(run, rank, {split.value: run.scores.only(split.levels) for split in self.splits})
+
+
+def _best_first(run: Run) -> tuple[float, float, int]:
+    return -run.scores.passed, -run.scores.mean_score, run.pk

@@ -1,0 +1,20 @@
+from django.urls import path
+
+from tasks_app.leaderboards import api, views
+
+BOARD = "leaderboards/<slug:edition>/<slug:task>/"
+
+app_name = "leaderboards"
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("leaderboards/", views.index, name="index"),
+    path("leaderboards/<slug:edition>/", views.overview, name="overview"),
+    path(BOARD, views.board, name="board"),
+    path(f"{BOARD}export.csv", views.export, {"kind": "csv"}, name="csv"),
+    path(f"{BOARD}export.json", views.export, {"kind": "json"}, name="json"),
+    path(
+        "api/v1/editions/<slug:edition>/leaderboards/<slug:task>/",
+        api.Leaderboard.as_view(),
+        name="api-board",
+    ),
+]

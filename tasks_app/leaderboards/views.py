@@ -1,0 +1,63 @@
+import json
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
+
+from scoring.benchmarks import SPATIALWORLD
+from tasks_app.catalog import selectors
+from tasks_app.common.attachments import attachment, csv_attachment
+from tasks_app.leaderboards.boards import Board
+from tasks_app.leaderboards.export import board_data, csv_rows
+from tasks_app.leaderboards.home import task_cards
+from tasks_app.leaderboards.overview import Overview, authors_figures
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    versions = selectors.current_versions()
+    context = {
+        "editions": [(version, task_cards(version)) for version in versions],
+        "missing": selectors.missing_benchmarks(versions),
+    }
+    return render(request, "leaderboards/home.html", context)
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    versions = selectors.current_versions()
+    return redirect(versions[0].edition if versions else "leaderboards:home")
+
+
+@require_safe
+def overview(request: HttpRequest, edition: str) -> HttpResponse:
+    context: dict[str, object]
+    try:
+        version = selectors.find_version(edition, request.GET.get("version"))
+    except selectors.NotLoaded as missing:
+        benchmark, context = missing.benchmark, {}
+    else:
+        benchmark, context = version.edition.benchmark, {"version": version, "overview": Overview(version)}
+    context |= {"benchmark": benchmark, "paper": authors_figures() if benchmark == SPATIALWORLD else None}
+    return render(request, "leaderboards/overview.html", context)
+
+
+@require_safe
+def board(request: HttpRequest, edition: str, task: str) -> HttpResponse:
+    version, level_set = selectors.find_level_set(request, edition, task)
+    board = Board(level_set, request.GET.get("by"))
+    tables = board.cached("html", lambda: render_to_string("leaderboards/_tables.html", {"board": board}))
+    context = {"version": version, "level_set": level_set, "board": board, "tables": tables}
+    context["versions"] = version.edition.level_sets.filter(task_name=task).order_by("last_version")
+    return render(request, "leaderboards/board.html", context)
+
+
+@require_safe
+def export(request: HttpRequest, edition: str, task: str, kind: str) -> HttpResponse:
+    version, level_set = selectors.find_level_set(request, edition, task)
+    data = board_data(version, Board(level_set, request.GET.get("by")))
+    filename = f"{edition}-v{version.number}-{task}.{kind}"
+    if kind == "csv":
+        return csv_attachment(csv_rows(data), filename)
+    return attachment(json.dumps(data, indent=2), filename, "application/json")

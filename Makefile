@@ -46,6 +46,7 @@ $(RUNTIME): requirements.txt pyproject.toml | $(BIN)/pip
 	@echo "Installing Spatial Arena in .venv (about a minute, once)"
 	@$(PIP) --requirement requirements.txt
 	@$(PIP) --no-deps --editable .
+	@$(BIN)/python -m compileall -q benchmark_site scoring tasks_app
 	@test -n "$$DATABASE_URL" || $(BIN)/python -m benchmark_site.launcher.binaries
 	@touch $@
 

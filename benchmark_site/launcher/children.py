@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from benchmark_site.launcher.processes import POLL_SECONDS, PidFile
 
@@ -18,13 +19,11 @@ GRACE_SECONDS = 8.0
 
 
 class Child:
-    def __init__(
-        self, run_dir: Path, name: str, arguments: Sequence[str], *, inherits: Sequence[int] = ()
-    ) -> None:
-        """`arguments` are the interpreter's; `inherits` are file descriptors."""
+    def __init__(self, run_dir: Path, name: str, arguments: Sequence[str], **options: Any) -> None:
+        """`arguments` are the interpreter's; `options` go to `subprocess.Popen`."""
         self.name = name
         self._arguments = arguments
-        self._inherits = inherits
+        self._options = options
         self._pid_file = PidFile(run_dir / f"{name}.pid")
         self._ready_file = run_dir / f"{name}.ready"
         self._hold_file = run_dir / f"{name}.hold"
@@ -37,7 +36,7 @@ class Child:
             [sys.executable, "-P", "-u", *self._arguments],
             env=os.environ | {READY_FILE: str(self._ready_file), HOLD_FILE: str(self._hold_file)},
             cwd=self._ready_file.parent,  # Celery and gunicorn import from the current folder first.
-            pass_fds=self._inherits,
+            **self._options,
         )
 
     def hold(self) -> None:

@@ -110,18 +110,17 @@ class Cluster:
         account = Account.for_new_cluster()
         binaries = find_binaries(account)
         say("Creating the database")
+        for abandoned in self._home.glob("new-*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
         staged = Path(tempfile.mkdtemp(prefix="new-", dir=self._home.resolve()))
         account.take(staged)
         initdb = ["-U", NAME, "-E", "UTF8", "--locale=C", "--auth-local=trust", "--auth-host=reject"]
         if not self._durable:
             initdb.append("--no-sync")
-        try:
-            _run(account, [binaries / "initdb", "-D", staged, *initdb])
-            single_user = ["--single", "-D", str(staged), "-c", "exit_on_error=on", "postgres"]
-            _run(account, [binaries / "postgres", *single_user], f"CREATE DATABASE {NAME}\n")
-            staged.rename(self._files)
-        finally:
-            shutil.rmtree(staged, ignore_errors=True)
+        _run(account, [binaries / "initdb", "-D", staged, *initdb])
+        single_user = ["--single", "-D", str(staged), "-c", "exit_on_error=on", "postgres"]
+        _run(account, [binaries / "postgres", *single_user], f"CREATE DATABASE {NAME}\n")
+        staged.rename(self._files)
 
     def _start(self) -> None:
         account = Account.owning(self._files)

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -39,7 +40,6 @@ def up(host: str, port_number: int, workers: int, commands: Sequence[Sequence[st
             launcher.run(host, port_number, workers, commands)
     except CommandFailedError as error:
         return int(error.args[0])
-    say("Stopped")
     return 0
 
 
@@ -61,6 +61,7 @@ class Launcher:
             say(f"Starting Spatial Arena, with its data in {self._folder}")
             stack.enter_context(self._database())
             stack.callback(stop_children, self._run_dir)
+            stack.callback(say, "Stopping")
             self._start(web, workers, commands)
             print(f"Spatial Arena is ready at {_address(host, listener)} (Ctrl-C stops it)", flush=True)
             self.supervisor.supervise_until(lambda: False)
@@ -70,7 +71,7 @@ class Launcher:
         self._keep_running(web)
         self._finish(["practice"])  # Like any command, it migrates first.
         say("Starting the workers")
-        workers = [Child(self._run_dir, f"worker-{n}", WORKER) for n in range(1, worker_count + 1)]
+        workers = [self._worker(number) for number in range(1, worker_count + 1)]
         for worker in workers:
             self._keep_running(worker)
         for command in commands:
@@ -104,9 +105,13 @@ class Launcher:
             self.supervisor.services.append(Service("PostgreSQL", cluster.is_running, cluster.ensure_running))
             yield
 
+    def _worker(self, number: int) -> Child:
+        # Logs go to standard error; standard output has only Celery's own chatter.
+        return Child(self._run_dir, f"worker-{number}", WORKER, stdout=subprocess.DEVNULL)
+
     def _web_server(self, listener: socket.socket) -> Child:
         descriptor = listener.fileno()
-        return Child(self._run_dir, "web", [*WEB_SERVER, f"--bind=fd://{descriptor}"], inherits=[descriptor])
+        return Child(self._run_dir, "web", [*WEB_SERVER, f"--bind=fd://{descriptor}"], pass_fds=[descriptor])
 
     def _export_settings(self, host: str) -> None:
         os.environ["DJANGO_SETTINGS_MODULE"] = "benchmark_site.settings"
@@ -116,7 +121,6 @@ class Launcher:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The workers already share the cores out.
 
     def _finish(self, command: Sequence[str]) -> None:
-        self.supervisor.supervise_until(lambda: True)
         step = Child(self._run_dir, "step", [*ARENA, *command])
         step.start()
         self.supervisor.supervise_until(lambda: not step.is_running())

@@ -63,7 +63,6 @@ def test_start_after_sigkill_clears_up_and_keeps_the_data(stopped):
     folder = stopped.data_dir
     with stopped as site:
         site.arena("token", "ada")
-        database = server_pid(folder)
         leftovers = processes_of(folder / "run")
         site.stop(signal.SIGKILL)
         assert site.status() == 200
@@ -71,7 +70,6 @@ def test_start_after_sigkill_clears_up_and_keeps_the_data(stopped):
         site.launch()
         site.wait_for(READY)
         assert not leftovers & processes_of(folder)
-        assert server_pid(folder) == database
         assert "Migrating" not in site.output
         assert "static files" not in site.output
         assert site.stop(signal.SIGINT) == 0

@@ -2,13 +2,14 @@
 
 from functools import cached_property
 
-from scoring.cutrope import inventory, rules
+from scoring.cutrope import draw, inventory, replay, rules
 from scoring.cutrope.engine.entries import INERT_KINDS, KINDS, UnplayableError, objects_of
 from scoring.cutrope.engine.load import load_world
 from scoring.cutrope.engine.stars import MOST_STARS
 from scoring.cutrope.engine.units import TIME_LIMIT, VIEW_WIDTH
 from scoring.cutrope.engine.world import World
-from scoring.level import Finding, MediaFile
+from scoring.drawing import Drawing
+from scoring.level import Finding, MediaFile, Picture
 from scoring.puzzle import Puzzle
 from scoring.values import Record, listed, quoted
 from scoring.verdict import Verdict
@@ -93,6 +94,18 @@ class CutropeLevel(Puzzle):
             case _:
                 return []
         return [MediaFile("clip", "Three seconds of the level, with nobody playing", path)]
+
+    def pictures(self) -> list[Picture]:
+        return draw.stills(self.layout) if self.start else []
+
+    def cover(self) -> Drawing | None:
+        return draw.cover(self.start) if self.start else None
+
+    def draw_answer(self, answer: object) -> Drawing | None:
+        return draw.answer(self.layout, rules.read_script(answer)) if self.start else None
+
+    def replay(self, answer: object) -> Record | None:
+        return replay.record(self.layout, rules.read_script(answer)) if self.start else None
 
     def checklist(self, detail: Record) -> list[tuple[str, bool]]:
         if "reason" not in detail:

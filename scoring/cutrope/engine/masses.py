@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.cutrope.engine import columns
-from scoring.cutrope.engine.geometry import Point, plus, times
+from scoring.cutrope.engine.geometry import Point
 from scoring.cutrope.engine.units import DT
 
 GRAVITY = 784.0
@@ -34,11 +34,13 @@ class Link:
 
 
 def _pair(column: int) -> property:
+    following = column + 1
+
     def read(mass: Mass) -> Point:
-        return mass.cells[column], mass.cells[column + 1]
+        return mass.cells[column], mass.cells[following]
 
     def write(mass: Mass, value: Point) -> None:
-        mass.cells[column], mass.cells[column + 1] = value
+        mass.cells[column], mass.cells[following] = value
 
     return property(read, write)
 
@@ -79,7 +81,8 @@ class Mass:
         self.at = self.last = at
 
     def push(self, force: Point) -> None:
-        self.at = plus(self.at, times(force, DT))
+        self.cells[columns.X] += force[0] * DT
+        self.cells[columns.Y] += force[1] * DT
 
     def link_to(self, other: Mass) -> Link | None:
         return next((link for link in self.links if link.other is other), None)
@@ -112,10 +115,6 @@ class Space:
         self._table = np.zeros((64, columns.MASS_COLUMNS))
         self._plans: dict[tuple[Mass, ...], tuple[NDArray[np.int64], NDArray[np.float64]]] = {}
 
-    @cached_property
-    def _kernels(self) -> ModuleType:
-        return load_kernels()
-
     def add(self, mass: Mass) -> int:
         row = len(self._masses)
         if row == len(self._table):
@@ -130,17 +129,17 @@ class Space:
         self._plans.clear()
 
     def integrate(self, mass: Mass) -> None:
-        self._kernels.integrate(self._table, mass.row, self.gravity, self.step)
+        load_kernels().integrate(self._table, mass.row, self.gravity, self.step)
 
     def relax(self, owners: tuple[Mass, ...], rounds: int) -> None:
         """Work through all the links of each mass in turn, `rounds` times over."""
         _, links = self._plans.get(owners) or self._plan(owners)
-        self._kernels.relax(self._table, links, rounds)
+        load_kernels().relax(self._table, links, rounds)
 
     def swing(self, chain: tuple[Mass, ...], rounds: int) -> None:
         """Integrate all of a chain but its last mass, then relax the whole."""
         rows, links = self._plans.get(chain) or self._plan(chain)
-        self._kernels.swing(self._table, rows, links, rounds, self.gravity, self.step)
+        load_kernels().swing(self._table, rows, links, rounds, self.gravity, self.step)
 
     def _plan(self, owners: tuple[Mass, ...]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         rows = np.array([mass.row for mass in owners[:-1]], dtype=np.int64)

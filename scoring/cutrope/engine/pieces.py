@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scoring.cutrope.engine.geometry import Box, Point, placed
+from scoring.cutrope.engine.columns import X, Y
+from scoring.cutrope.engine.geometry import Box, Point
 from scoring.cutrope.engine.masses import Mass, Space
 
 if TYPE_CHECKING:
@@ -28,9 +29,11 @@ class Piece(Mass):
         self.mark_spot()
 
     def mark_spot(self) -> None:
-        self.spot = self.at
-        self.box = placed(self.outline, self.spot)
+        # Spelt out, like other small steps that run in every frame: calls are most of the cost of a run.
+        left, top, right, bottom = self.outline
+        self.spot = x, y = self.cells[X], self.cells[Y]
+        self.box = x + left, y + top, x + right, y + bottom
 
     def is_outside(self, world_height: float) -> bool:
-        y = self.at[1]
+        y = self.cells[Y]
         return y > world_height + WORLD_MARGIN or y < -WORLD_MARGIN

@@ -44,7 +44,6 @@ def bring_up_to_date() -> None:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             say("Migrating the database")
             call_command("migrate", interactive=False, verbosity=0)
-        call_command("createcachetable", verbosity=0)
         if _uses_pgmq() and not guard.execute("SELECT FROM pg_namespace WHERE nspname = 'pgmq'").rowcount:
             import pgmq
 

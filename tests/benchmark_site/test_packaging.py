@@ -40,7 +40,7 @@ def test_wheel_serves_for_an_ordinary_user_outside_the_checkout(pytestconfig, da
     env = {"HOME": str(home), "PYTHONPATH": f"{home / 'installed'}:{LIBRARIES}"}
 
     with RunningSite(data_dir, "--workers", 1, env=env, cwd=home, **ordinary_user) as site:
-        assert str(home / "installed") in site.arena("findstatic", "-v2", "any").stdout
+        assert str(home / "installed") in site.arena("findstatic", "-v2", "any").stderr
         with urllib.request.urlopen(site.url) as reply:
             assets = re.findall(r'"(/static/[^"]+\.[0-9a-f]{12}\.\w+)"', reply.read().decode())
         assert {site.status(asset) for asset in assets} == {200}

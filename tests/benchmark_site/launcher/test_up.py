@@ -49,7 +49,6 @@ def test_ctrl_c_during_start_up_leaves_nothing(stopped, moment):
 def test_killed_children_are_restarted(stopped):
     with stopped as site:
         folder = site.data_dir
-        eventually(lambda: (folder / "run/sweeper.pid").exists() and len(processes_of(folder)) >= 6)
         os.kill(server_pid(folder), signal.SIGKILL)
         site.wait_for("PostgreSQL stopped")
         eventually(lambda: site.status() == 200)

@@ -75,6 +75,7 @@ class Launcher:
         for worker in workers:
             self._keep_running(worker)
         for command in commands:
+            say(f"Running `arena {' '.join(command)}`")
             self._finish(command)
         self._wait_until_ready(workers)
         web.release()

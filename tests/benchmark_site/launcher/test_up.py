@@ -1,11 +1,15 @@
 """`arena up` with real processes. The tests share one data folder, because a first start is the slow one."""
 
+import json
 import os
 import signal
 import socket
 import subprocess
+from urllib.request import Request, urlopen
 
 import pytest
+from django.core.files.base import ContentFile
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from benchmark_site.launcher.cluster import Cluster
 from tests.support.database import temporary_data_dir
@@ -33,6 +37,21 @@ def stopped(folder):
     eventually(lambda: not processes_of(folder))
 
 
+def assert_scores_an_upload(site):
+    token = site.arena("token", "uploader").stdout.splitlines()[-1]
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": MULTIPART_CONTENT}
+
+    def call(route, body=None):
+        with urlopen(Request(f"{site.url}/api/v1/{route}", body, headers)) as reply:
+            return json.load(reply)
+
+    level = call("editions/practice/tasks/lamp/levels/")["results"][0]
+    file = ContentFile(json.dumps({"task": "lamp", "id": level["id"], "reply": "No idea."}), "run.jsonl")
+    form = {"file": file, "edition": "practice", "model": "A test"}
+    submission = call("submissions/", encode_multipart(BOUNDARY, form))
+    eventually(lambda: call(f"submissions/{submission['id']}/")["state"] == "done")
+
+
 @pytest.mark.parametrize("moment", ["Creating the database", "Migrating", "Starting the workers"])
 def test_ctrl_c_during_start_up_leaves_nothing(stopped, moment):
     folder = stopped.data_dir
@@ -46,7 +65,7 @@ def test_ctrl_c_during_start_up_leaves_nothing(stopped, moment):
     assert not Cluster(folder).is_running()
 
 
-def test_killed_children_are_restarted(stopped):
+def test_site_still_scores_after_each_child_was_killed(stopped):
     with stopped as site:
         folder = site.data_dir
         os.kill(server_pid(folder), signal.SIGKILL)
@@ -55,7 +74,8 @@ def test_killed_children_are_restarted(stopped):
         for name in ("worker-1", "sweeper", "web"):
             os.kill(child_pid(folder, name), signal.SIGKILL)
             site.wait_for(f"{name} stopped")
-        eventually(lambda: site.status() == 200 and (folder / "run/worker-1.ready").exists())
+        eventually(lambda: site.status() == 200)
+        assert_scores_an_upload(site)
 
 
 def test_start_after_sigkill_clears_up_and_keeps_the_data(stopped):

@@ -17,6 +17,8 @@ NOTICE = b"Spatial Arena is starting. This page will reload by itself.\n"
 
 
 def claim(host: str, port: int) -> socket.socket:
+    if not host:  # An empty shell variable must not open the site to the network.
+        raise LaunchError("The host is empty: give 0.0.0.0 to listen on every address.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     listener = socket.socket(family)
     try:

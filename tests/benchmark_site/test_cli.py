@@ -31,6 +31,7 @@ def test_score_needs_no_django_or_data_folder(data_dir):
     ("arguments", "message"),
     [
         (["up", "--port", "70000"], "from 0 to 65535"),
+        (["up", "--host", ""], "The host is empty"),
         (["up", "--workers", "many"], "'many' is not a whole number"),
         (["up", "--ingest", "no/such/folder"], "cannot read no/such/folder"),
         (["injest"], "Did you mean `arena ingest`?"),
@@ -55,6 +56,11 @@ def test_unreachable_database_is_explained(data_dir):
     result = site.arena("token", "ada", check=False)
     assert_refused(result, "Cannot reach the database")
     assert "hush" not in result.stderr
+
+
+def test_bad_setting_stops_the_start(data_dir):
+    result = RunningSite(data_dir, env={"DATABASE_URL": "nonsense"}).arena("up", "--port", 0, check=False)
+    assert_refused(result, "DATABASE_URL must look like")
 
 
 def test_checking_migrations_starts_no_server(arena, data_dir):

@@ -6,6 +6,7 @@ import sys
 import sysconfig
 import tomllib
 import urllib.request
+import warnings
 import zipfile
 
 import pytest
@@ -27,7 +28,8 @@ def ordinary_user():
     for python in (sys.executable, "/usr/bin/python{}.{}".format(*sys.version_info)):
         if account.can_reach(python) and account.can_reach(LIBRARIES):
             return {"python": python, "user": account.uid, "group": account.gid, "extra_groups": []}
-    pytest.skip("the account nobody cannot run this version of Python with our packages")
+    warnings.warn("testing as root: the account nobody cannot run our Python or packages", stacklevel=1)
+    return {}
 
 
 def test_wheel_serves_for_an_ordinary_user_outside_the_checkout(pytestconfig, data_dir, ordinary_user):
@@ -48,6 +50,8 @@ def test_wheel_serves_for_an_ordinary_user_outside_the_checkout(pytestconfig, da
 
 
 def test_folder_closed_to_the_user_gets_one_sentence(pytestconfig, data_dir, ordinary_user):
+    if ordinary_user.get("user", os.geteuid()) == 0:
+        pytest.skip("no folder is closed to root")
     data_dir.mkdir(0o555)
     env = {"PYTHONPATH": str(pytestconfig.rootpath)}
     result = RunningSite(data_dir, env=env, **ordinary_user).arena("up", check=False)

@@ -1,4 +1,6 @@
-"""Other names that the benchmark accepts for an object."""
+"""Other names that the benchmark accepts for an object, and how a name is said."""
+
+import re
 
 _SLICEABLE = ("Apple", "Bread", "Egg", "Lettuce", "Potato", "Tomato")
 _BREAKABLE = ("Bottle", "Cup", "Egg", "Mug", "Plate", "Statue", "Vase", "Window", "WineBottle")
@@ -20,6 +22,8 @@ _VIRTUALHOME_SYNONYMS = {
     "desk_lamp": "tablelamp",
 }
 
+_WORD_START = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+
 
 def thor_names(object_type: str) -> frozenset[str]:
     """The names that an object answers to. A BreadSliced is a Bread, but a Bread is no BreadSliced."""
@@ -30,3 +34,8 @@ def virtualhome_class(name: str) -> str:
     """The class that an object's name means in a native VirtualHome action."""
     joined = name.lower().replace(" ", "_").replace("-", "_")
     return _VIRTUALHOME_SYNONYMS.get(joined, joined).replace("_", "")
+
+
+def spoken(name: str) -> str:
+    """GarbageCan is a garbage can, and TVStand a TV stand."""
+    return " ".join(word if word.isupper() else word.lower() for word in _WORD_START.split(name))

@@ -30,10 +30,10 @@ class Pose(NamedTuple):
 
 def trace(start: Pose, actions: Iterable[Action]) -> list[Pose]:
     """The start, then the pose after each action. Whatever is no move or turn leaves the pose as it is."""
-    return list(accumulate(actions, _advance, initial=start))
+    return list(accumulate(actions, advance, initial=start))
 
 
-def _advance(pose: Pose, action: Action) -> Pose:
+def advance(pose: Pose, action: Action) -> Pose:
     if action.degrees and action.name in TURNS:
         return Pose(pose.position, pose.heading + TURNS[action.name] * action.degrees)
     if action.metres and action.name in MOVES:

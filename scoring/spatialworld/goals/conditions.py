@@ -1,10 +1,10 @@
 """The success conditions of the indoor tasks. Each picks its own object, and each can say what it asks."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from scoring.spatialworld.aliases import spoken
 from scoring.spatialworld.geometry import Position, contains, distance
 from scoring.spatialworld.goals.household import Household, Thing
 from scoring.values import Record, quoted, required_integer, required_number
@@ -21,8 +21,6 @@ FLAG_WORDS = {
     "isCooked": ("cooked", "uncooked"),
 }
 POSITION_TYPES = ("agent_near_object", "agent_in_room", "object_in_room", "object_not_in_room")
-
-_WORD_START = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 class IncompleteStateError(Exception):
@@ -55,7 +53,7 @@ class HasFlag(Condition):
         return found is not None and found == self.value and right_liquid
 
     def describe(self) -> str:
-        subject = f"the {_spoken(self.object_type)}"
+        subject = f"the {spoken(self.object_type)}"
         if self.liquid:
             return f"{subject} is filled with {self.liquid}"
         if self.flag in FLAG_WORDS and isinstance(self.value, bool):
@@ -89,7 +87,7 @@ class InReceptacle(Condition):
 
     def describe(self) -> str:
         several = f" (at least {self.count} of them)" if self.wanted and self.count > 1 else ""
-        place = _spoken(self.receptacle_type)
+        place = spoken(self.receptacle_type)
         return f"{_subject(self.object_type, self.wanted)} is in or on the {place}{several}"
 
 
@@ -103,7 +101,7 @@ class AgentNear(Condition):
         return _any_at(house, self.object_type, lambda position: distance(agent, position) <= self.metres)
 
     def describe(self) -> str:
-        return f"the agent is within {self.metres:g} m of the {_spoken(self.object_type)}"
+        return f"the agent is within {self.metres:g} m of the {spoken(self.object_type)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +115,7 @@ class AgentInRoom(Condition):
         return next(around, None) == self.room_type.lower()  # where rooms overlap, the first type wins
 
     def describe(self) -> str:
-        return f"the agent is in the {_spoken(self.room_type)}"
+        return f"the agent is in the {spoken(self.room_type)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +130,7 @@ class InRoom(Condition):
         return inside == self.wanted
 
     def describe(self) -> str:
-        return f"{_subject(self.object_type, self.wanted)} is in the {_spoken(self.room_type)}"
+        return f"{_subject(self.object_type, self.wanted)} is in the {spoken(self.room_type)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -205,14 +203,9 @@ def _any_at(house: Household, object_type: str, test: Callable[[Position], bool]
     if any(test(position) for position in positions if position is not None):
         return True
     if None in positions:
-        raise IncompleteStateError(f"the position of the {_spoken(object_type)}")
+        raise IncompleteStateError(f"the position of the {spoken(object_type)}")
     return False
 
 
 def _subject(object_type: str, wanted: bool) -> str:
-    return f"{'the' if wanted else 'no'} {_spoken(object_type)}"
-
-
-def _spoken(name: str) -> str:
-    """GarbageCan is a garbage can, and TVStand a TV stand."""
-    return " ".join(word if word.isupper() else word.lower() for word in _WORD_START.split(name))
+    return f"{'the' if wanted else 'no'} {spoken(object_type)}"

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
@@ -20,13 +21,11 @@ class ModuleManifestStorage(CompressedManifestStaticFilesStorage):
 
     support_js_module_import_aggregation = True
 
-    def url_converter(
-        self, name: str, hashed_files: dict[str, str], template: str | None = None
-    ) -> Callable[[re.Match[str]], str]:
+    def url_converter(self, name: str, *args: Any, **kwargs: Any) -> Callable[[re.Match[str]], str]:
         # Libraries' scripts refer to source maps, and in their comments to files that do not exist.
         if name.endswith(".js") and not any((folder / name).exists() for folder in settings.STATICFILES_DIRS):
             return lambda match: match[0]
-        return super().url_converter(name, hashed_files, template)
+        return super().url_converter(name, *args, **kwargs)
 
 
 def collect_if_changed() -> None:

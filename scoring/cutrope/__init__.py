@@ -3,8 +3,10 @@
 from scoring.benchmarks import SIMVERSE
 from scoring.cutrope.engine.masses import load_kernels
 from scoring.cutrope.level import LAYOUT_FIELD, CutropeLevel
+from scoring.cutrope.practice import baselines
+from scoring.cutrope.practice.generate import STORED_COUNT, generate
 from scoring.cutrope.rules import RULES, write_answer
-from scoring.task import Task
+from scoring.task import Baseline, Practice, Task
 
 TASK = Task(
     name="cutrope",
@@ -21,4 +23,22 @@ TASK = Task(
     caveat="Any win passes, even with no stars. A moving star is collected at one fixed place.",
     cost_ms=8,
     warm_up=load_kernels,
+    viewer="cutrope-replay",
+    practice=Practice(
+        version=1,
+        count=STORED_COUNT,
+        generate=generate,
+        random=Baseline(
+            "Works each rope and device once, in a random order and after random waits.",
+            lambda level, random: write_answer(baselines.random_script(level.start, random)),
+        ),
+        heuristic=Baseline(
+            "Swings from the rope nearest the target, and lets go a third of the way there.",
+            lambda level, _: write_answer(baselines.aimed_script(level.start)),
+        ),
+        solver=Baseline(
+            "Searches in the simulator for three stars. Levels that it could not solve were left out.",
+            lambda level, _: write_answer(baselines.solved_script(level.layout)),
+        ),
+    ),
 )

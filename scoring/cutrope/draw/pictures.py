@@ -112,9 +112,7 @@ def _opening(world: World) -> list[Shape]:
 def _sagging(rope: Rope) -> list[Point]:
     """A new rope is squeezed into a straight line. Show its length as it would hang."""
     start, end = rope.anchor.at, rope.load.at
-    ties = [link for mass in rope.masses for link in mass.links if link.other in rope.masses]
-    length, span = sum(link.length for link in ties), distance(start, end)
-    sag = 0.6 * math.sqrt(max(length * length - span * span, 0))
+    sag = 0.6 * math.sqrt(max(rope.rest_length**2 - distance(start, end) ** 2, 0))
     return [start, ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2 + sag), end]
 
 

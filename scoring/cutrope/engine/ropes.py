@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from scoring.cutrope.engine.geometry import Point, minus, over, plus, round_half_up
@@ -49,6 +50,10 @@ class Rope:
     @property
     def is_cut(self) -> bool:
         return self.cut_link is not None
+
+    @property
+    def rest_length(self) -> float:
+        return sum(link.length for upper, lower in pairwise(self.masses) if (link := lower.link_to(upper)))
 
     def add_mass(self, at: Point) -> Mass:
         """Add a mass just before the load, whose own link is left to the caller."""

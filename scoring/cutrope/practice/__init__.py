@@ -1,0 +1,1 @@
+"""Levels of our own, the solver that proves them, and the baselines."""

@@ -1,0 +1,49 @@
+"""Records of our own levels. The search is slow, so its output for the practice edition is kept in a file."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from scoring.cutrope.engine.load import load_world
+from scoring.cutrope.level import LAYOUT_FIELD
+from scoring.cutrope.practice.design import GRADES, make_level
+from scoring.cutrope.practice.prompt import write_prompt
+from scoring.cutrope.rules import write_answer
+from scoring.task import practice_id
+from scoring.values import Record
+
+STORE = Path(__file__).with_name("levels.jsonl")
+STORED_SEED = "practice"
+STORED_COUNT = 60
+
+
+def generate(seed: str, count: int) -> Iterator[Record]:
+    is_stored = (seed, count) == (STORED_SEED, STORED_COUNT)
+    for index in range(count):
+        found = stored_levels()[index] if is_stored else search(seed, index, count)
+        yield {
+            "level_id": practice_id("cutrope", index),
+            "difficulty": _grade_number(index, count) + 1,
+            LAYOUT_FIELD: found["layout"],
+            "answer": write_answer(found["script"]),
+            "prompt": write_prompt(load_world(found["layout"])),
+        }
+
+
+def search(seed: str, index: int, count: int) -> Record:
+    """One level and the solver's script for it. Each level has its own random numbers."""
+    grade = GRADES[_grade_number(index, count)]
+    journey = grade.journeys[index % len(grade.journeys)]
+    layout, script = make_level(grade, journey, Random(f"{seed}/cutrope/{index}"))
+    return {"layout": layout, "script": script}
+
+
+@cache
+def stored_levels() -> list[Record]:
+    return [json.loads(line) for line in STORE.read_text(encoding="utf-8").splitlines()]
+
+
+def _grade_number(index: int, count: int) -> int:
+    return index * len(GRADES) // count

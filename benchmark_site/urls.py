@@ -13,6 +13,7 @@ handler404 = views.not_found
 
 urlpatterns = [
     path("", include("tasks_app.leaderboards.urls")),
+    path("", include("tasks_app.play.urls")),
     path("", include("tasks_app.submissions.urls")),
     path("", include("tasks_app.catalog.urls")),
     path("", include("tasks_app.accounts.urls")),

@@ -27,7 +27,7 @@ class RankRange(NamedTuple):
     worst: int
 
 
-def wilson(passed: float, total: int) -> Interval:
+def wilson(passed: float, total: float) -> Interval:
     """The 95% Wilson score interval, which stays honest near 0% and on small tasks."""
     if not total:
         return Interval(0.0, 1.0)

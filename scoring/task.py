@@ -7,6 +7,7 @@ from typing import Any
 
 from scoring.benchmarks import Benchmark
 from scoring.level import Level
+from scoring.play import Play
 from scoring.values import Record
 
 
@@ -66,7 +67,12 @@ class Task:
     """The custom element that plays `Level.replay`; its script and style sheet bear its name."""
     uses_reach: bool = False
     """Whether the agent's reach, a setting of the run, changes the task's difficulty."""
+    twin: str = ""
+    """The task whose level of the same id gives this one's away."""
+    reasons_reveal: bool = False
+    """Whether the sentence of a failed verdict holds part of the solution."""
     practice: Practice | None = None
+    play: Play | None = None
 
 
 def practice_id(task: str, index: int) -> str:

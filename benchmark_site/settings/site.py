@@ -9,6 +9,7 @@ INSTALLED_APPS = [
     "tasks_app.accounts",
     "tasks_app.catalog",
     "tasks_app.submissions",
+    "tasks_app.play",
     "tasks_app.leaderboards",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -34,6 +35,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "tasks_app.play.identity.remember_spoilers",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -66,8 +68,6 @@ TEMPLATES = [
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
 USE_I18N = False
-DATE_FORMAT = "j M Y"
-DATETIME_FORMAT = "j M Y, H:i e"
 
 CACHES = {
     # Sign-in limits must be shared by every process. Boards are keyed by their content, so need not be.
@@ -105,10 +105,11 @@ ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Spatial Arena] "
 ACCOUNT_SESSION_REMEMBER = True
+SESSION_COOKIE_AGE = 365 * 24 * 3600  # a session is all that holds an anonymous player's history
 
 # Uploads
 
-MAX_UPLOAD_BYTES = 200 * 1000 * 1000
+MAX_UPLOAD_BYTES = 600 * 1024 * 1024
 
 # API
 

@@ -32,15 +32,16 @@ def warnings(ingested: Ingested) -> Iterator[str]:
         if entries := level_set.runs.count():
             yield (
                 f"Warning: the {level_set.task_name} levels have changed, so their board starts afresh. "
-                f"The old one keeps its {counted(entries, 'entry', 'entries')}, as version {level_set.last_version}."
+                f"The old one keeps its {counted(entries, 'entry', 'entries')}, "
+                f"as version {level_set.last_version}."
             )
 
 
 def _findings(level_set: LevelSet, missing_media: list[str]) -> Iterator[str]:
     for kind, levels in sorted(level_set.findings.items()):
         yield f"{kind}: {counted(len(levels), 'level')} ({_examples(sorted(levels))})"
-    if missing := list(dict.fromkeys(missing_media)):
-        yield f"missing media: {counted(len(missing), 'file')} (such as {missing[0]})"
+    if missing_media:
+        yield f"missing media: {counted(len(missing_media), 'file')} (such as {missing_media[0]})"
 
 
 def _examples(ids: Sequence[str]) -> str:

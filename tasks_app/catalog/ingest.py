@@ -119,7 +119,7 @@ def _store_task(
         level_set = _create_level_set(edition, task, digest, levels, origin)
         _create_levels(level_set, levels, media)
     missing = [
-        file.path
+        f"{file.path} of {level.id}"
         for level in levels
         for file in level.media()
         if file.name not in {stored["name"] for stored in media[level.id]}

@@ -10,6 +10,7 @@ from tasks_app.catalog import selectors
 from tasks_app.catalog.figures import figures, published_figures
 from tasks_app.catalog.filters import facet_filters, matching_levels
 from tasks_app.catalog.media import serve_media
+from tasks_app.catalog.spoilers import spoil, spoil_twins
 
 LEVELS_PER_PAGE = 24
 
@@ -24,11 +25,13 @@ def first_task(request: HttpRequest, edition: str | None = None) -> HttpResponse
 def levels(request: HttpRequest, edition: str, task: str) -> HttpResponse:
     version, level_set = selectors.find_level_set(request, edition, task)
     matching = level_set.levels.filter(matching_levels(level_set, request.GET))
+    page = Paginator(matching, LEVELS_PER_PAGE).get_page(request.GET.get("page"))
+    spoil_twins(request, task, [level.slug for level in page])
     context = {
         "version": version,
         "level_set": level_set,
         "filters": facet_filters(level_set, request.GET),
-        "page": Paginator(matching, LEVELS_PER_PAGE).get_page(request.GET.get("page")),
+        "page": page,
     }
     return render(request, "catalog/levels.html", context)
 
@@ -36,6 +39,7 @@ def levels(request: HttpRequest, edition: str, task: str) -> HttpResponse:
 @require_safe
 def level(request: HttpRequest, edition: str, task: str, slug: str) -> HttpResponse:
     level = selectors.find_level(request, edition, task, slug)
+    spoil(request, task, [slug])
     siblings = level.level_set.levels.defer("record")
     shown = figures(level)
     context = {

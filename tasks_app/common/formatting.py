@@ -39,6 +39,12 @@ def along(rate: float, axis_end: float) -> str:
 
 
 @register.filter
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+@register.filter
 def heat(rate: float) -> str:
     """The class that shades a table cell by its rate."""
     return f"heat-{math.ceil(rate * HEAT_STEPS)}"

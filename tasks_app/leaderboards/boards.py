@@ -13,11 +13,13 @@ from django.db.models import TextField
 from django.db.models.functions import MD5, Concat
 from numpy.typing import NDArray
 
-from scoring.statistics import RankRange, rank_ranges
+from scoring.statistics import RankRange, Vector, rank_ranges
 from scoring.tally import Scores
 from tasks_app.catalog.models import LevelSet
 from tasks_app.catalog.selectors import facet_counts
 from tasks_app.leaderboards.tables import GROUPS, TableKey
+from tasks_app.play.attempts import volunteer_attempts
+from tasks_app.play.baseline import HumanBaseline, attempts_stamp, summarise
 from tasks_app.submissions.models import Run
 
 AXIS_ENDS = (0.2, 0.5, 1.0)
@@ -42,6 +44,8 @@ class Entry:
     run: Run
     rank: RankRange | None
     splits: dict[str, Scores]
+    on_human_levels: float | None
+    """Its pass rate on the levels that people played, each weighed as in their rate."""
 
 
 @dataclass(frozen=True)
@@ -54,9 +58,13 @@ class Table:
     def has_steps(self) -> bool:
         return any(entry.run.scores.step_efficiency for entry in (*self.ranked, *self.partial))
 
+    @cached_property
+    def beside_people(self) -> bool:
+        return any(entry.on_human_levels is not None for entry in self.ranked)
+
     @property
     def columns_after_plot(self) -> int:
-        return 3 + self.has_steps + len((self.ranked or self.partial)[0].splits)
+        return 3 + self.has_steps + self.beside_people + len((self.ranked or self.partial)[0].splits)
 
 
 def splits_of(level_set: LevelSet, facet: str) -> list[Split]:
@@ -81,15 +89,33 @@ class Board:
         self.facet = facet if facet and facet in facets else next(iter(facets), "")
         self.facet_label = facets.get(self.facet, "")
 
-    def cached(self, name: str, build: Callable[[], T]) -> T:
+    def cached(self, name: str, build: Callable[[], T], *, with_people: bool = True) -> T:
         """A rendering of the board. It is keyed by all that it shows, so it is never stale."""
         runs = Run.objects.published().filter(level_set=self.level_set)
         change = Concat(
             "pk", "submission__updated_at", "submission__owner__username", output_field=TextField()
         )
         stamp = runs.aggregate(stamp=MD5(StringAgg(change, ",", order_by="pk")))["stamp"]
+        if with_people and self.level_set.task.play:
+            stamp = f"{stamp}:{attempts_stamp(volunteer_attempts(self.level_set))}"
         key = f"{name}:{self.level_set.pk}:{self.level_set.is_current}:{self.facet}:{stamp}"
         return cast(T, caches["boards"].get_or_set(key, build))
+
+    @cached_property
+    def human(self) -> HumanBaseline | None:
+        return summarise(volunteer_attempts(self.level_set)) if self.level_set.task.play else None
+
+    @property
+    def pairs_with_people(self) -> bool:
+        play = self.level_set.task.play
+        return bool(play and play.comparable)
+
+    @cached_property
+    def _human_weights(self) -> Vector | None:
+        if not (self.pairs_with_people and self.human and self.human.figures):
+            return None
+        ranked = self.level_set.levels.filter(unranked_reason="").values_list("pk", flat=True)
+        return np.array([self.human.figures.level_weights.get(pk, 0.0) for pk in ranked])
 
     @cached_property
     def splits(self) -> list[Split]:
@@ -109,10 +135,10 @@ class Board:
     @cached_property
     def axis_end(self) -> float:
         """The rate at the right of the drawn intervals, so that low rates are not squeezed to dots."""
-        highest = max(
-            (entry.run.scores.interval.high for table in self.tables for entry in table.ranked), default=1
-        )
-        return next(end for end in AXIS_ENDS if end >= highest)
+        highs = [entry.run.scores.interval.high for table in self.tables for entry in table.ranked]
+        if self.human and self.human.figures:
+            highs.append(self.human.figures.interval.high)
+        return next(end for end in AXIS_ENDS if end >= min(max(highs, default=1), 1))
 
     def _table(self, key: TableKey, runs: list[Run]) -> Table:
         ranked = sorted((run for run in runs if run.is_ranked), key=_best_first)
@@ -125,7 +151,13 @@ class Board:
         )
 
     def _entry(self, run: Run, rank: RankRange | None) -> Entry:
-        return Entry(run, rank, {split.value: run.scores.only(split.levels) for split in self.splits})
+        weights = self._human_weights
+        return Entry(
+            run,
+            rank,
+            {split.value: run.scores.only(split.levels) for split in self.splits},
+            float(np.nan_to_num(run.scores.passes) @ weights) if rank and weights is not None else None,
+        )
 
 
 def _best_first(run: Run) -> tuple[float, float, int]:

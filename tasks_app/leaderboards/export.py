@@ -27,6 +27,7 @@ class EntryData(TypedDict):
     mean_score: float
     mean_score_interval: list[float]
     step_efficiency: float | None
+    on_human_levels: float | None
     answered: int
     coverage: float
     evidence: str
@@ -40,6 +41,20 @@ class EntryData(TypedDict):
     splits: dict[str, SplitData]
 
 
+class HumanData(TypedDict):
+    pass_rate: float
+    interval: list[float]
+    bounds: list[float | None]
+    people: int
+    attempts: int
+    gave_up: int
+    left: int
+    excluded: int
+    median_seconds: float | None
+    protocol: str
+    comparable: bool
+
+
 class BoardData(TypedDict):
     edition: str
     version: int
@@ -50,7 +65,7 @@ class BoardData(TypedDict):
     citation: str
     split_by: str
     chance: float | None
-    human: dict[str, Any] | None
+    human: HumanData | None
     entries: list[EntryData]
 
 
@@ -60,6 +75,9 @@ PROVENANCE = ("edition", "version", "task", "source", "verified", "licence", "ci
 
 def board_data(version: EditionVersion, board: Board) -> BoardData:
     level_set, benchmark = board.level_set, version.edition.benchmark
+    human, entries = board.cached(
+        "data", lambda: (_human_data(board), [_entry_data(table, entry) for table, entry in board.entries])
+    )
     return BoardData(
         edition=version.edition.slug,
         version=version.number,
@@ -70,8 +88,8 @@ def board_data(version: EditionVersion, board: Board) -> BoardData:
         citation=benchmark.citation,
         split_by=board.facet,
         chance=level_set.chance,
-        human=None,
-        entries=board.cached("data", lambda: [_entry_data(table, entry) for table, entry in board.entries]),
+        human=human,
+        entries=entries,
     )
 
 
@@ -83,6 +101,26 @@ def csv_rows(data: BoardData) -> Iterator[list[object]]:
     ]
     yield list(rows[0] if rows else ["model", *PROVENANCE])
     yield from (list(row.values()) for row in rows)
+
+
+def _human_data(board: Board) -> HumanData | None:
+    """None until enough people have played."""
+    human, play = board.human, board.level_set.task.play
+    if not (play and human and human.figures):
+        return None
+    return HumanData(
+        pass_rate=human.figures.rate,
+        interval=list(human.figures.interval),
+        bounds=[human.lowest_rate, human.highest_rate],
+        people=human.people,
+        attempts=human.attempts,
+        gave_up=human.gave_up,
+        left=human.left,
+        excluded=human.excluded,
+        median_seconds=human.median_seconds,
+        protocol=play.label,
+        comparable=play.comparable,
+    )
 
 
 def _entry_data(table: Table, entry: Entry) -> EntryData:
@@ -102,6 +140,7 @@ def _entry_data(table: Table, entry: Entry) -> EntryData:
         mean_score=scores.mean_score,
         mean_score_interval=[run.score_low, run.score_high],
         step_efficiency=scores.step_efficiency,
+        on_human_levels=entry.on_human_levels,
         answered=scores.answered,
         coverage=scores.coverage,
         evidence=run.evidence,

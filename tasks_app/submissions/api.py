@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tasks_app.accounts.models import User
+from tasks_app.catalog.spoilers import spoil
 from tasks_app.common.errors import ProblemsSerializer
 from tasks_app.submissions import intake, selectors
 from tasks_app.submissions.models import Result, Run, Submission
@@ -88,3 +89,9 @@ class ResultList(generics.ListAPIView[Result]):
         query = self.request.query_params
         chosen = {lookup: query[name] for name, lookup in self.filters.items() if query.get(name)}
         return selectors.current_results().filter(prediction__run__submission=submission, **chosen)
+
+    def paginate_queryset(self, queryset: Any) -> Any:
+        page = super().paginate_queryset(queryset)
+        for result in page or []:
+            spoil(self.request, result.prediction.run.level_set.task_name, [result.prediction.level.slug])
+        return page

@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from scoring.verdict import InvalidAnswerError
 from tasks_app.catalog.filters import facet_filters
+from tasks_app.catalog.spoilers import spoil
 from tasks_app.common.attachments import csv_attachment
 from tasks_app.submissions import selectors
 from tasks_app.submissions.models import Prediction, Result, Run
@@ -38,11 +39,10 @@ def detail(request: HttpRequest, pk: UUID, task: str | None = None) -> HttpRespo
     }
     if run := selectors.find_run(request, pk, task) if task else next(iter(runs), None):
         results = selectors.matching_results(run, request.GET).defer("detail", "prediction__reply")
-        context |= {
-            "run": run,
-            "filters": facet_filters(run.level_set, request.GET),
-            "page": Paginator(results, RESULTS_PER_PAGE).get_page(request.GET.get("page")),
-        }
+        page = Paginator(results, RESULTS_PER_PAGE).get_page(request.GET.get("page"))
+        if run.level_set.task.reasons_reveal:
+            spoil(request, run.level_set.task_name, [result.prediction.level.slug for result in page])
+        context |= {"run": run, "filters": facet_filters(run.level_set, request.GET), "page": page}
     return render(request, "submissions/detail.html", context)
 
 
@@ -111,6 +111,7 @@ def _find_result(request: HttpRequest, run: Run, slug: str) -> Result:
     for result in selectors.current_results().filter(prediction__run=run, prediction__level__slug=slug):
         if str(result.prediction.repeat) == repeat:
             result.prediction.level.level_set = run.level_set
+            spoil(request, run.level_set.task_name, [slug])
             return result
     raise Http404(f"This submission has no such answer to '{slug}'.")
 

@@ -1,0 +1,143 @@
+// The controls around every player: undo, restart, answering, the clock, the tutorial and the outcome.
+
+import { drawing, html, isGameKey } from "./dom.js";
+import { deliver, post } from "./server.js";
+
+const byId = (id) => document.getElementById(id);
+const game = JSON.parse(byId("game").textContent);
+const player = byId("player");
+const [undo, redo, restart, send, status, outcome] = ["undo", "redo", "restart", "send", "status", "outcome"].map(byId);
+
+// Storage can be switched off, and the game must go on without it.
+function stored(area, key, value) {
+  try {
+    if (value === undefined) return JSON.parse(window[area].getItem(key));
+    window[area].setItem(key, JSON.stringify(value));
+  } catch {}
+  return null;
+}
+
+let moves = 0;
+let sending = false;
+
+const say = (text) => (status.textContent = text);
+
+function moved() {
+  moves += 1;
+  stored("sessionStorage", game.key, player.state);
+  const message = player.message(player.state);
+  restart.disabled = !isChanged();
+  undo.disabled = !player.canUndo;
+  redo.disabled = !player.canRedo;
+  send.disabled = !message;
+  outcome.hidden = true;
+  say(message ? "" : player.lacks(player.state));
+  if (game.practice && player.previews) preview();
+}
+
+const isChanged = () => JSON.stringify(player.state) !== JSON.stringify(player.initialState());
+
+// One request at a time, and always the latest state last.
+let previewing = false;
+async function preview() {
+  if (previewing) return;
+  previewing = true;
+  for (let shown = -1; shown !== moves; ) {
+    shown = moves;
+    const message = player.message(player.state);
+    const verdict = message && (await post(game.urls.preview, message).catch(() => null));
+    if (shown !== moves) continue;
+    player.showPreview(verdict);
+    if (verdict && outcome.hidden) say(verdict.reason);
+  }
+  previewing = false;
+}
+
+function showOutcome(tone, title, text, picture) {
+  const figure = picture && html("figure", { class: "panel figure" }, drawing(picture));
+  outcome.replaceChildren(html("p", { class: `notice ${tone}` }, html("strong", {}, title), " ", text), figure ?? "");
+  outcome.hidden = false;
+  say("");
+  outcome.scrollIntoView({ block: "nearest" });
+}
+
+async function finish() {
+  const message = player.message(player.state);
+  if (!message || sending) return;
+  sending = player.inert = true;
+  try {
+    const reply = await deliver(game.practice ? game.urls.check : game.urls.answer, message, say);
+    if (!game.practice) return location.replace(reply.url);
+    const passed = reply.status === "passed";
+    const shownOnBoard = player.showVerdict(reply);
+    showOutcome(reply.status, passed ? "Solved." : "Not yet.", reply.reason, passed || shownOnBoard ? null : reply.picture);
+    byId("next")?.classList.toggle("primary", passed);
+    send.classList.toggle("primary", !passed);
+    if (passed) celebrate();
+  } catch (refusal) {
+    say(refusal.message);
+  }
+  sending = player.inert = false;
+}
+
+function celebrate() {
+  player.classList.add("won");
+  setTimeout(() => player.classList.remove("won"), 700);
+  byId("next")?.focus({ preventScroll: true });
+}
+
+async function showSolution() {
+  const { answer, picture } = await deliver(game.urls.solution, {}, say);
+  if (!answer) return say("We know no solution of this level.");
+  const state = player.stateOf(answer);
+  if (state) player.commit(state);
+  showOutcome("", "One solution.", state ? "It is on the board now; undo brings yours back." : "", state ? null : picture);
+}
+
+function runClock(clock) {
+  const began = performance.now() - game.elapsed * 1000;
+  const timer = setInterval(() => {
+    const elapsed = (performance.now() - began) / 1000;
+    const seconds = Math.max(0, game.timeLimit ? Math.ceil(game.timeLimit - elapsed) : Math.floor(elapsed));
+    clock.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}${game.timeLimit ? " left" : ""}`;
+    if (!game.timeLimit || seconds > 0) return;
+    clearInterval(timer);
+    if (player.message(player.state)) finish();
+    else byId("give-up").querySelector("form[action]").submit();
+  }, 250);
+}
+
+function onKey(event) {
+  if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z" && !event.target.closest("input, textarea")) {
+    event.preventDefault();
+    event.shiftKey ? player.redo() : player.undo();
+  } else if (isGameKey(event) && event.key === "?") {
+    byId("tutorial").showModal();
+  }
+}
+
+await customElements.whenDefined(player.localName);
+player.addEventListener("moved", moved);
+player.addEventListener("finish", finish);
+player.addEventListener("say", (event) => say(event.detail));
+undo.addEventListener("click", () => player.undo());
+redo.addEventListener("click", () => player.redo());
+restart.addEventListener("click", () => player.restart());
+send.addEventListener("click", finish);
+byId("solution")?.addEventListener("click", showSolution);
+document.addEventListener("keydown", onKey);
+for (const button of document.querySelectorAll("[data-opens]")) {
+  button.addEventListener("click", () => byId(button.dataset.opens).showModal());
+}
+
+player.begin(game, stored("sessionStorage", game.key));
+send.hidden = !player.answersByButton;
+undo.parentElement.hidden = !player.rewindable;
+if (!game.practice) runClock(byId("clock"));
+
+// A baseline's tutorial is on the page before it, so that reading it costs no time.
+const tutorialKey = `tutorial/${player.localName}`;
+if (game.practice && !stored("localStorage", tutorialKey)) {
+  stored("localStorage", tutorialKey, true);
+  byId("tutorial").showModal();
+}

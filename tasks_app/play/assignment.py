@@ -1,0 +1,45 @@
+"""Choosing a player's next baseline level, so that attempts spread evenly over levels and difficulties."""
+
+import random
+from collections import Counter
+from collections.abc import Set
+
+from django.db.models import QuerySet
+
+from tasks_app.catalog.models import Level, LevelSet
+from tasks_app.catalog.spoilers import level_key
+from tasks_app.play.models import Attempt, Player
+
+
+def baseline_levels(level_set: LevelSet) -> QuerySet[Level]:
+    return level_set.levels.filter(unranked_reason="")
+
+
+def choose_level(
+    player: Player, level_set: LevelSet, levels: QuerySet[Level], peers: QuerySet[Attempt], seen: Set[str]
+) -> int | None:
+    """Of the levels that are new to the player, one that `peers` have tried least.
+
+    Ties go to the difficulty of which the player has had least, for its size, and then to chance.
+    """
+    task = level_set.task
+    facet = next(iter(task.facets), "")
+    strata = {
+        pk: (slug, facets.get(facet)) for pk, slug, facets in levels.values_list("pk", "slug", "facets")
+    }
+    met = player.attempts.filter(level_set__task_name__in=[task.name, task.twin])
+    met_slugs = set(met.values_list("level__slug", flat=True))
+    tries = Counter(peers.filter(exclusion="").values_list("level", flat=True))
+    sizes = Counter(stratum for _, stratum in strata.values())
+    had = Counter(stratum for slug, stratum in strata.values() if slug in met_slugs)
+
+    def priority(pk: int) -> tuple[int, float, float]:
+        stratum = strata[pk][1]
+        return tries[pk], had[stratum] / sizes[stratum], random.random()
+
+    fresh = (
+        pk
+        for pk, (slug, _) in strata.items()
+        if slug not in met_slugs and level_key(task.name, slug) not in seen
+    )
+    return min(fresh, key=priority, default=None)

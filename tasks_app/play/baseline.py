@@ -1,0 +1,76 @@
+"""What a set of attempts says of how people do."""
+
+from dataclasses import dataclass
+from statistics import median
+
+from django.db.models import Count, Max, Q, QuerySet
+from django.db.models.functions import Now
+
+from scoring.human import HumanRate, Trial, human_rate
+from tasks_app.play.models import Attempt, Ending, Mode
+
+MIN_PEOPLE = 5
+MIN_ATTEMPTS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class HumanBaseline:
+    people: int
+    attempts: int
+    gave_up: int
+    left: int
+    excluded: int
+    figures: HumanRate | None = None
+    """None until there are enough people and attempts, as are the rest."""
+    median_seconds: float | None = None
+    lowest_rate: float | None = None
+    """With those who left counted as failing."""
+    highest_rate: float | None = None
+    """With those who gave up or ran out of time left out."""
+
+    min_people = MIN_PEOPLE
+    min_attempts = MIN_ATTEMPTS
+
+
+def attempts_stamp(attempts: QuerySet[Attempt]) -> str:
+    """Changes whenever the summary of these attempts would."""
+    counts = attempts.aggregate(
+        Count("player", distinct=True),
+        Max("finished_at"),
+        finished=Count("finished_at"),
+        sound=Count("pk", filter=Q(exclusion="", finished_at__isnull=False)),
+        left=Count("pk", filter=Q(finished_at=None) & (Q(deadline__lt=Now()) | Q(ending=Ending.LEFT))),
+    )
+    return "-".join(map(str, counts.values())).replace(" ", "")
+
+
+def summarise(attempts: QuerySet[Attempt]) -> HumanBaseline:
+    Attempt.objects.close_overdue()
+    ended = list(
+        attempts.filter(mode=Mode.BASELINE).exclude(ending=Ending.OPEN).defer("log", "answer", "reason")
+    )
+    sound = [attempt for attempt in ended if not attempt.exclusion]
+    counted = [attempt for attempt in sound if attempt.ending != Ending.LEFT]
+    answered = [attempt for attempt in counted if attempt.ending == Ending.ANSWERED]
+    people = len({attempt.player_id for attempt in counted})
+    counts = (
+        people,
+        len(counted),
+        len(counted) - len(answered),
+        len(sound) - len(counted),
+        len(ended) - len(sound),
+    )
+    if people < MIN_PEOPLE or len(counted) < MIN_ATTEMPTS:
+        return HumanBaseline(*counts)
+    seconds = [attempt.duration.total_seconds() for attempt in answered if attempt.duration is not None]
+    return HumanBaseline(
+        *counts,
+        figures=_rate(counted),
+        median_seconds=median(seconds) if seconds else None,
+        lowest_rate=_rate(sound).rate,
+        highest_rate=_rate(answered).rate if answered else None,
+    )
+
+
+def _rate(attempts: list[Attempt]) -> HumanRate:
+    return human_rate([Trial(attempt.player_id, attempt.level_id, attempt.passed) for attempt in attempts])

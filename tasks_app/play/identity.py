@@ -1,0 +1,124 @@
+"""Who is playing. Nobody needs an account: a browser's session holds its player until one claims it."""
+
+from collections.abc import Callable, Iterable
+from uuid import UUID
+
+from django.conf import settings
+from django.core import signing
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+
+from tasks_app.accounts.models import User
+from tasks_app.catalog.spoilers import level_key, spoiled
+from tasks_app.play.models import Ending, Exclusion, Exposure, Player
+
+OWN_PLAYER = "player"
+LENT_PLAYERS = "lent_players"
+SEEN_COOKIE = "seen_levels"
+SEEN_COOKIE_KEYS = 400  # compressed, these fit the 4 kB that a cookie may hold
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def current_player(request: HttpRequest) -> Player | None:
+    """The visitor's own player. On the first request after signing in, the account claims its history."""
+    anonymous = (
+        Player.objects.filter(pk=request.session[OWN_PLAYER]).first()
+        if OWN_PLAYER in request.session
+        else None
+    )
+    if not isinstance(request.user, User):
+        return anonymous
+    if anonymous:
+        del request.session[OWN_PLAYER]
+        _claim(anonymous, request.user)
+    return Player.objects.filter(user=request.user).first()
+
+
+def ensure_player(request: HttpRequest) -> Player:
+    if player := current_player(request):
+        return player
+    if isinstance(request.user, User):
+        player, _ = Player.objects.get_or_create(user=request.user)
+    else:
+        player = Player.objects.create()
+        request.session[OWN_PLAYER] = str(player.pk)
+    _expose(player, _seen_in_cookie(request))
+    return player
+
+
+def lend_player(request: HttpRequest, player: Player) -> None:
+    """Let this browser act as another player too, such as a study's participant."""
+    request.session[LENT_PLAYERS] = list({*request.session.get(LENT_PLAYERS, []), str(player.pk)})
+
+
+def acting_players(request: HttpRequest) -> list[UUID]:
+    own = current_player(request)
+    return [*map(UUID, request.session.get(LENT_PLAYERS, [])), *([own.pk] if own else [])]
+
+
+def seen_levels(request: HttpRequest) -> set[str]:
+    """The keys of all the levels that have been given away to this visitor."""
+    player = current_player(request)
+    stored = player.exposures.values_list("level_key", flat=True) if player else []
+    return {*stored, *_seen_in_cookie(request)}
+
+
+def remember_spoilers(get_response: Handler) -> Handler:
+    """Middleware. Until a visitor plays, a cookie remembers for them, so that crawlers cost no rows."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if OWN_PLAYER in request.session and request.user.is_authenticated:
+            current_player(request)  # claim it now, as signing out would end the session that holds it
+        if not (keys := spoiled(request)) or response.status_code != 200:
+            return response
+        if player := ensure_player(request) if request.user.is_authenticated else current_player(request):
+            _expose(player, keys)
+        else:
+            latest = list(dict.fromkeys([*sorted(keys), *_seen_in_cookie(request)]))[:SEEN_COOKIE_KEYS]
+            response.set_cookie(
+                SEEN_COOKIE,
+                signing.dumps(latest, salt=SEEN_COOKIE, compress=True),
+                max_age=settings.SESSION_COOKIE_AGE,
+                secure=settings.SESSION_COOKIE_SECURE,
+                httponly=True,
+                samesite="Lax",
+            )
+        return response
+
+    return middleware
+
+
+def _seen_in_cookie(request: HttpRequest) -> list[str]:
+    try:
+        return list(signing.loads(request.COOKIES.get(SEEN_COOKIE, ""), salt=SEEN_COOKIE))
+    except signing.BadSignature:
+        return []
+
+
+def _expose(player: Player, keys: Iterable[str]) -> None:
+    Exposure.objects.bulk_create(
+        [Exposure(player=player, level_key=key) for key in keys], ignore_conflicts=True
+    )
+
+
+@transaction.atomic
+def _claim(anonymous: Player, user: User) -> None:
+    own, _ = Player.objects.select_for_update().get_or_create(user=user)
+    known = set(own.exposures.values_list("level_key", flat=True))
+    known.update(
+        level_key(*level) for level in own.attempts.values_list("level_set__task_name", "level__slug")
+    )
+    under_way = own.attempts.baseline().filter(ending=Ending.OPEN).values("level_set")
+    anonymous.attempts.filter(ending=Ending.OPEN, level_set__in=under_way).update(ending=Ending.LEFT)
+    # One person, then: a level that the account had met does not count again.
+    tried = anonymous.attempts.baseline().values_list("pk", "level_set__task_name", "level__slug")
+    repeated = [pk for pk, task, slug in tried if level_key(task, slug) in known]
+    anonymous.attempts.filter(pk__in=repeated).update(exclusion=Exclusion.SEEN)
+    anonymous.attempts.update(player=own)
+    anonymous.reports.update(player=own)
+    _expose(own, anonymous.exposures.values_list("level_key", flat=True))
+    own.consented_at = own.consented_at or anonymous.consented_at
+    own.save(update_fields=["consented_at"])
+    anonymous.delete()

@@ -1,0 +1,113 @@
+"""Baseline: the server assigns the level and keeps the time, and the player answers once."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from scoring.values import Record, as_number
+from tasks_app.catalog.selectors import find_level_set
+from tasks_app.catalog.spoilers import spoil, spoil_twins
+from tasks_app.play import attempts
+from tasks_app.play.identity import acting_players, current_player, ensure_player, seen_levels
+from tasks_app.play.models import Attempt, Ending
+from tasks_app.play.progress import baseline_records
+from tasks_app.play.views.messages import answer_in, drawn, json_endpoint, log_in, steps_of
+from tasks_app.play.views.practice import playable
+
+LONGEST_DELAY_SECONDS = 24 * 3600
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def start(request: HttpRequest, edition: str, task: str) -> HttpResponse:
+    _, level_set = find_level_set(request, edition, task)
+    play, player = attempts.play_of(playable(level_set)), current_player(request)
+    if request.method == "POST" and request.POST.get("consent") == "yes":
+        player = ensure_player(request)
+        player.consented_at = player.consented_at or timezone.now()
+        player.save(update_fields=["consented_at"])
+    consented = bool(player and player.consented_at)
+    starting = request.method == "POST" and consented
+    if starting and player and (attempt := attempts.start(player, level_set, seen_levels(request))):
+        return redirect(attempt)
+    context = {"level_set": level_set, "play": play, "consented": consented, "none_left": starting}
+    return render(request, "play/start.html", context)
+
+
+def find_attempt(request: HttpRequest, pk: UUID) -> Attempt:
+    own = Attempt.objects.baseline().filter(player__in=acting_players(request))
+    if attempt := own.select_related("player", "level", "level_set__edition").filter(pk=pk).first():
+        attempt.level.level_set = attempt.level_set
+        return attempt
+    raise Http404("There is no such attempt, or it is someone else’s.")
+
+
+@never_cache
+@require_safe
+def page(request: HttpRequest, pk: UUID) -> HttpResponse:
+    attempt = find_attempt(request, pk)
+    level, level_set = attempt.level, attempt.level_set
+    play = attempts.play_of(level_set)
+    context: dict[str, object] = {
+        "attempt": attempt,
+        "level_set": level_set,
+        "play": play,
+        "next_url": attempt.player.next_url or level_set.url("play:start"),
+    }
+    if attempt.is_finished:
+        spoil(request, level_set.task_name, [level.slug])
+        context |= {
+            "level": level,
+            "drawing": drawn(level, attempt.answer) if attempt.answer is not None else None,
+            "wanted": level.problem.draw_wanted(),
+            "record": baseline_records(attempt.player).get(level_set.pk),
+        }
+        return render(request, "play/outcome.html", context)
+    spoil_twins(request, level_set.task_name, [level.slug])
+    context |= {"tutorial": play.baseline_tutorial, "game": _game(attempt)}
+    return render(request, "play/attempt.html", context)
+
+
+def _game(attempt: Attempt) -> Record:
+    """All that the browser gets during an attempt. It does not even name the level."""
+    url = attempt.get_absolute_url()
+    return {
+        "practice": False,
+        "key": f"attempt/{attempt.pk}",
+        "attempt": str(attempt.pk),
+        "setup": attempts.play_of(attempt.level_set).setup(attempt.level.problem),
+        "log": attempt.log,
+        "elapsed": (timezone.now() - attempt.started_at).total_seconds(),
+        "timeLimit": attempt.time_limit.total_seconds() if attempt.time_limit else None,
+        "urls": {"answer": f"{url}answer/", "advance": f"{url}advance/"},
+    }
+
+
+@json_endpoint
+def advance(request: HttpRequest, message: Record, pk: UUID) -> Record:
+    attempt, log = find_attempt(request, pk), log_in(message)
+    view = steps_of(attempt.level).view(attempt.level.problem, log, False)
+    attempts.extend_log(attempt, log)  # before the player sees where it leads
+    return view
+
+
+@json_endpoint
+def answer(request: HttpRequest, message: Record, pk: UUID) -> Record:
+    attempt = find_attempt(request, pk)
+    if attempt.ending in (Ending.OPEN, Ending.LEFT):
+        given = answer_in(message, attempt.level)
+        if attempts.play_of(attempt.level_set).steps:
+            attempts.extend_log(attempt, log_in(message))
+        delay = min(max(as_number(message.get("delay")) or 0, 0), LONGEST_DELAY_SECONDS)
+        attempts.submit(attempt, given, seen_levels(request), timedelta(seconds=delay))
+    return {"url": attempt.get_absolute_url()}
+
+
+@require_POST
+def give_up(request: HttpRequest, pk: UUID) -> HttpResponse:
+    return redirect(attempts.give_up(find_attempt(request, pk), seen_levels(request)))

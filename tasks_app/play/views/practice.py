@@ -1,0 +1,97 @@
+"""Practice: any level, with a live preview, retries and a solution on request."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from scoring.drawing.svg import to_svg
+from scoring.values import Record
+from scoring.verdict import InvalidAnswerError
+from tasks_app.catalog.models import Level, LevelSet
+from tasks_app.catalog.selectors import find_level, find_level_set
+from tasks_app.catalog.spoilers import spoil
+from tasks_app.play import attempts
+from tasks_app.play.identity import current_player, ensure_player
+from tasks_app.play.models import Attempt
+from tasks_app.play.progress import PASSED
+from tasks_app.play.views.messages import answer_in, drawn, json_endpoint, log_in, steps_of, verdict_json
+
+ENDPOINTS = ("preview", "check", "solution", "advance")
+
+
+def playable(level_set: LevelSet) -> LevelSet:
+    if not level_set.task.play:
+        raise Http404(f"{level_set.task.title} cannot be played here.")
+    return level_set
+
+
+def _practised(request: HttpRequest, edition: str, task: str, slug: str) -> Level:
+    level = find_level(request, edition, task, slug)
+    playable(level.level_set)
+    spoil(request, task, [slug])
+    return level
+
+
+@require_safe
+def first_unsolved(request: HttpRequest, edition: str, task: str) -> HttpResponse:
+    _, level_set = find_level_set(request, edition, task)
+    slugs = playable(level_set).levels.values_list("slug", flat=True)
+    solved = Attempt.objects.filter(PASSED, player=current_player(request), level_set=level_set)
+    return redirect(
+        level_set.url("play:practice", slugs.exclude(pk__in=solved.values("level")).first() or slugs[0])
+    )
+
+
+@require_safe
+def page(request: HttpRequest, edition: str, task: str, slug: str) -> HttpResponse:
+    level = _practised(request, edition, task, slug)
+    level_set, play = level.level_set, attempts.play_of(level.level_set)
+    following = level_set.levels.filter(position=level.position + 1).values_list("slug", flat=True).first()
+    context = {
+        "level": level,
+        "level_set": level_set,
+        "play": play,
+        "tutorial": play.tutorial,
+        "next_url": level_set.url("play:practice", following) if following else None,
+        "game": {
+            "practice": True,
+            "key": f"practice/{level.pk}",
+            "level": {"edition": edition, "task": task, "id": slug},
+            "setup": play.setup(level.problem),
+            "urls": {name: level_set.url(f"play:{name}", slug) for name in ENDPOINTS},
+        },
+    }
+    return render(request, "play/practice.html", context)
+
+
+@json_endpoint
+def preview(request: HttpRequest, message: Record, **route: str) -> Record:
+    level = _practised(request, **route)
+    answer, more = message.get("answer"), attempts.play_of(level.level_set).preview
+    try:
+        extra = more(level.problem, answer) if more else {}
+    except InvalidAnswerError:
+        extra = {}
+    return verdict_json(level.problem.judge(answer)) | extra
+
+
+@json_endpoint
+def advance(request: HttpRequest, message: Record, **route: str) -> Record:
+    level = _practised(request, **route)
+    return steps_of(level).view(level.problem, log_in(message), True)
+
+
+@json_endpoint
+def check(request: HttpRequest, message: Record, **route: str) -> Record:
+    level = _practised(request, **route)
+    answer = answer_in(message, level)
+    verdict = attempts.record_practice(ensure_player(request), level, answer)
+    drawing = drawn(level, answer)
+    return verdict_json(verdict) | {"answer": answer, "picture": to_svg(drawing) if drawing else None}
+
+
+@json_endpoint
+def solution(request: HttpRequest, message: Record, **route: str) -> Record:
+    problem = _practised(request, **route).problem
+    drawing = problem.draw_wanted()
+    return {"answer": problem.solution(), "picture": to_svg(drawing) if drawing else None}

@@ -4,7 +4,12 @@ import os
 import tempfile
 from pathlib import Path
 
-pytest_plugins = ["tests.support.database", "tests.support.browser", "tests.support.site"]
+pytest_plugins = [
+    "tests.support.database",
+    "tests.support.factories",
+    "tests.support.browser",
+    "tests.support.site",
+]
 
 RULES_TESTS = Path(__file__).parent / "scoring"
 KEPT_VARIABLES = {"ARENA_REFERENCE_DIR"}

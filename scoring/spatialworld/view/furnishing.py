@@ -1,0 +1,126 @@
+"""The meshes of a house's objects, where they stand."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from scoring.spatialworld.view import recesses
+from scoring.spatialworld.view.mesh import Mesh, axes
+from scoring.spatialworld.view.shapes.build import Hole, build
+from scoring.spatialworld.view.shapes.parts import Fit
+from scoring.spatialworld.view.stance import Stance, kind_of, stance_of, standing_places
+from scoring.spatialworld.world.house import House
+from scoring.spatialworld.world.plan import bearing
+from scoring.spatialworld.world.things import Thing, at_height, in_plan
+
+_STATE_WORDS = {
+    "isOpen": "open",
+    "isToggled": "on",
+    "isBroken": "broken",
+    "isCooked": "cooked",
+    "isDirty": "dirty",
+    "isFilledWithLiquid": "filled",
+    "isUsedUp": "used up",
+}
+# AI2-THOR models these as part of the room, so their yaw says nothing about their front.
+ARBITRARY_YAW = frozenset(
+    {"cabinet", "drawer", "countertop", "shelf", "window", "blinds", "curtains", "mirror", "showerhead"}
+)
+TABLES = frozenset({"desk", "kitchentable"})
+
+
+def state_words(thing: Thing) -> list[str]:
+    return [word for state, word in _STATE_WORDS.items() if state in thing.states]
+
+
+class Furnishing:
+    """Remembers what follows from the house as it first stood, so that nothing shifts from step to step."""
+
+    def __init__(self, house: House, has_yaws: bool) -> None:
+        self._house, self._has_yaws = house, has_yaws
+        self._places = standing_places(house)
+        self._originals = {thing.id: thing for thing in house.things}
+        self._first_loads = loads_by_holder(house.things)
+        self._stances: dict[tuple[object, ...], Stance] = {}
+        self._holes: dict[str, tuple[Hole, ...]] = {}
+        self.mesh = lru_cache(maxsize=1024)(self._mesh)
+
+    def has_moved(self, thing: Thing) -> bool:
+        return thing.id not in self._originals or self._originals[thing.id].box != thing.box
+
+    def stance(self, thing: Thing) -> Stance:
+        if (key := (thing.id, thing.box.size)) not in self._stances:
+            self._stances[key] = self._stance(self._originals.get(thing.id, thing))
+        return self._stances[key]
+
+    def upright(self, thing: Thing, loads: Sequence[Thing] = ()) -> Mesh:
+        """Standing on the origin and facing +z."""
+        size, bottom = self.stance(thing).size, thing.box.low[1]
+        if kind_of(thing).endswith("sliced"):  # the slices lie flat
+            size = (max(size), max(size) / 2, max(size))
+        every = (*self._first_loads.get(thing.id, ()), *loads) if not self.has_moved(thing) else ()
+        levels = sorted({round((load.box.low[1] - bottom) / size[1] - 0.002, 3) for load in every})
+        states = {*state_words(thing), *(["shut"] if thing.is_shut else []), *filter(None, [thing.liquid])}
+        fit = Fit(size, frozenset(states), tuple(levels), round(bottom - self._house.floor, 3))
+        return build(kind_of(thing), fit, self._holes_in(thing))
+
+    def _mesh(self, thing: Thing, loads: tuple[Thing, ...]) -> Mesh:
+        foot = at_height(in_plan(thing.box.centre), max(thing.box.low[1], self._house.floor - 0.1))
+        return self.upright(thing, loads).placed(foot, axes(self.stance(thing).yaw))
+
+    def _stance(self, thing: Thing) -> Stance:
+        known = self._has_yaws and not (self._house.cells and kind_of(thing) in ARBITRARY_YAW)
+        stance = stance_of(thing, self._places, known)
+        if kind_of(thing) == "chair" and not known:
+            for table in self._near(thing, 0.4):
+                if kind_of(table) in TABLES:
+                    here = in_plan(thing.box.centre)
+                    towards = bearing(here, table.box.footprint.grown(-0.3).nearest(here))
+                    return stance._replace(yaw=90 * round(towards / 90))
+        return stance
+
+    def _near(self, thing: Thing, margin: float) -> list[Thing]:
+        area = thing.box.footprint.grown(margin)
+        return [one for one in self._house.things if one.id != thing.id and area.overlaps(one.box.footprint)]
+
+    def _holes_in(self, host: Thing) -> tuple[Hole, ...]:
+        if kind_of(host) not in recesses.HOSTS:
+            return ()
+        if host.id not in self._holes:
+            near = self._near(host, 0.05)
+            floor = recesses.floor_within(host, self._places, near)
+            cuts = [
+                (area, self._house.floor - recesses.FAR, self._house.floor + recesses.FAR) for area in floor
+            ]
+            cuts += [
+                recesses.room_for(host, one, self.stance(one))
+                for one in near
+                if kind_of(one) in recesses.BUILT_IN and one.box.low[1] < host.box.high[1]
+            ]
+            self._holes[host.id] = tuple(recesses.holes(host, self.stance(host), cuts))
+        return self._holes[host.id]
+
+
+@lru_cache(maxsize=32)
+def furnishing_of(house: House, has_yaws: bool) -> Furnishing:
+    return Furnishing(house, has_yaws)
+
+
+def loads_by_holder(things: Sequence[Thing]) -> dict[str, tuple[Thing, ...]]:
+    """What rests on or in each object, leaving out what is built into it."""
+    loads: dict[str, tuple[Thing, ...]] = {}
+    for thing in things:
+        if kind_of(thing) not in recesses.BUILT_IN:
+            for parent in thing.parents:
+                loads[parent] = (*loads.get(parent, ()), thing)
+    return loads
+
+
+def drop_onto(support: Mesh, thing: Thing) -> float:
+    """How far a thing hangs above a mesh. A world puts it on the box, whose top may be a headboard's."""
+    low, high = support.corners.min(axis=1), support.corners.max(axis=1)
+    (x, _, z), bottom = thing.box.centre, thing.box.low[1]
+    under = (low[:, 0] <= x) & (x <= high[:, 0]) & (low[:, 2] <= z) & (z <= high[:, 2])
+    tops = high[under & (high[:, 1] - low[:, 1] < 1e-6) & (high[:, 1] < bottom + 0.02), 1]
+    return float(bottom - np.max(tops)) if len(tops) else 0.0

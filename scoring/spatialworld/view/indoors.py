@@ -1,0 +1,111 @@
+"""The view from a body in a house."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from scoring.spatialworld.aliases import spoken
+from scoring.spatialworld.view.furnishing import drop_onto, furnishing_of, loads_by_holder, state_words
+from scoring.spatialworld.view.hands import in_hand
+from scoring.spatialworld.view.mesh import Array, Mesh, axes
+from scoring.spatialworld.view.rooms import floor_of, shell_of
+from scoring.spatialworld.view.shapes.build import build
+from scoring.spatialworld.view.shapes.parts import Fit
+from scoring.spatialworld.view.stance import kind_of
+from scoring.spatialworld.view.view import Label, Pinhole, Solid, View
+from scoring.spatialworld.world.home import HomeWorld
+from scoring.spatialworld.world.things import Thing, at_height, in_plan
+from scoring.spatialworld.world.thor import ThorWorld
+
+SHELL = frozenset({"floor", "wall", "ceiling", "door", "doorjamb"})
+"""Objects that the house's own walls and floors stand for."""
+PERSON = (0.5, 1.72, 0.36)
+DRAWER_TRAVEL = 0.6  # of its depth
+SMALL = 0.7  # metres: anything larger that is hidden keeps its label, but does not show through
+
+
+def indoor_view(world: HomeWorld) -> View:
+    scene = _Scene(world)
+    solids = [Solid(shell_of(world.house)), scene.floor(), *scene.things(), *scene.hands(), *_partners(world)]
+    return View(scene.camera, solids, caption=f"Agent {world.agent}" if len(world.bodies) > 1 else "")
+
+
+def label_of(thing: Thing, held: bool = False) -> Label:
+    words = [thing.liquid if word == "filled" and thing.liquid else word for word in state_words(thing)]
+    name = spoken(thing.type)
+    return Label(thing.id, name[:1].upper() + name[1:], ", ".join(["held", *words] if held else words))
+
+
+class _Scene:
+    def __init__(self, world: HomeWorld) -> None:
+        self.camera = Pinhole.of(world.camera)
+        self._world = world
+        self._furnishing = furnishing_of(world.house, isinstance(world, ThorWorld))
+        self._shown = world.shown()
+        self._loads = loads_by_holder(self._shown)
+        self._in_reach = {thing.id for thing in world.in_reach()}
+
+    def floor(self) -> Solid:
+        floors = (one for one in self._shown if kind_of(one) == "floor" and one.id in self._in_reach)
+        return Solid(floor_of(self._world.house), next(map(label_of, floors), None))
+
+    def things(self) -> Iterator[Solid]:
+        held = set(self._world.body.held)
+        about = [
+            thing
+            for thing in self._shown
+            if kind_of(thing) not in SHELL and held.isdisjoint((thing.id, *thing.parents))
+        ]
+        for thing in self._near_the_view(about):
+            mesh = self._mesh(thing)
+            if (shift := self._shift(thing)) is not None:
+                mesh = mesh.placed(shift)
+            if thing.id in self._in_reach:
+                yield Solid(mesh, label_of(thing), "pickupable" in thing.can or max(thing.box.size) < SMALL)
+            else:
+                yield Solid(mesh)
+
+    def hands(self) -> Iterator[Solid]:
+        for number, thing in enumerate(self._world.held):
+            foot = np.array(at_height(in_plan(thing.box.centre), thing.box.low[1]))
+            unturn = axes(self._furnishing.stance(thing).yaw).T
+            load = [thing, *(one for one in self._loads.get(thing.id, ()) if "pickupable" in one.can)]
+            upright = [self._mesh(one).placed(-foot @ unturn, unturn) for one in load]
+            hand, *meshes = in_hand(self.camera, upright, right=number == 0)
+            yield Solid(hand)
+            for one, mesh in zip(load, meshes, strict=True):
+                label = label_of(one, held=one is thing) if one.id in self._in_reach else None
+                yield Solid(mesh, label, shows_through=label is not None)
+
+    def _near_the_view(self, things: Sequence[Thing]) -> Iterator[Thing]:
+        """Spares the building of what lies well outside the picture."""
+        boxes = np.array([(thing.box.centre, thing.box.size) for thing in things]).reshape(-1, 2, 3)
+        radii = np.linalg.norm(boxes[:, 1], axis=1) / 2 + 1
+        near = self.camera.may_see(boxes[:, 0], radii)
+        return (thing for thing, kept in zip(things, near, strict=True) if kept)
+
+    def _mesh(self, thing: Thing) -> Mesh:
+        return self._furnishing.mesh(thing, self._loads.get(thing.id, ()))
+
+    def _shift(self, thing: Thing, depth: int = 0) -> Array | None:
+        """An open drawer slides out with its contents, and what was put down comes to rest."""
+        if kind_of(thing).endswith("drawer") and "isOpen" in thing.states:
+            yaw, size = self._furnishing.stance(thing)
+            return np.asarray(axes(yaw)[2] * min(size[2] * DRAWER_TRAVEL, 0.3))
+        parents = self._world.parents_of(thing)
+        if not parents or "pickupable" not in thing.can or depth > 3:
+            return None
+        holder = min(parents, key=lambda parent: sum(parent.box.size))
+        shift = self._shift(holder, depth + 1)
+        if self._furnishing.has_moved(thing) and kind_of(holder) not in SHELL:
+            return np.array([0, -drop_onto(self._mesh(holder), thing), 0]) + (0 if shift is None else shift)
+        return shift
+
+
+def _partners(world: HomeWorld) -> Iterator[Solid]:
+    for number, body in world.bodies.items():
+        if number != world.agent:
+            width, height, depth = PERSON
+            figure = build("agent", Fit((width, height * (0.6 if body.crouched else 1), depth)))
+            label = Label(f"agent-{number}", f"Agent {number}", clickable=False)
+            yield Solid(figure.placed(at_height(body.at, body.height), axes(body.yaw)), label)

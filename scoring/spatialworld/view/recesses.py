@@ -1,0 +1,78 @@
+"""The holes in large furniture. Its box also holds drawers, sinks and, round a corner, open floor."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from scoring.spatialworld.view.mesh import Array, axes
+from scoring.spatialworld.view.shapes.build import Hole
+from scoring.spatialworld.view.stance import Stance, kind_of
+from scoring.spatialworld.world.plan import Bounds, ahead
+from scoring.spatialworld.world.things import Thing, at_height, in_plan
+
+SINKS = frozenset({"sink", "sinkbasin"})
+BUILT_IN = SINKS | {"drawer", "closetdrawer", "cabinet", "shelf", "dishwasher", "stove", "fridge", "safe"}
+HOSTS = frozenset(
+    {"countertop", "kitchencounter", "bathroomcounter", "stoveburner", "dresser", "tvstand", "nightstand"}
+    | {"desk", "sidetable", "coffeetable", "diningtable", "shelvingunit", "closet", "bed", "sofa", "bathtub"}
+)
+ELBOW_ROOM = 0.32  # metres from a standing place to the furniture round it
+LEDGE = 0.4  # a narrower strip of furniture beside open floor is not really there
+FAR = 9.0
+
+
+def floor_within(host: Thing, places: Array, neighbours: Sequence[Thing]) -> list[Bounds]:
+    """The open floor inside the box of something shaped like an L or a U."""
+    area = host.box.footprint
+    inner = area.grown(-0.12)
+    x, z = places.T
+    inside = places[(x > inner.west) & (x < inner.east) & (z > inner.south) & (z < inner.north)].tolist()
+    if kind_of(host) == "sofa":
+        tables = (one.box.footprint for one in neighbours if kind_of(one) == "coffeetable")
+        inside += [corner for table in tables if inner.holds(table.centre) for corner in table.corners]
+    if not inside:
+        return []
+    core = Bounds.around(inside)
+    carried = [one.box.footprint for one in neighbours if host.id in one.parents or kind_of(one) in BUILT_IN]
+    if any(core.holds(footprint.centre) for footprint in carried):
+        return [Bounds(x, z, x, z).grown(ELBOW_ROOM) for x, z in inside]
+    sides = zip(core.grown(ELBOW_ROOM), area, area.grown(1), strict=True)
+    notch = Bounds(*(beyond if abs(side - edge) < LEDGE else side for side, edge, beyond in sides))
+    for footprint in carried:
+        if notch.overlaps(footprint) and area.holds(footprint.centre):
+            notch = _clear_of(notch, footprint, core)
+    return [notch]
+
+
+def _clear_of(notch: Bounds, footprint: Bounds, core: Bounds) -> Bounds:
+    smaller = [
+        notch._replace(west=footprint.east),
+        notch._replace(east=footprint.west),
+        notch._replace(south=footprint.north),
+        notch._replace(north=footprint.south),
+    ]
+    fitting = (one for one in smaller if all(map(one.holds, core.corners)))
+    return max(fitting, key=lambda one: one.width * one.depth, default=notch)
+
+
+def room_for(host: Thing, fitting: Thing, stance: Stance) -> tuple[Bounds, float, float]:
+    """The area and the heights to cut away so that something built in shows."""
+    area, bottom, top = fitting.box.footprint, fitting.box.low[1], fitting.box.high[1]
+    if kind_of(fitting) in SINKS:
+        return area.grown(-0.015), bottom, top + FAR
+    if kind_of(fitting) == "shelf":
+        top = max(top, bottom + 0.22)
+    if top < host.box.high[1] + 0.03:  # spare the worktop
+        top = min(top, host.box.high[1] - 0.036)
+    swept = [*area.corners, *(ahead(corner, stance.yaw, 0.45) for corner in area.corners)]
+    return Bounds.around(swept), bottom, top
+
+
+def holes(host: Thing, stance: Stance, cuts: Sequence[tuple[Bounds, float, float]]) -> Iterator[Hole]:
+    """Areas and heights in the world, as fractions of the host's own box."""
+    foot = at_height(in_plan(host.box.centre), host.box.low[1])
+    for area, bottom, top in cuts:
+        corners = [at_height(corner, height) for corner in area.corners for height in (bottom, top)]
+        own = np.subtract(corners, foot) @ axes(stance.yaw).T / stance.size + (0.5, 0, 0.5)
+        x, y, z = zip(own.min(axis=0).tolist(), own.max(axis=0).tolist(), strict=True)
+        yield x, y, z

@@ -1,0 +1,104 @@
+"""The shell of a house: floors, ceiling, walls, doors and windows."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby, pairwise
+
+from scoring.spatialworld.geometry import contains
+from scoring.spatialworld.view.mesh import Finish, Mesh, axes, block, joined, painted, sheet
+from scoring.spatialworld.view.shapes.build import build
+from scoring.spatialworld.view.shapes.parts import BRASS, WHITE, Fit
+from scoring.spatialworld.world.house import GRID, House, Opening
+from scoring.spatialworld.world.plan import Bounds, Point, Segment, ahead, bearing, between, edges
+from scoring.spatialworld.world.things import at_height
+
+WALLS = {"Kitchen": "#f6ecd6", "LivingRoom": "#e6ecdf", "Bedroom": "#e9e4f1", "Bathroom": "#dbedf1"}
+FLOORS = {"Kitchen": ("#dccfb9", Finish.TILES), "Bathroom": ("#c2d2d9", Finish.TILES)}
+BOARDS = ("#d9b98f", Finish.BOARDS)
+PLAIN_WALL, CEILING, DOOR, PANEL, OUT_OF_BOUNDS = "#eeeae2", "#fbfaf7", "#b98a5e", "#c99c70", "#958f88"
+SKIRTING, DOOR_FRAME = 0.1, 0.06
+
+
+@lru_cache(maxsize=32)
+def floor_of(house: House) -> Mesh:
+    """Where a scene has no true walls, only the floor that can be walked on has its own colour."""
+    pieces = []
+    for room in house.rooms:
+        colour, finish = FLOORS.get(room.type, BOARDS)
+        faces = [[at_height(corner, house.floor) for corner in face] for face in _trapezia(room.outline)]
+        pieces.append(painted(faces, OUT_OF_BOUNDS if house.cells else colour, finish))
+    colour, finish = FLOORS.get(house.rooms[0].type, BOARDS)
+    pieces += [sheet(run, house.floor + 0.002, colour, finish) for run in _runs(house.cells)]
+    return joined([*pieces, sheet(house.bounds.grown(0.1), house.floor - 0.004, OUT_OF_BOUNDS)])
+
+
+@lru_cache(maxsize=32)
+def shell_of(house: House) -> Mesh:
+    pieces = [sheet(house.bounds.grown(0.1), house.height, CEILING)]
+    for wall in sorted({(min(wall), max(wall)) for wall in house.walls}):
+        pieces += [*_plaster(house, wall, 0), _slab(wall, 0, SKIRTING, 0.03, WHITE)]
+    for door in house.doors:
+        pieces += _doorway(house, door)
+    for window in house.windows:
+        glass = build("window", Fit((math.dist(*window.span), window.top - window.bottom, 0.12)))
+        middle = at_height(between(*window.span, 0.5), window.bottom)
+        pieces.append(glass.placed(middle, axes(bearing(*window.span) + 90)))
+    return joined(pieces).placed((0, house.floor, 0))
+
+
+def _trapezia(outline: Sequence[Point]) -> Iterator[tuple[Point, ...]]:
+    """Any polygon, cut at each corner's z into convex pieces."""
+    for south, north in pairwise(sorted({z for _, z in outline})):
+        sides = sorted(
+            (
+                [x1 + (x2 - x1) * (z - z1) / (z2 - z1) for z in (south, north)]
+                for (x1, z1), (x2, z2) in edges(outline)
+                if min(z1, z2) <= south and north <= max(z1, z2)
+            ),
+            key=sum,
+        )
+        for west, east in zip(sides[::2], sides[1::2], strict=True):
+            yield (west[0], south), (east[0], south), (east[1], north), (west[1], north)
+
+
+def _runs(cells: frozenset[tuple[int, int]]) -> Iterator[Bounds]:
+    for _, run in groupby(enumerate(sorted(cells)), key=lambda item: (item[1][0], item[1][1] - item[0])):
+        yield Bounds.around((column * GRID, row * GRID) for _, (column, row) in run).grown(GRID / 2)
+
+
+def _plaster(house: House, wall: Segment, bottom: float) -> Iterator[Mesh]:
+    """Each side that faces a room takes that room's colour."""
+    for side in (bearing(*wall) - 90, bearing(*wall) + 90):
+        before = ahead(between(*wall, 0.5), side, 0.1)
+        if room := next((room for room in house.rooms if contains(room.outline, before)), None):
+            start, end = (ahead(point, side, 0.002) for point in _lengthened(wall, 0.002))
+            corners = [(start, bottom), (end, bottom), (end, house.height), (start, house.height)]
+            yield painted([at_height(*corner) for corner in corners], WALLS.get(room.type, PLAIN_WALL))
+
+
+def _doorway(house: House, door: Opening) -> Iterator[Mesh]:
+    start, end = _lengthened(door.span, DOOR_FRAME / 2)
+    yaw = bearing(start, end)
+    yield _slab((start, end), door.top - DOOR_FRAME / 2, door.top + DOOR_FRAME / 2, 0.12, WHITE)
+    for post in ((start, ahead(start, yaw, DOOR_FRAME)), (ahead(end, yaw, -DOOR_FRAME), end)):
+        yield _slab(post, 0, door.top, 0.12, WHITE)
+    if not door.shut:
+        yield from _plaster(house, door.span, door.top)
+    for leaf in (door.span,) if door.shut else door.leaves:
+        yield _slab(leaf, 0.01, door.top - 0.03, 0.04, DOOR)
+        inner = between(*leaf, 0.17), between(*leaf, 0.83)
+        yield from (
+            _slab(inner, door.top * low, door.top * high, 0.05, PANEL)
+            for low, high in ((0.1, 0.42), (0.53, 0.9))
+        )
+        yield _slab((between(*leaf, 0.84), between(*leaf, 0.95)), 0.98, 1.01, 0.12, BRASS)
+
+
+def _lengthened(span: Segment, metres: float) -> Segment:
+    return ahead(span[0], bearing(*span), -metres), ahead(span[1], bearing(*span), metres)
+
+
+def _slab(span: Segment, bottom: float, top: float, thickness: float, colour: str) -> Mesh:
+    upright = block((-thickness / 2, bottom, 0), (thickness / 2, top, math.dist(*span)), colour)
+    return upright.placed(at_height(span[0], 0), axes(bearing(*span)))

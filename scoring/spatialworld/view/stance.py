@@ -1,0 +1,81 @@
+"""Which way an object faces, and how large it is along its own axes. A scene gives only an upright box."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from scoring.spatialworld.view.mesh import Array, axes
+from scoring.spatialworld.view.shapes.catalogue import shape_of
+from scoring.spatialworld.view.shapes.parts import Front
+from scoring.spatialworld.world.house import GRID, House
+from scoring.spatialworld.world.things import Thing, Vector, in_plan
+
+THINNEST = 0.012  # metres: a card or a knife is drawn this thick
+SQUARE = 1.2  # sides closer than this ratio do not tell the front from the side
+ASKEW = 3  # degrees
+
+
+class Stance(NamedTuple):
+    yaw: float
+    size: Vector
+
+
+def kind_of(thing: Thing) -> str:
+    return thing.type.lower()
+
+
+def standing_places(house: House) -> Array:
+    """Points on a grid, as rows of x and z, at which a body fits."""
+    if house.cells:
+        return np.array(house.walkable)
+    west, south, east, north = house.bounds
+    x, z = (axis.ravel() for axis in np.meshgrid(np.arange(west, east, GRID), np.arange(south, north, GRID)))
+    free = np.zeros(len(x), bool)
+    for room in house.rooms:
+        for (x1, z1), (x2, z2) in zip(room.outline, (*room.outline[1:], room.outline[0]), strict=True):
+            if z1 != z2:
+                free ^= ((z1 > z) != (z2 > z)) & (x < (x2 - x1) * (z - z1) / (z2 - z1) + x1)
+    for bounds, _ in house.barriers:
+        free &= (x <= bounds.west) | (x >= bounds.east) | (z <= bounds.south) | (z >= bounds.north)
+    return np.column_stack([x[free], z[free]])
+
+
+def stance_of(thing: Thing, places: Array, yaw_known: bool) -> Stance:
+    """Without a yaw to trust, the front is the side with the most floor before it."""
+    yaw, (width, height, depth) = _upright(thing)
+    turns = [
+        Stance(yaw + 90 * n, (depth, height, width) if n % 2 else (width, height, depth)) for n in range(4)
+    ]
+    front = shape_of(kind_of(thing)).front
+    if front is Front.BROAD:
+        turns = [turn for turn in turns if turn.size[0] * SQUARE >= turn.size[2]]
+    elif front is Front.END:
+        turns = [turn for turn in turns if turn.size[2] * SQUARE >= turn.size[0]]
+    if front is Front.ANY or (yaw_known and turns[0].yaw == yaw):
+        return turns[0]
+    return max(turns, key=lambda turn: _floor_before(thing, turn, places))
+
+
+def _upright(thing: Thing) -> Stance:
+    """The box that, turned by the object's yaw, would fill its upright box."""
+    across, height, along = (max(side, THINNEST) for side in thing.box.size)
+    yaw = thing.yaw
+    if abs(yaw - 90 * round(yaw / 90)) < ASKEW:
+        yaw = 90 * round(yaw / 90)
+    cos, sin = abs(math.cos(math.radians(yaw))), abs(math.sin(math.radians(yaw)))
+    if abs(determinant := cos * cos - sin * sin) > 0.15:
+        width, depth = (across * cos - along * sin) / determinant, (along * cos - across * sin) / determinant
+        if min(width, depth) > THINNEST / 2:
+            return Stance(yaw, (round(max(width, THINNEST), 4), height, round(max(depth, THINNEST), 4)))
+        return Stance(0, (across, height, along))
+    side = min(across, along) / (cos + sin)
+    return Stance(yaw, (side, height, side))
+
+
+def _floor_before(thing: Thing, stance: Stance, places: Array) -> float:
+    right, _, forward = axes(stance.yaw)[:, ::2]
+    offsets = places - in_plan(thing.box.centre)
+    gaps = offsets @ forward - stance.size[2] / 2
+    aside = np.maximum(np.abs(offsets @ right) - stance.size[0] / 2, 0)
+    return float(np.sum((gaps > 0) * np.exp(-2 * np.abs(gaps) - 6 * aside)))

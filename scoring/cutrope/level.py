@@ -15,6 +15,7 @@ from scoring.values import Record, listed, quoted
 from scoring.verdict import Verdict
 
 LAYOUT_FIELD = "level_json_without_solution"
+CLIP_CAPTION = "Three seconds of the level, with nobody playing"
 
 
 class CutropeLevel(Puzzle):
@@ -86,14 +87,12 @@ class CutropeLevel(Puzzle):
         return inventory.contents(self.start) if self.start else ""
 
     def media(self) -> list[MediaFile]:
-        match self.record.get("video_relative_to_config"):
-            case {"path": str(path)}:
-                pass
-            case _ if "video" in self.record:  # whose own path is not a published one
-                path = f"videos/{self.id}.mp4"
-            case _:
-                return []
-        return [MediaFile("clip", "Three seconds of the level, with nobody playing", path)]
+        match self.record:
+            case {"video_relative_to_config": {"path": str(path)}}:
+                return [MediaFile("clip", CLIP_CAPTION, path)]
+            case {"video": _}:  # whose own path is not a published one
+                return [MediaFile("clip", CLIP_CAPTION, f"videos/{self.id}.mp4")]
+        return []
 
     def pictures(self) -> list[Picture]:
         return draw.stills(self.layout) if self.start else []
@@ -132,6 +131,7 @@ class CutropeLevel(Puzzle):
         return [Finding(kind, message) for kind, message in faults.items() if isinstance(message, str)]
 
     def audit(self) -> list[Finding]:
+        """A published solution claims three stars, so a win with fewer is a finding too."""
         if not self.start:
             return self.defects()
         if self.reference_answer is None:
@@ -139,9 +139,5 @@ class CutropeLevel(Puzzle):
         verdict = self.judge(self.reference_answer)
         if verdict.score == 1:
             return self.defects()
-        kind = (
-            f"reference answer has fewer than {MOST_STARS} stars"
-            if verdict.passed
-            else "reference answer fails"
-        )
+        kind = "reference answer has fewer than 3 stars" if verdict.passed else "reference answer fails"
         return [*self.defects(), Finding(kind, verdict.reason)]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +34,8 @@ class Link:
     """A slack link only pulls. The others push as well."""
 
 
-def _pair(column: int) -> property:
+def _pair(column: int) -> Any:
+    """A property that shows two neighbouring cells of a mass as a point."""
     following = column + 1
 
     def read(mass: Mass) -> Point:
@@ -50,16 +52,17 @@ class Mass:
 
     cells: memoryview[float]
 
-    at: Point = _pair(columns.X)  # type: ignore[assignment]
-    last: Point = _pair(columns.LAST_X)  # type: ignore[assignment]
+    at: Point = _pair(columns.X)
+    last: Point = _pair(columns.LAST_X)
     # The last integration stores these two. Links and pushes do not refresh them.
-    shift: Point = _pair(columns.SHIFT_X)  # type: ignore[assignment]
-    velocity: Point = _pair(columns.SPEED_X)  # type: ignore[assignment]
+    shift: Point = _pair(columns.SHIFT_X)
+    velocity: Point = _pair(columns.SPEED_X)
 
     def __init__(self, space: Space, at: Point, lightness: float) -> None:
         self.space = space
         self.row = space.add(self)
         self.links: list[Link] = []
+        self._link_table: NDArray[np.float64] | None = None
         self.at, self.last = at, UNSET
         self.set_lightness(lightness)
 
@@ -89,11 +92,11 @@ class Mass:
 
     def add_link(self, other: Mass, length: float, *, slack: bool = False) -> None:
         self.links.append(Link(other, length, slack))
-        self.space.links_changed()
+        self._links_changed()
 
     def change_link(self, link: Link, length: float, other: Mass | None = None) -> None:
         link.length, link.other = length, other or link.other
-        self.space.links_changed()
+        self._links_changed()
 
     def set_slack_length(self, length: float) -> None:
         for link in self.links:
@@ -102,7 +105,17 @@ class Mass:
 
     def drop_links(self, *links: Link) -> None:
         self.links = [link for link in self.links if link not in links]
-        self.space.links_changed()
+        self._links_changed()
+
+    def link_table(self) -> NDArray[np.float64]:
+        if self._link_table is None:
+            rows = [(self.row, link.other.row, link.length, link.slack) for link in self.links]
+            self._link_table = np.array(rows, dtype=np.float64).reshape(-1, columns.LINK_COLUMNS)
+        return self._link_table
+
+    def _links_changed(self) -> None:
+        self._link_table = None
+        self.space.forget_plans()
 
 
 class Space:
@@ -125,7 +138,7 @@ class Space:
         mass.cells = self._table[row].data
         return row
 
-    def links_changed(self) -> None:
+    def forget_plans(self) -> None:
         self._plans.clear()
 
     def integrate(self, mass: Mass) -> None:
@@ -142,9 +155,7 @@ class Space:
         load_kernels().swing(self._table, rows, links, rounds, self.gravity, self.step)
 
     def _plan(self, owners: tuple[Mass, ...]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """The kernels' arguments for these masses, kept until a link changes."""
         rows = np.array([mass.row for mass in owners[:-1]], dtype=np.int64)
-        links = [
-            (mass.row, link.other.row, link.length, link.slack) for mass in owners for link in mass.links
-        ]
-        self._plans[owners] = rows, np.array(links, dtype=np.float64).reshape(-1, columns.LINK_COLUMNS)
+        self._plans[owners] = rows, np.concatenate([mass.link_table() for mass in owners])
         return self._plans[owners]

@@ -37,7 +37,7 @@ class LevelList(generics.ListAPIView[Level]):
 
 @extend_schema(
     summary="Get a level, with its prompt and pictures",
-    parameters=[VERSION],
+    parameters=[VERSION, OpenApiParameter("slug", str, "path", description="The level's id.")],
     responses={200: LevelDetailSerializer, 404: ProblemsSerializer},
 )
 class LevelDetail(generics.RetrieveAPIView[Level]):

@@ -16,6 +16,11 @@ class Edition(models.Model):
     title = models.CharField(max_length=80)
     benchmark_slug = models.SlugField("benchmark")
     version = models.PositiveIntegerField(default=0, help_text="The number of the current version.")
+    sealed = models.BooleanField(
+        default=False, help_text="While it is sealed, solutions, replies and single verdicts are hidden."
+    )
+    secret_seed = models.CharField(max_length=64, blank=True, editable=False)
+    daily_quota = models.PositiveIntegerField(default=2, help_text="Uploads a user may make a day while sealed.")
 
     def __str__(self) -> str:
         return self.title

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db import models
 from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest
@@ -20,6 +21,7 @@ class SubmissionAdmin(ModerationAdmin):
     list_select_related = ["owner", "version__edition"]
     search_fields = ["model", "organisation", "owner__username"]
     readonly_fields = ["owner", "version", "visibility", "state", "failure", "created_at"]
+    formfield_overrides = {models.URLField: {"assume_scheme": "https"}}
     actions = ["hide", "restore", "retry"]
 
     @admin.action(description="Take off the site", permissions=["change"])

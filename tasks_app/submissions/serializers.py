@@ -39,7 +39,7 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
         return str(self.context["request"].build_absolute_uri(submission.get_absolute_url()))
 
     def get_tasks(self, submission: Submission) -> dict[str, Summary]:
-        runs = [] if submission.is_pending else submission.runs.all()
+        runs = [] if submission.is_pending else list(submission.runs.all())
         return {run.level_set.task_name: run.scores.summary() for run in runs if run.vector is not None}
 
     def validate_reach(self, reach: float) -> float:

@@ -1,0 +1,69 @@
+"""A researcher's whole way through a real `arena up`: its database, broker, workers and web server."""
+
+from uuid import uuid4
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.factories import answers, write_lines
+
+
+@pytest.fixture
+def signed_up(page, site):
+    page.goto(f"{site.url}/submit/")
+    page.get_by_role("link", name="Create an account").click()
+    page.get_by_label("Username").fill(f"tester-{uuid4().hex[:8]}")
+    for field in ("password1", "password2"):
+        page.locator(f"[name={field}]").fill("a long password")
+    page.get_by_role("button", name="Sign Up").click()
+    expect(page.get_by_role("heading", name="Submit predictions")).to_be_visible()
+    return page
+
+
+def test_sign_up_upload_and_find_it_on_the_board(signed_up, tmp_path):
+    page, rows = signed_up, answers("lamp", right=60, wrong=40, count=100)
+    page.get_by_label("Model name").fill("Browser test")
+
+    page.locator("[name=file]").set_input_files(
+        write_lines(tmp_path / "bad.jsonl", [*rows, {"id": "lamp-p101", "reply": ""}])
+    )
+    page.get_by_role("button", name="Check and score").click()
+    expect(page.get_by_role("alert")).to_contain_text("bad.jsonl, line 101")
+
+    page.locator("[name=file]").set_input_files(write_lines(tmp_path / "good.jsonl", rows))
+    page.get_by_role("button", name="Check and score").click()
+    expect(page.get_by_text("60 of 100 passed")).to_be_visible()
+
+    page.get_by_role("button", name="Publish").click()
+    page.get_by_role("link", name="Board", exact=True).click()
+    entry = page.get_by_role("row").filter(has_text="Browser test")
+    expect(entry).to_contain_text("60.0%")
+
+    entry.get_by_role("link", name="Browser test").click()
+    page.get_by_role("link", name="lamp-p001").click()
+    expect(page.get_by_text("What was wanted")).to_be_visible()
+
+
+def test_the_sample_file_is_two_clicks_from_a_score(signed_up):
+    signed_up.get_by_role("button", name="Use the sample file").click()
+    expect(signed_up.locator("#chosen-files")).to_contain_text("sample-predictions.jsonl")
+    signed_up.get_by_role("button", name="Check and score").click()
+
+    expect(signed_up.get_by_role("heading", name="Level by level")).to_be_visible()
+
+
+def test_a_file_can_be_dropped_anywhere_on_the_page(signed_up):
+    transfer = signed_up.evaluate_handle(
+        "() => { const data = new DataTransfer();"
+        "data.items.add(new File(['x'], 'dropped.jsonl')); return data; }"
+    )
+
+    signed_up.dispatch_event("h1", "drop", {"dataTransfer": transfer})
+
+    expect(signed_up.locator("#chosen-files")).to_contain_text("dropped.jsonl")
+
+
+def test_the_api_reference_works_under_the_content_security_policy(page, site):
+    page.goto(f"{site.url}/api/docs/")
+
+    expect(page.get_by_text("Upload prediction files")).to_be_visible()

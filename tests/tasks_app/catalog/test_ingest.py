@@ -1,0 +1,166 @@
+import io
+import json
+import shutil
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from tasks_app.catalog.downloads import PUBLISHED_SOURCES
+from tasks_app.catalog.models import Edition, Level, LevelSet
+from tasks_app.catalog.selectors import find_version
+from tests.reference import reference_path
+from tests.scoring.spatialworld.records import CHORE, write_files
+from tests.support.factories import answers, json_lines, records, write_lines
+from tests.support.hubs import MockGitHub, MockHub
+
+pytestmark = pytest.mark.django_db
+
+BOARD = "/api/v1/editions/simverse/leaderboards/{}/"
+
+
+def ingest(*arguments):
+    output = io.StringIO()
+    call_command("ingest", *map(str, arguments), stdout=output)
+    return output.getvalue()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for task in ("voi", "lamp"):
+        write_lines(tmp_path / "copy" / task / "test.jsonl", records(task))
+    return tmp_path / "copy"
+
+
+def change_lamp(folder):
+    changed = records("lamp")
+    changed[0]["target"]["x"] += 500
+    write_lines(folder / "lamp/test.jsonl", changed)
+
+
+def test_ingesting_again_changes_nothing(folder):
+    assert "SimVerse, version 1: 20 levels" in ingest(folder)
+    stored = list(Level.objects.values())
+
+    assert "version 1, unchanged" in ingest(folder)
+    assert list(Level.objects.values()) == stored
+
+
+def test_records_are_stored_exactly(tmp_path):
+    record = {"note": "a\0b", "z": -0.0, "a": 10**30} | records("lamp")[0]
+    ingest(write_lines(tmp_path / "lamp.jsonl", [record]))
+
+    assert json.dumps(Level.objects.get().record) == json.dumps(record)
+
+
+def test_changed_levels_make_a_version_and_old_results_stay(folder, upload, client):
+    ingest(folder)
+    upload(find_version("simverse"), answers("lamp", right=10) + answers("voi", right=10))
+    change_lamp(folder)
+
+    output = ingest(folder)
+
+    assert output.startswith("Warning: the lamp levels have changed")
+    assert "lamp: reference answer fails: 1 level (lamp-p001)" in output
+    assert client.get(BOARD.format("lamp")).json()["entries"] == []
+    assert client.get(BOARD.format("lamp"), {"version": 1}).json()["entries"][0]["passed"] == 10
+    assert client.get(BOARD.format("voi")).json()["entries"][0]["passed"] == 10
+    assert "have since been replaced" in client.get("/leaderboards/simverse/lamp/?version=1").text
+
+
+def test_tasks_ingested_one_at_a_time_add_up(folder):
+    ingest(folder / "lamp")
+
+    assert "kept from before" in ingest(folder / "voi/test.jsonl")
+    assert [level_set.task_name for level_set in find_version("simverse").tasks] == ["voi", "lamp"]
+
+
+def test_a_bad_record_loads_nothing(folder):
+    with (folder / "voi/test.jsonl").open("a") as file:
+        file.write("{oops\n")
+
+    with pytest.raises(
+        CommandError, match=r"copy/voi/test\.jsonl, line 11: This is not valid JSON"
+    ) as caught:
+        ingest(folder)
+
+    assert caught.value.returncode == 2
+    assert not Edition.objects.exists()
+
+
+def test_a_failure_part_way_leaves_the_edition_as_it_was(folder, monkeypatch):
+    ingest(folder)
+    change_lamp(folder)
+    monkeypatch.setattr("tasks_app.catalog.ingest._new_version", lambda *_: 1 / 0)
+
+    with pytest.raises(ZeroDivisionError):
+        ingest(folder)
+
+    assert (LevelSet.objects.count(), Level.objects.count()) == (2, 20)
+
+
+@pytest.mark.parametrize(
+    ("edition", "cause"), [("practice", "kept for"), ("spatialworld", "kept for"), ("a/b", "letters, digits")]
+)
+def test_some_edition_names_are_refused(folder, edition, cause):
+    with pytest.raises(CommandError, match=cause):
+        ingest(folder, "--edition", edition)
+
+
+def test_a_local_copy_is_labelled_without_its_path(folder, client):
+    ingest(folder, "--edition", "mine")
+    page = client.get("/leaderboards/mine/lamp/").text
+
+    assert "a local copy that was not verified" in page
+    assert str(folder.parent) not in page
+
+
+def test_a_fuller_copy_adds_its_pictures_to_the_same_version(folder):
+    assert "lamp: missing media: 10 files" in ingest(folder)
+    write_files(folder, {"lamp/images/lamp-p001.png": "picture"})
+
+    assert "lamp: missing media: 9 files" in ingest(folder)
+    shutil.rmtree(folder / "lamp/images")
+    assert "lamp: missing media: 9 files" in ingest(folder)
+    assert Edition.objects.get().version == 1
+
+
+def test_fetch_downloads_and_loads_both_benchmarks(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    hub_name, tree_name = (source.split(":")[1].split("@")[0] for source in PUBLISHED_SOURCES.values())
+    task = json.dumps(CHORE | {"task_id": "ai2thor03000"}).encode()
+    with (
+        MockHub({hub_name: {"lamp/test.jsonl": json_lines(records("lamp"))}}),
+        MockGitHub({tree_name: {"data/ai2thor/tasks/ai2thor03000/task.json": task}}),
+    ):
+        output = ingest("--fetch")
+
+    assert output.index("MIT") < output.index("SimVerse, version 1") < output.index("CC BY-NC")
+    assert sorted(LevelSet.objects.values_list("task_name", "verified")) == [
+        ("ai2thor", True),
+        ("lamp", True),
+    ]
+
+
+def test_spatialworld_from_the_hub(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    row = CHORE | {"task_id": "ai2thor03000", "platform": "ai2thor"}
+    with MockHub({"Spatialworld/Spatialworld-bench": {"spatialworld-test.jsonl": json_lines([row])}}):
+        ingest("hf:Spatialworld/Spatialworld-bench")
+        with pytest.raises(CommandError, match="absent/dataset"):
+            ingest("hf:absent/dataset")
+
+    assert LevelSet.objects.get().source.startswith("hf:Spatialworld/Spatialworld-bench@")
+
+
+def test_every_real_task_is_served(client):
+    output = ingest(reference_path("data/simverse")) + ingest(reference_path("data/spatialworld"))
+
+    assert "cube2: reference answer fails: 493 levels" in output
+    assert [edition["levels"] for edition in client.get("/api/v1/editions/").json()] == [2486, 655]
+    for level_set in LevelSet.objects.all():
+        for page in (
+            level_set.board_url,
+            level_set.get_absolute_url(),
+            level_set.levels.last().get_absolute_url(),
+        ):
+            assert client.get(page).status_code == 200

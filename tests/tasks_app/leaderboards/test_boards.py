@@ -1,0 +1,145 @@
+import csv
+import io
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from scoring.statistics import wilson
+from tests.scoring.spatialworld.records import OPEN_FRIDGE, SHUT_FRIDGE, make_level
+from tests.support.factories import answers, load_edition, records
+
+pytestmark = pytest.mark.django_db
+
+PAGE = "/leaderboards/practice/lamp/"
+EPISODE = ["OpenObject(Fridge)", "Done"]
+
+
+def entries(client, edition="practice", task="lamp"):
+    return client.get(f"/api/v1/editions/{edition}/leaderboards/{task}/").json()["entries"]
+
+
+def test_entries_are_ranked_by_paired_tests(client, practice, upload):
+    for right in (0, 10, 9):
+        upload(practice, answers("lamp", right=right, wrong=10 - right), model=f"Solves {right}")
+
+    board = entries(client)
+
+    assert [(entry["model"], entry["rank"]) for entry in board] == [
+        ("Solves 10", [1, 2]),
+        ("Solves 9", [1, 2]),
+        ("Solves 0", [3, 3]),
+    ]
+    assert board[1]["interval"] == list(wilson(9, 10))
+    assert board[1]["splits"]["5"] == {"passed": 1, "total": 2}
+
+
+def test_a_partial_run_is_unranked_until_it_is_declared_complete(client, api, practice, upload):
+    upload(practice, answers("lamp", right=4, wrong=5), model="Nine of ten")
+    partial = upload(practice, answers("lamp", right=6, wrong=2), model="Eight of ten")
+
+    assert [(entry["pass_rate"], entry["rank"]) for entry in entries(client)] == [(0.4, [1, 1]), (0.6, None)]
+    assert "75.0%" in client.get(PAGE).text
+    api.patch(
+        f"/api/v1/submissions/{partial.pk}/", {"declared_complete": True}, content_type="application/json"
+    )
+    assert [entry["rank"] for entry in entries(client)] == [[1, 2], [1, 2]]
+
+
+def test_the_cached_board_follows_every_change(client, practice, upload, user):
+    submission = upload(practice, answers("lamp", right=10), model="Fresh", visibility="private")
+    client.force_login(user)
+
+    for action, listed in (("publish", True), ("unpublish", False), ("publish", True), ("delete", False)):
+        client.post(f"{submission.get_absolute_url()}{action}/", follow=True)
+        assert ("Fresh" in client.get(PAGE).text) is listed
+
+
+@pytest.mark.parametrize(
+    "address", [PAGE, "/", "/leaderboards/practice/", "/levels/practice/lamp/lamp-p001/"]
+)
+def test_queries_do_not_grow_with_the_entries(client, practice, upload, address):
+    counts = []
+    for number in range(4):
+        upload(practice, answers("lamp", right=10), model=f"Model {number}")
+        with CaptureQueriesContext(connection) as queries:
+            client.get(address)
+        counts.append(len(queries))
+
+    assert counts[3] <= counts[1]
+
+
+def test_exports_hold_the_same_figures_and_their_source(client, practice, upload):
+    upload(practice, answers("lamp", right=7, wrong=3), model="=1+1")
+
+    (row,) = csv.DictReader(io.StringIO(client.get(f"{PAGE}export.csv").text))
+
+    assert client.get(f"{PAGE}export.json").json()["entries"] == entries(client)
+    assert (row["model"], row["pass_rate"], row["version"], row["pass_rate_rods_2"]) == (
+        "'=1+1",
+        "0.7",
+        "1",
+        "1.0",
+    )
+    assert row["licence"]
+
+
+def test_the_overview_gathers_a_models_latest_ranked_runs(client, upload):
+    version = load_edition(lamp=records("lamp"), voi=records("voi"))
+    upload(version, answers("lamp", right=2, wrong=8))
+    upload(version, answers("lamp", right=4, wrong=6))
+    upload(version, answers("lamp", right=5))
+    upload(version, answers("voi", right=10))
+    upload(version, answers("voi", right=10), model="One task only")
+
+    ((_, rows),) = client.get("/leaderboards/simverse/").context["overview"].tables
+
+    assert [row.mean_rate for row in rows] == [0.7, None]
+
+
+@pytest.fixture
+def chores():
+    categories = {"a": "Daily", "b": "Work"}
+    labelled = [
+        make_level("ai2thor", level_id=name).record | {"category": each} for name, each in categories.items()
+    ]
+    return load_edition("spatialworld", ai2thor=labelled)
+
+
+def episodes(*evidence):
+    return [
+        {"id": name, "answer": {"actions": EPISODE} | extra}
+        for name, extra in zip("ab", evidence, strict=True)
+    ]
+
+
+def test_unlike_evidence_and_reach_are_never_ranked_together(client, chores, upload):
+    upload(chores, episodes({"final_state": OPEN_FRIDGE}, {"final_state": SHUT_FRIDGE}))
+    upload(chores, episodes({"success": True}, {"success": True}))
+    upload(chores, episodes({"success": True}, {"success": True}), reach=1.5)
+    upload(chores, episodes({}, {}))
+
+    board = entries(client, "spatialworld", "ai2thor")
+
+    assert [(entry["evidence"], entry["reach"], entry["rank"]) for entry in board] == [
+        ("reported", 1, [1, 2]),
+        ("state-checked", 1, [1, 2]),
+        ("reported", 1.5, [1, 1]),
+        ("approximate", 1, None),
+    ]
+    assert "No answer could be judged" in client.get("/leaderboards/spatialworld/ai2thor/").text
+
+
+def test_spatialworld_has_the_papers_categories_and_its_figures_apart(client, chores, upload):
+    upload(chores, episodes({"final_state": OPEN_FRIDGE}, {"final_state": SHUT_FRIDGE}))
+
+    response = client.get("/leaderboards/spatialworld/")
+
+    ((_, ((_, cells),)),) = response.context["overview"].category_tables
+    assert [(cell.scores.pass_rate, cell.scores.step_efficiency) for cell in cells] == [
+        (1, 1),
+        (0, None),
+        (0.5, 1),
+    ]
+    assert len(response.context["paper"]["rows"]) == 15
+    assert [entry["model"] for entry in entries(client, "spatialworld", "ai2thor")] == ["Test model"]

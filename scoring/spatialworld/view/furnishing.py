@@ -1,12 +1,13 @@
 """The meshes of a house's objects, where they stand."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Container, Sequence
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
+from scoring.spatialworld.geometry import contains
 from scoring.spatialworld.view import recesses
-from scoring.spatialworld.view.mesh import Mesh, axes
+from scoring.spatialworld.view.mesh import Array, Mesh, axes
 from scoring.spatialworld.view.shapes.build import Hole, build
 from scoring.spatialworld.view.shapes.parts import Fit
 from scoring.spatialworld.view.stance import Stance, kind_of, stance_of, standing_places
@@ -25,8 +26,20 @@ _STATE_WORDS = {
 }
 # AI2-THOR models these as part of the room, so their yaw says nothing about their front.
 ARBITRARY_YAW = frozenset(
-    {"cabinet", "drawer", "countertop", "shelf", "window", "blinds", "curtains", "mirror", "showerhead"}
+    {
+        "cabinet",
+        "drawer",
+        "countertop",
+        "shelf",
+        "window",
+        "blinds",
+        "curtains",
+        "mirror",
+        "showerhead",
+        "bed",
+    }
 )
+WORKTOP = 0.036  # metres thick
 TABLES = frozenset({"desk", "kitchentable"})
 
 
@@ -39,9 +52,10 @@ class Furnishing:
 
     def __init__(self, house: House, has_yaws: bool) -> None:
         self._house, self._has_yaws = house, has_yaws
-        self._places = standing_places(house)
+        self._places_in = cache(partial(standing_places, house))
         self._originals = {thing.id: thing for thing in house.things}
-        self._first_loads = loads_by_holder(house.things)
+        self._footprints = [(thing, thing.box.footprint) for thing in house.things]
+        self._first_loads = _loads_by_holder(house.things)
         self._stances: dict[tuple[object, ...], Stance] = {}
         self._holes: dict[str, tuple[Hole, ...]] = {}
         self.mesh = lru_cache(maxsize=1024)(self._mesh)
@@ -54,42 +68,44 @@ class Furnishing:
             self._stances[key] = self._stance(self._originals.get(thing.id, thing))
         return self._stances[key]
 
-    def upright(self, thing: Thing, loads: Sequence[Thing] = ()) -> Mesh:
-        """Standing on the origin and facing +z."""
-        size, bottom = self.stance(thing).size, thing.box.low[1]
-        if kind_of(thing).endswith("sliced"):  # the slices lie flat
-            size = (max(size), max(size) / 2, max(size))
-        every = (*self._first_loads.get(thing.id, ()), *loads) if not self.has_moved(thing) else ()
-        levels = sorted({round((load.box.low[1] - bottom) / size[1] - 0.002, 3) for load in every})
+    def _mesh(self, thing: Thing) -> Mesh:
+        (yaw, size), bottom = self.stance(thing), thing.box.low[1]
+        loads = () if self.has_moved(thing) else self._first_loads.get(thing.id, ())
+        levels = sorted({round((load.box.low[1] - bottom) / size[1] - 0.002, 3) for load in loads})
         states = {*state_words(thing), *(["shut"] if thing.is_shut else []), *filter(None, [thing.liquid])}
         fit = Fit(size, frozenset(states), tuple(levels), round(bottom - self._house.floor, 3))
-        return build(kind_of(thing), fit, self._holes_in(thing))
-
-    def _mesh(self, thing: Thing, loads: tuple[Thing, ...]) -> Mesh:
-        foot = at_height(in_plan(thing.box.centre), max(thing.box.low[1], self._house.floor - 0.1))
-        return self.upright(thing, loads).placed(foot, axes(self.stance(thing).yaw))
+        mesh = build(kind_of(thing), fit, self._holes_in(thing))
+        return mesh.placed(at_height(in_plan(thing.box.centre), bottom), axes(yaw))
 
     def _stance(self, thing: Thing) -> Stance:
-        known = self._has_yaws and not (self._house.cells and kind_of(thing) in ARBITRARY_YAW)
-        stance = stance_of(thing, self._places, known)
-        if kind_of(thing) == "chair" and not known:
-            for table in self._near(thing, 0.4):
-                if kind_of(table) in TABLES:
-                    here = in_plan(thing.box.centre)
-                    towards = bearing(here, table.box.footprint.grown(-0.3).nearest(here))
-                    return stance._replace(yaw=90 * round(towards / 90))
+        kind, here = kind_of(thing), in_plan(thing.box.centre)
+        known = self._has_yaws and not (self._house.cells and kind in ARBITRARY_YAW)
+        stance = stance_of(thing, self._places_round(thing), known)
+        if kind == "chair" and not known and (tables := self._near(thing, 0.4, TABLES)):
+            towards = bearing(here, tables[0].box.footprint.grown(-0.3).nearest(here))
+            return stance._replace(yaw=90 * round(towards / 90))
+        if kind == "cabinet":  # its box often reaches through the worktop
+            for counter in self._near(thing, -0.05, {"countertop"}):
+                if abs(excess := thing.box.high[1] - counter.box.high[1] + WORKTOP) < 0.15 < stance.size[1]:
+                    width, height, depth = stance.size
+                    return stance._replace(size=(width, height - max(excess, 0), depth))
         return stance
 
-    def _near(self, thing: Thing, margin: float) -> list[Thing]:
+    def _places_round(self, thing: Thing) -> Array:
+        rooms, here = self._house.rooms, in_plan(thing.box.centre)
+        return self._places_in(next((room for room in rooms if contains(room.outline, here)), rooms[0]))
+
+    def _near(self, thing: Thing, margin: float, kinds: Container[str] | None = None) -> list[Thing]:
         area = thing.box.footprint.grown(margin)
-        return [one for one in self._house.things if one.id != thing.id and area.overlaps(one.box.footprint)]
+        near = (one for one, footprint in self._footprints if one.id != thing.id and area.overlaps(footprint))
+        return [one for one in near if kinds is None or kind_of(one) in kinds]
 
     def _holes_in(self, host: Thing) -> tuple[Hole, ...]:
         if kind_of(host) not in recesses.HOSTS:
             return ()
         if host.id not in self._holes:
             near = self._near(host, 0.05)
-            floor = recesses.floor_within(host, self._places, near)
+            floor = recesses.floor_within(host, self._places_round(host), near)
             cuts = [
                 (area, self._house.floor - recesses.FAR, self._house.floor + recesses.FAR) for area in floor
             ]
@@ -107,7 +123,7 @@ def furnishing_of(house: House, has_yaws: bool) -> Furnishing:
     return Furnishing(house, has_yaws)
 
 
-def loads_by_holder(things: Sequence[Thing]) -> dict[str, tuple[Thing, ...]]:
+def _loads_by_holder(things: Sequence[Thing]) -> dict[str, tuple[Thing, ...]]:
     """What rests on or in each object, leaving out what is built into it."""
     loads: dict[str, tuple[Thing, ...]] = {}
     for thing in things:

@@ -1,16 +1,19 @@
 """The view from a body in a house."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scoring.spatialworld.aliases import spoken
-from scoring.spatialworld.view.furnishing import drop_onto, furnishing_of, loads_by_holder, state_words
+from scoring.spatialworld.view.furnishing import drop_onto, furnishing_of, state_words
 from scoring.spatialworld.view.hands import in_hand
-from scoring.spatialworld.view.mesh import Array, Mesh, axes
+from scoring.spatialworld.view.mesh import Array, axes, joined
 from scoring.spatialworld.view.rooms import floor_of, shell_of
 from scoring.spatialworld.view.shapes.build import build
 from scoring.spatialworld.view.shapes.parts import Fit
+from scoring.spatialworld.view.sight import Sight
 from scoring.spatialworld.view.stance import kind_of
 from scoring.spatialworld.view.view import Label, Pinhole, Solid, View
 from scoring.spatialworld.world.home import HomeWorld
@@ -26,7 +29,7 @@ SMALL = 0.7  # metres: anything larger that is hidden keeps its label, but does 
 
 def indoor_view(world: HomeWorld) -> View:
     scene = _Scene(world)
-    solids = [Solid(shell_of(world.house)), scene.floor(), *scene.things(), *scene.hands(), *_partners(world)]
+    solids = [scene.shell(), scene.floor(), *scene.things(), *scene.hands(), *_partners(world)]
     return View(scene.camera, solids, caption=f"Agent {world.agent}" if len(world.bodies) > 1 else "")
 
 
@@ -40,14 +43,21 @@ class _Scene:
     def __init__(self, world: HomeWorld) -> None:
         self.camera = Pinhole.of(world.camera)
         self._world = world
+        self._sight = Sight(in_plan(self.camera.eye), world.house.walls)
         self._furnishing = furnishing_of(world.house, isinstance(world, ThorWorld))
         self._shown = world.shown()
-        self._loads = loads_by_holder(self._shown)
         self._in_reach = {thing.id for thing in world.in_reach()}
 
+    def shell(self) -> Solid:
+        meshes, centres, radii = shell_of(self._world.house)
+        return Solid(joined(compress(meshes, self._may_see(centres, radii, radii))))
+
     def floor(self) -> Solid:
+        """It is worth a label only as a place to put something."""
         floors = (one for one in self._shown if kind_of(one) == "floor" and one.id in self._in_reach)
-        return Solid(floor_of(self._world.house), next(map(label_of, floors), None))
+        return Solid(
+            floor_of(self._world.house), next(map(label_of, floors), None) if self._world.held else None
+        )
 
     def things(self) -> Iterator[Solid]:
         held = set(self._world.body.held)
@@ -57,11 +67,15 @@ class _Scene:
             if kind_of(thing) not in SHELL and held.isdisjoint((thing.id, *thing.parents))
         ]
         for thing in self._near_the_view(about):
-            mesh = self._mesh(thing)
+            mesh = self._furnishing.mesh(thing)
             if (shift := self._shift(thing)) is not None:
                 mesh = mesh.placed(shift)
             if thing.id in self._in_reach:
-                yield Solid(mesh, label_of(thing), "pickupable" in thing.can or max(thing.box.size) < SMALL)
+                yield Solid(
+                    mesh,
+                    label_of(thing),
+                    max(thing.box.size) < SMALL * (2 if "pickupable" in thing.can else 1),
+                )
             else:
                 yield Solid(mesh)
 
@@ -69,8 +83,11 @@ class _Scene:
         for number, thing in enumerate(self._world.held):
             foot = np.array(at_height(in_plan(thing.box.centre), thing.box.low[1]))
             unturn = axes(self._furnishing.stance(thing).yaw).T
-            load = [thing, *(one for one in self._loads.get(thing.id, ()) if "pickupable" in one.can)]
-            upright = [self._mesh(one).placed(-foot @ unturn, unturn) for one in load]
+            load = [
+                thing,
+                *(one for one in self._shown if thing.id in one.parents and "pickupable" in one.can),
+            ]
+            upright = [self._furnishing.mesh(one).placed(-foot @ unturn, unturn) for one in load]
             hand, *meshes = in_hand(self.camera, upright, right=number == 0)
             yield Solid(hand)
             for one, mesh in zip(load, meshes, strict=True):
@@ -78,14 +95,16 @@ class _Scene:
                 yield Solid(mesh, label, shows_through=label is not None)
 
     def _near_the_view(self, things: Sequence[Thing]) -> Iterator[Thing]:
-        """Spares the building of what lies well outside the picture."""
         boxes = np.array([(thing.box.centre, thing.box.size) for thing in things]).reshape(-1, 2, 3)
-        radii = np.linalg.norm(boxes[:, 1], axis=1) / 2 + 1
-        near = self.camera.may_see(boxes[:, 0], radii)
-        return (thing for thing, kept in zip(things, near, strict=True) if kept)
+        radii = np.linalg.norm(boxes[:, 1], axis=1) / 2
+        # Some shapes outgrow their boxes: downwards to the floor, or by a door.
+        seen = self._may_see(boxes[:, 0], radii + 1, radii + 0.3)
+        return (thing for thing, kept in zip(things, seen, strict=True) if kept or thing.id in self._in_reach)
 
-    def _mesh(self, thing: Thing) -> Mesh:
-        return self._furnishing.mesh(thing, self._loads.get(thing.id, ()))
+    def _may_see(self, centres: Array, radii: Array, radii_in_plan: Array) -> NDArray[np.bool_]:
+        seen = self.camera.may_see(centres, radii)
+        seen[seen] = self._sight.may_see(centres[seen], radii_in_plan[seen])
+        return seen
 
     def _shift(self, thing: Thing, depth: int = 0) -> Array | None:
         """An open drawer slides out with its contents, and what was put down comes to rest."""
@@ -98,7 +117,9 @@ class _Scene:
         holder = min(parents, key=lambda parent: sum(parent.box.size))
         shift = self._shift(holder, depth + 1)
         if self._furnishing.has_moved(thing) and kind_of(holder) not in SHELL:
-            return np.array([0, -drop_onto(self._mesh(holder), thing), 0]) + (0 if shift is None else shift)
+            return np.array([0, -drop_onto(self._furnishing.mesh(holder), thing), 0]) + (
+                0 if shift is None else shift
+            )
         return shift
 
 

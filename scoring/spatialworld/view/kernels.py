@@ -20,7 +20,7 @@ Bytes = NDArray[np.uint8]
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 BOARDS, TILES, GRID = int(Finish.BOARDS), int(Finish.TILES), int(Finish.GRID)
-BOARD_WIDTH, BOARD_LENGTH, TILE_SIDE, GRID_SIDE = 0.16, 1.3, 0.5, 10.0
+BOARD_WIDTH, BOARD_LENGTH, TILE_SIDE, GRID_SIDE = 0.16, 1.3, 0.5, 5.0
 INK = 0.42  # the share of light that an outline takes away
 PROBES = ((2, 0), (0, 2), (3, 3), (3, -3), (7, 2), (-2, 7), (8, -7), (7, 8))
 
@@ -74,12 +74,15 @@ def daylight(depths: Floats, dimming: float, light: Bytes) -> None:
     for row in range(height):
         for column in range(width):
             here, shadow = depths[row, column] + 1e-6, 0.0
-            for across, down in PROBES:
-                if abs(across) <= column < width - abs(across) and abs(down) <= row < height - abs(down):
-                    one, other = depths[row + down, column + across], depths[row - down, column - across]
-                    hollow = (one + other) / here - 2
-                    shadow += max(0.0, min(hollow * 14, 1.0, 1.6 - hollow * 4))
-            light[row, column] = 255 * (1 - 0.045 * shadow) * (1 - dimming / (1 + 5 * here))
+            room_across, room_down = min(column, width - 1 - column), min(row, height - 1 - row)
+            for probe_across, probe_down in PROBES:
+                across = max(-room_across, min(probe_across, room_across))
+                down = max(-room_down, min(probe_down, room_down))
+                hollow = (
+                    depths[row + down, column + across] + depths[row - down, column - across]
+                ) / here - 2
+                shadow += max(0.0, min(hollow * 14, 1.0, 1.5 - hollow * 5))
+            light[row, column] = 255 * (1 - 0.032 * shadow) * (1 - dimming / (1 + 5 * here))
 
 
 @_kernel

@@ -16,6 +16,8 @@ from scoring.spatialworld.world.things import Vector
 
 Array: TypeAlias = NDArray[np.float64]
 
+BATCH = 4096
+
 
 class Finish(IntEnum):
     MATT = 0
@@ -34,8 +36,13 @@ class Mesh:
 
     def placed(self, at: ArrayLike, turn: Array | None = None) -> "Mesh":
         """Multiplied by a matrix whose rows are the new axes, and then moved."""
-        corners = self.corners if turn is None else (self.corners.reshape(-1, 3) @ turn).reshape(-1, 4, 3)
+        corners = self.corners if turn is None else multiplied(self.corners, turn)
         return Mesh(corners + np.asarray(at), self.paints)
+
+    def sphere(self) -> tuple[Array, float]:
+        """The centre and radius of one that holds it."""
+        low, high = self.corners.min(axis=(0, 1)), self.corners.max(axis=(0, 1))
+        return (low + high) / 2, math.dist(low, high) / 2
 
 
 NOTHING = Mesh(np.empty((0, 4, 3)), np.empty((0, 4), np.uint8))
@@ -44,6 +51,14 @@ _CUBE_CORNERS = np.array([(x, y, z) for x in (0.0, 1.0) for y in (0.0, 1.0) for 
 CUBE: Array = _CUBE_CORNERS[
     [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]]
 ]
+
+
+def multiplied(points: Array, matrix: Array) -> Array:
+    """In batches, because numpy would hand a longer list to threads that cost more than they save."""
+    rows, product = points.reshape(-1, 3), np.empty((points.size // 3, 3))
+    for start in range(0, len(rows), BATCH):
+        np.matmul(rows[start : start + BATCH], matrix, out=product[start : start + BATCH])
+    return product.reshape(points.shape)
 
 
 def painted(corners: ArrayLike, colour: str, finish: Finish = Finish.MATT) -> Mesh:
@@ -66,6 +81,12 @@ def block(low: Vector, high: Vector, colour: str, finish: Finish = Finish.MATT) 
 def sheet(area: Bounds, height: float, colour: str, finish: Finish = Finish.MATT) -> Mesh:
     """A level rectangle."""
     return painted([(x, height, z) for x, z in area.corners], colour, finish)
+
+
+def ribbon(one: Array, one_height: float, other: Array, other_height: float) -> Array:
+    """The faces between two lines in plan, each at its own height."""
+    first, second = np.insert(one, 1, one_height, axis=1), np.insert(other, 1, other_height, axis=1)
+    return np.stack([first[:-1], first[1:], second[1:], second[:-1]], axis=1)
 
 
 @lru_cache(maxsize=512)

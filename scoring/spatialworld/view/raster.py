@@ -14,16 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
-from scoring.spatialworld.view.mesh import Array, Finish, Mesh, joined
+from scoring.spatialworld.view.mesh import Array, Finish, Mesh, joined, multiplied
 from scoring.spatialworld.view.view import NEAR, Pinhole
 
 NOBODY = -1
 SKY, HAZE = (96, 156, 222), (220, 231, 240)
-SUN = np.array([0.48, 0.62, -0.62])
+SUN, SKYLIGHT = np.array([0.035, 0.07, -0.03]), np.array([-0.02, 0.04, 0.04])
 SAMPLES = 2  # along each side of a pixel
 BAND = 16  # rows of pixels drawn at a time, so that the buffers stay in the processor's cache
 COARSE = 4  # pixels along each side of a sample of the light
-INDOOR_DIMMING = 0.2
+INDOOR_DIMMING = 0.16
 
 
 @cache
@@ -52,8 +52,8 @@ class _Faces:
     def sampled(self, step: float) -> tuple[Array, Array, NDArray[np.int32]]:
         """The limits, planes and rows for samples that lie `step` pixels apart."""
         change = np.array([(step, 0, step / 2), (0, step, step / 2), (0, 0, 1)])
-        limits = (self.limits.reshape(-1, 3) @ change).reshape(self.limits.shape)
-        return limits, self.planes @ change, np.ceil(self.rows / step - 0.5).astype(np.int32)
+        rows = np.ceil(self.rows / step - 0.5).astype(np.int32)
+        return multiplied(self.limits, change), multiplied(self.planes, change), rows
 
 
 def rasterise(camera: Pinhole, meshes: Sequence[Mesh], visibility: float | None = None) -> Raster:
@@ -129,9 +129,8 @@ def _rows(camera: Pinhole, corners: Array) -> Array:
 
 def _looks(camera: Pinhole, planes: Array, paints: NDArray[np.uint8]) -> Array:
     """Each face's lit colour, its finish, and its normal on the camera's side."""
-    normals = -planes @ np.linalg.inv(camera.rays()).T
+    normals = multiplied(planes, -np.linalg.inv(camera.rays()).T)
     normals /= np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None] + 1e-12
-    brightness = 0.82 + 0.07 * normals[:, 1] + 0.1 * (normals @ SUN) + 0.05 * np.abs(normals[:, 2])
-    brightness += 0.05 * np.abs(normals[:, 1])
+    brightness = 0.9 + (normals * SUN + np.abs(normals) * SKYLIGHT).sum(axis=1)
     brightness[paints[:, 3] == Finish.GLOWING] = 1.0
     return np.column_stack([paints[:, :3] * np.minimum(brightness, 1)[:, None], paints[:, 3], normals])

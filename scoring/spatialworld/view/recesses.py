@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from scoring.spatialworld.view.mesh import Array, axes
+from scoring.spatialworld.view.shapes.appliances import SINK_DEPTH
 from scoring.spatialworld.view.shapes.build import Hole
+from scoring.spatialworld.view.shapes.furniture import SEAT_DEPTH
 from scoring.spatialworld.view.stance import Stance, kind_of
 from scoring.spatialworld.world.plan import Bounds, ahead
 from scoring.spatialworld.world.things import Thing, at_height, in_plan
@@ -17,31 +19,49 @@ HOSTS = frozenset(
     | {"desk", "sidetable", "coffeetable", "diningtable", "shelvingunit", "closet", "bed", "sofa", "bathtub"}
 )
 ELBOW_ROOM = 0.32  # metres from a standing place to the furniture round it
-LEDGE = 0.4  # a narrower strip of furniture beside open floor is not really there
+LEDGE = 0.5  # a narrower strip of furniture beside open floor is not really there
 FAR = 9.0
 
 
 def floor_within(host: Thing, places: Array, neighbours: Sequence[Thing]) -> list[Bounds]:
     """The open floor inside the box of something shaped like an L or a U."""
     area = host.box.footprint
+    if min(area.width, area.depth) < 2 * LEDGE:
+        return []
     inner = area.grown(-0.12)
     x, z = places.T
     inside = places[(x > inner.west) & (x < inner.east) & (z > inner.south) & (z < inner.north)].tolist()
-    if kind_of(host) == "sofa":
-        tables = (one.box.footprint for one in neighbours if kind_of(one) == "coffeetable")
-        inside += [corner for table in tables if inner.holds(table.centre) for corner in table.corners]
+    if kind_of(host) == "sofa" and min(area.width, area.depth) > 1.5 * SEAT_DEPTH:
+        tables = (one.box.footprint.centre for one in neighbours if kind_of(one) == "coffeetable")
+        if inside := inside or list(filter(inner.holds, tables)):
+            return [_before_corner_sofa(area, Bounds.around(inside))]
     if not inside:
         return []
     core = Bounds.around(inside)
     carried = [one.box.footprint for one in neighbours if host.id in one.parents or kind_of(one) in BUILT_IN]
     if any(core.holds(footprint.centre) for footprint in carried):
         return [Bounds(x, z, x, z).grown(ELBOW_ROOM) for x, z in inside]
-    sides = zip(core.grown(ELBOW_ROOM), area, area.grown(1), strict=True)
-    notch = Bounds(*(beyond if abs(side - edge) < LEDGE else side for side, edge, beyond in sides))
+    sides = zip(core, area, (-1, -1, 1, 1), strict=True)
+    notch = Bounds(*(_notch_side(*side) for side in sides))
     for footprint in carried:
         if notch.overlaps(footprint) and area.holds(footprint.centre):
             notch = _clear_of(notch, footprint, core)
     return [notch]
+
+
+def _notch_side(floor: float, edge: float, outwards: int) -> float:
+    """Given how far the standing places go towards one edge of the box."""
+    if (gap := abs(edge - floor)) < LEDGE:
+        return edge + outwards
+    return edge - outwards * max(gap - ELBOW_ROOM, LEDGE)
+
+
+def _before_corner_sofa(area: Bounds, core: Bounds) -> Bounds:
+    """The seats run along the two sides that are farther from the open floor."""
+    seats, beyond = area.grown(-SEAT_DEPTH), area.grown(1)
+    x = beyond.west if core.centre[0] < area.centre[0] else beyond.east
+    z = beyond.south if core.centre[1] < area.centre[1] else beyond.north
+    return Bounds.around([*seats.corners, *core.grown(0.15).corners, (x, z)])
 
 
 def _clear_of(notch: Bounds, footprint: Bounds, core: Bounds) -> Bounds:
@@ -59,7 +79,7 @@ def room_for(host: Thing, fitting: Thing, stance: Stance) -> tuple[Bounds, float
     """The area and the heights to cut away so that something built in shows."""
     area, bottom, top = fitting.box.footprint, fitting.box.low[1], fitting.box.high[1]
     if kind_of(fitting) in SINKS:
-        return area.grown(-0.015), bottom, top + FAR
+        return area.grown(-0.015), min(bottom, top - SINK_DEPTH), top + FAR
     if kind_of(fitting) == "shelf":
         top = max(top, bottom + 0.22)
     if top < host.box.high[1] + 0.03:  # spare the worktop

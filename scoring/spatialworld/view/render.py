@@ -15,7 +15,7 @@ from scoring.spatialworld.view.raster import NOBODY, Raster, rasterise
 from scoring.spatialworld.view.view import NEAR, Label, Pinhole, Solid, View
 
 QUALITY = 88
-SMALL = 110 * 110  # pixels: a tag stands beside a smaller object, and on a larger one
+SMALL = 150 * 150  # pixels: a tag stands beside a smaller object, and on a larger one
 GLIMPSE = 40  # pixels: fewer do not show what an object is
 SEEN_THROUGH = 170  # of 255
 UNCLICKABLE = "#1d5fa8"

@@ -4,20 +4,41 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
 
 from scoring.spatialworld.geometry import contains
-from scoring.spatialworld.view.mesh import Finish, Mesh, axes, block, joined, painted, sheet
+from scoring.spatialworld.view.mesh import Array, Finish, Mesh, axes, block, joined, painted, ribbon, sheet
+from scoring.spatialworld.view.partitions import partitions
 from scoring.spatialworld.view.shapes.build import build
 from scoring.spatialworld.view.shapes.parts import BRASS, WHITE, Fit
 from scoring.spatialworld.world.house import GRID, House, Opening
-from scoring.spatialworld.world.plan import Bounds, Point, Segment, ahead, bearing, between, edges
+from scoring.spatialworld.world.plan import (
+    Bounds,
+    Point,
+    Segment,
+    ahead,
+    bearing,
+    between,
+    distance_to_segment,
+    edges,
+    share_along,
+)
 from scoring.spatialworld.world.things import at_height
 
-WALLS = {"Kitchen": "#f6ecd6", "LivingRoom": "#e6ecdf", "Bedroom": "#e9e4f1", "Bathroom": "#dbedf1"}
+# Faint stripes let a player judge how near a bare wall is.
+WALLS = {
+    "Kitchen": ("#faf0da", "#f6ebd2"),
+    "LivingRoom": ("#ecf2e4", "#e6eddd"),
+    "Bedroom": ("#efeaf6", "#e9e3f2"),
+    "Bathroom": ("#e2f2f5", "#daedf1"),
+}
+PLAIN_WALL = ("#f2eee6", "#ede8df")
 FLOORS = {"Kitchen": ("#dccfb9", Finish.TILES), "Bathroom": ("#c2d2d9", Finish.TILES)}
 BOARDS = ("#d9b98f", Finish.BOARDS)
-PLAIN_WALL, CEILING, DOOR, PANEL, OUT_OF_BOUNDS = "#eeeae2", "#fbfaf7", "#b98a5e", "#c99c70", "#958f88"
-SKIRTING, DOOR_FRAME = 0.1, 0.06
+CEILING, DOOR, PANEL, OUT_OF_BOUNDS = "#f3f1ec", "#b98a5e", "#c99c70", "#a69f96"
+SKIRTING, CORNICE, DOOR_FRAME, STRIPE = 0.1, 0.06, 0.06, 0.2
 
 
 @lru_cache(maxsize=32)
@@ -33,18 +54,33 @@ def floor_of(house: House) -> Mesh:
     return joined([*pieces, sheet(house.bounds.grown(0.1), house.floor - 0.004, OUT_OF_BOUNDS)])
 
 
+class Shell(NamedTuple):
+    """Each wall, door and window, and a sphere round it."""
+
+    meshes: list[Mesh]
+    centres: Array
+    radii: Array
+
+
 @lru_cache(maxsize=32)
-def shell_of(house: House) -> Mesh:
-    pieces = [sheet(house.bounds.grown(0.1), house.height, CEILING)]
-    for wall in sorted({(min(wall), max(wall)) for wall in house.walls}):
-        pieces += [*_plaster(house, wall, 0), _slab(wall, 0, SKIRTING, 0.03, WHITE)]
-    for door in house.doors:
-        pieces += _doorway(house, door)
-    for window in house.windows:
-        glass = build("window", Fit((math.dist(*window.span), window.top - window.bottom, 0.12)))
-        middle = at_height(between(*window.span, 0.5), window.bottom)
-        pieces.append(glass.placed(middle, axes(bearing(*window.span) + 90)))
-    return joined(pieces).placed((0, house.floor, 0))
+def shell_of(house: House) -> Shell:
+    walls = sorted({(min(wall), max(wall)) for wall in (*house.walls, *partitions(house))})
+    pieces = [
+        sheet(house.bounds.grown(0.1), house.height, CEILING, Finish.GLOWING),
+        *(joined([*_wall(house, wall, 0), _slab(wall, 0, SKIRTING, 0.03, WHITE)]) for wall in walls),
+        *(joined(_doorway(house, door)) for door in house.doors),
+        *map(_window, house.windows),
+    ]
+    meshes = [piece.placed((0, house.floor, 0)) for piece in pieces]
+    centres, radii = zip(*(mesh.sphere() for mesh in meshes), strict=True)
+    return Shell(meshes, np.array(centres), np.array(radii))
+
+
+def _window(window: Opening) -> Mesh:
+    glass = build("window", Fit((math.dist(*window.span), window.top - window.bottom, 0.12)))
+    return glass.placed(
+        at_height(between(*window.span, 0.5), window.bottom), axes(bearing(*window.span) + 90)
+    )
 
 
 def _trapezia(outline: Sequence[Point]) -> Iterator[tuple[Point, ...]]:
@@ -67,14 +103,26 @@ def _runs(cells: frozenset[tuple[int, int]]) -> Iterator[Bounds]:
         yield Bounds.around((column * GRID, row * GRID) for _, (column, row) in run).grown(GRID / 2)
 
 
+def _wall(house: House, wall: Segment, bottom: float) -> Iterator[Mesh]:
+    """One wall may run past several rooms."""
+    corners = (corner for room in house.rooms for corner in room.outline)
+    cuts = {share_along(wall, corner) for corner in corners if distance_to_segment(wall, corner) < 0.05}
+    for start, end in pairwise(sorted({0.0, 1.0, *cuts})):
+        if (end - start) * math.dist(*wall) > 0.001:
+            yield from _plaster(house, (between(*wall, start), between(*wall, end)), bottom)
+    yield _slab(wall, house.height - CORNICE, house.height, 0.06, WHITE)
+
+
 def _plaster(house: House, wall: Segment, bottom: float) -> Iterator[Mesh]:
     """Each side that faces a room takes that room's colour."""
     for side in (bearing(*wall) - 90, bearing(*wall) + 90):
         before = ahead(between(*wall, 0.5), side, 0.1)
         if room := next((room for room in house.rooms if contains(room.outline, before)), None):
             start, end = (ahead(point, side, 0.002) for point in _lengthened(wall, 0.002))
-            corners = [(start, bottom), (end, bottom), (end, house.height), (start, house.height)]
-            yield painted([at_height(*corner) for corner in corners], WALLS.get(room.type, PLAIN_WALL))
+            seams = np.linspace(start, end, math.ceil(math.dist(start, end) / STRIPE) + 1)
+            stripes = ribbon(seams, bottom, seams, house.height)
+            for parity, colour in enumerate(WALLS.get(room.type, PLAIN_WALL)):
+                yield painted(stripes[parity::2], colour)
 
 
 def _doorway(house: House, door: Opening) -> Iterator[Mesh]:
@@ -84,7 +132,7 @@ def _doorway(house: House, door: Opening) -> Iterator[Mesh]:
     for post in ((start, ahead(start, yaw, DOOR_FRAME)), (ahead(end, yaw, -DOOR_FRAME), end)):
         yield _slab(post, 0, door.top, 0.12, WHITE)
     if not door.shut:
-        yield from _plaster(house, door.span, door.top)
+        yield from _wall(house, door.span, door.top)
     for leaf in (door.span,) if door.shut else door.leaves:
         yield _slab(leaf, 0.01, door.top - 0.03, 0.04, DOOR)
         inner = between(*leaf, 0.17), between(*leaf, 0.83)

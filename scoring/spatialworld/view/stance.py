@@ -8,7 +8,8 @@ import numpy as np
 from scoring.spatialworld.view.mesh import Array, axes
 from scoring.spatialworld.view.shapes.catalogue import shape_of
 from scoring.spatialworld.view.shapes.parts import Front
-from scoring.spatialworld.world.house import GRID, House
+from scoring.spatialworld.world.house import GRID, House, Room
+from scoring.spatialworld.world.plan import Bounds, edges
 from scoring.spatialworld.world.things import Thing, Vector, in_plan
 
 THINNEST = 0.012  # metres: a card or a knife is drawn this thick
@@ -25,19 +26,19 @@ def kind_of(thing: Thing) -> str:
     return thing.type.lower()
 
 
-def standing_places(house: House) -> Array:
+def standing_places(house: House, room: Room) -> Array:
     """Points on a grid, as rows of x and z, at which a body fits."""
     if house.cells:
         return np.array(house.walkable)
-    west, south, east, north = house.bounds
+    west, south, east, north = area = Bounds.around(room.outline)
     x, z = (axis.ravel() for axis in np.meshgrid(np.arange(west, east, GRID), np.arange(south, north, GRID)))
     free = np.zeros(len(x), bool)
-    for room in house.rooms:
-        for (x1, z1), (x2, z2) in zip(room.outline, (*room.outline[1:], room.outline[0]), strict=True):
-            if z1 != z2:
-                free ^= ((z1 > z) != (z2 > z)) & (x < (x2 - x1) * (z - z1) / (z2 - z1) + x1)
+    for (x1, z1), (x2, z2) in edges(room.outline):
+        if z1 != z2:
+            free ^= ((z1 > z) != (z2 > z)) & (x < (x2 - x1) * (z - z1) / (z2 - z1) + x1)
     for bounds, _ in house.barriers:
-        free &= (x <= bounds.west) | (x >= bounds.east) | (z <= bounds.south) | (z >= bounds.north)
+        if bounds.overlaps(area):
+            free &= (x <= bounds.west) | (x >= bounds.east) | (z <= bounds.south) | (z >= bounds.north)
     return np.column_stack([x[free], z[free]])
 
 

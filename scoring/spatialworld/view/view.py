@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scoring.spatialworld.view.frame import Rectangle
-from scoring.spatialworld.view.mesh import Array, Mesh, axes
+from scoring.spatialworld.view.mesh import Array, Mesh, axes, multiplied
 from scoring.spatialworld.world.camera import Camera
 from scoring.spatialworld.world.things import Vector
 
@@ -40,7 +40,7 @@ class Pinhole:
         right, up, forward = axes(self.yaw, self.pitch)
         column = right * self.focal_length + forward * (self.width / 2 + self.shift[0])
         row = forward * (self.height / 2 + self.shift[1]) - up * self.focal_length
-        return np.asarray(np.subtract(points, self.eye) @ np.array([column, row, forward]).T)
+        return multiplied(np.subtract(points, self.eye), np.column_stack([column, row, forward]))
 
     def may_see(self, centres: Array, radii: Array) -> NDArray[np.bool_]:
         """False for each sphere that lies wholly to one side of the picture."""

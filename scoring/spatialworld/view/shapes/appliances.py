@@ -7,6 +7,7 @@ from scoring.spatialworld.view.shapes.parts import WHOLE, Builder, Fit, Part, Pa
 
 FACE = (0.97, 1.005)
 FLAME, BASIN = "#ff6a33", "#d5dfe5"
+SINK_DEPTH = 0.1  # metres at least: VirtualHome's sinks are flat
 SHADE: p.Profile = ((1, 0), (0.6, 1), (0, 0.98))
 
 
@@ -119,6 +120,12 @@ def laptop(fit: Fit) -> Parts:
     yield lit(Part(p.BLACK, middle(0.92), (lid * 0.12, lid * 0.95), (0.09, 0.105)), fit, p.SCREEN)
 
 
+def tower(fit: Fit) -> Parts:
+    yield Part(p.DARK)
+    yield from (Part(p.BLACK, middle(0.8), (y, y + 0.06), middle(1.01)) for y in (0.74, 0.84))
+    yield lit(Part(p.GREY, middle(0.2), (0.5, 1.005), (0.85, 0.92)), fit, p.GREEN)
+
+
 def phone(fit: Fit) -> Parts:
     return [Part(p.BLACK), lit(Part(p.NAVY, middle(0.86), (0.5, 1.1), middle(0.86)), fit, p.SCREEN)]
 
@@ -137,9 +144,9 @@ def basin(fit: Fit) -> Parts:
 
 def sink(fit: Fit) -> Parts:
     """A tall box is a basin on a pedestal."""
-    bowl = max(0.0, 1 - fit.y(0.2)) if fit.size[1] > 0.45 else 0.0
+    bowl = 1 - fit.y(0.2) if fit.size[1] > 0.45 else min(0.0, 1 - fit.y(SINK_DEPTH))
     yield from p.tray(fit, p.WHITE, 0.04, (bowl, 1), BASIN)
-    if bowl:
+    if bowl > 0:
         yield turned(p.WHITE, width=0.35, y=(0, bowl))
 
 
@@ -198,7 +205,7 @@ def picture(frame: str) -> Builder:
         layers = [middle(min(0.7, fit.z(0.02)) * share) for share in (0.8, 0.9, 1.0)]
         yield Part("#f3d9ae", middle(0.98), middle(0.98), layers[0])
         yield Part(p.ORANGE, (0.6, 0.6 + fit.x(0.22 * fit.size[1])), (0.58, 0.8), layers[1], p.CYLINDER, "z")
-        yield Part("#6f9f8a", (0.02, 0.7), (0.02, 0.62), layers[1], ((1, 0), (0, 1)))
-        yield Part("#47776f", middle(0.98), (0.01, 0.25), layers[2])
+        yield Part("#6f9f8a", (0.04, 0.7), (0.02, 0.55), layers[1], p.CYLINDER, "z")
+        yield Part("#47776f", middle(0.98), (0.01, 0.28), layers[2])
 
     return build

@@ -17,9 +17,16 @@ SEAT_DEPTH = 0.95  # metres: a deeper sofa runs round a corner
 WORKTOP, UNITS = "#e4e0d8", "#7f9a94"
 
 
+def _worktop(fit: Fit) -> float:
+    """A tall box includes shelves or cupboards above the surface."""
+    if fit.base + fit.size[1] > 1.2 and fit.base < 0.6:
+        return fit.deck(fit.y(0.85 - fit.base), lowest=fit.y(0.6 - fit.base))
+    return fit.deck(1.0, lowest=0.7) if max(fit.loads, default=1) < 0.97 else 1.0
+
+
 def table(colour: str) -> Builder:
     def build(fit: Fit) -> Parts:
-        top = fit.deck(min(1.0, fit.y(0.95)), lowest=0.65)
+        top = _worktop(fit)
         under = top - fit.y(0.035)
         yield Part(colour, y=(under, top))
         yield Part(colour, middle(0.9), (under - fit.y(0.05), under), middle(0.9))
@@ -50,7 +57,7 @@ def upholstered(frame: str, cushion: str) -> Builder:
         yield from legs(fit, p.WALNUT, foot)
         yield Part(frame, y=(foot, seat * 0.62), z=(0, 0.98))
         yield Part(frame, y=(foot, 0.92), z=(0, back * 0.6))
-        yield from (Part(frame, x, (foot, 0.68), (0, min(1, fit.z(SEAT_DEPTH * 1.2)))) for x in ends(arm))
+        yield from (Part(frame, x, (foot, 0.68)) for x in ends(arm))
         for x in _shares(arm, 1 - arm, round(fit.size[0] / 0.85), gap=fit.x(0.012)):
             yield Part(cushion, x, (seat * 0.62, seat), (back, 1))
             yield Part(cushion, x, (seat, 1), (back * 0.6, back * 1.15))
@@ -67,40 +74,49 @@ def bed(fit: Fit) -> Parts:
     yield Part("#c9d9ee", middle(0.985), (top * 0.55, top + 0.003), (0.28, 0.38))
 
 
+def _boards(fit: Fit, bottom: float) -> list[float]:
+    """The heights of shelves: one under each load, and more where they would hide nothing."""
+    levels = [bottom, 1.0]
+    spare = [start for start, _ in _shares(0, 1, round(fit.size[1] / 0.45))]
+    clear = [level for level in spare if not any(0 < level - load < fit.y(0.35) for load in fit.loads)]
+    for level in (*fit.loads, *clear):
+        if bottom < level < 1 and all(abs(level - other) > fit.y(0.16) for other in levels):
+            levels.append(level)
+    return levels[2:]
+
+
 def shelving(fit: Fit) -> Parts:
     board = fit.y(0.025)
-    levels = [0.06, 1.0]
-    for level in [*sorted(fit.loads), *(span[0] for span in _shares(0, 1, round(fit.size[1] / 0.4)))]:
-        clear = not any(0 < level - load < fit.y(0.25) for load in fit.loads)
-        if clear and level < 1 and all(abs(level - other) > fit.y(0.2) for other in levels):
-            levels.append(level)
     yield from (Part(p.OAK, x) for x in ends(fit.x(0.025)))
     yield Part(p.PINE, z=(0, fit.z(0.01)))
-    yield from (Part(p.OAK, y=(level - board, level)) for level in levels)
+    yield from (Part(p.OAK, y=(level - board, level)) for level in (0.06, *_boards(fit, 0.06), 1.0))
 
 
 def shelf(fit: Fit) -> Parts:
     """Its box often includes the space above the board."""
-    top = min((load for load in fit.loads if 0 <= load < 0.97), default=min(1.0, fit.y(0.025)))
+    top = min((load for load in fit.loads if 0 <= load < 0.97), default=1.0 if fit.size[1] < 0.2 else 0.0)
     yield Part(p.PINE, y=(top - fit.y(0.025), top))
 
 
 def chest(colour: str) -> Builder:
     def build(fit: Fit) -> Parts:
-        top = fit.deck(1.0, lowest=0.6)
+        top = fit.deck(1.0, lowest=0.6) if max(fit.loads, default=1) < 0.97 else 1.0
         under, foot = top - fit.y(0.03), fit.y(0.06)
         yield from legs(fit, p.WALNUT, foot)
         yield Part(colour, middle(0.97), (foot, under), (0, 1 - fit.z(0.025)))
         yield Part(colour, y=(under, top))
+        front = 1 - fit.z(0.025)
+        for y in _shares(foot, under, round(fit.size[1] / 0.26), gap=fit.y(0.02)):
+            grip = (y[0] + y[1]) / 2
+            yield Part(p.PINE, middle(0.9), y, (front, front + fit.z(0.008)))
+            yield Part(p.DARK, middle(0.2), (grip, grip + fit.y(0.015)), (front, 1))
 
     return build
 
 
 def counter(fit: Fit) -> Parts:
     """AI2-THOR's box is often just the slab, so the units below it reach down to the floor."""
-    top = fit.deck(1.0, lowest=0.6) if fit.size[1] > 0.3 else 1.0
-    if fit.size[1] > 1.3:  # the box includes the cupboards on the wall
-        top = min(top, fit.y(0.95 - fit.base))
+    top = _worktop(fit) if fit.size[1] > 0.3 else 1.0
     under = top - fit.y(0.035)
     yield Part(WORKTOP, y=(under, top))
     if fit.base < 1.2:
@@ -134,11 +150,8 @@ def hollow(fit: Fit, colour: str, inside: str) -> Parts:
     yield from (Part(colour, y=y) for y in ends(board))
     yield Part(inside, middle(0.98), middle(0.98), (0, fit.z(0.015)))
     yield Part(colour, (-side, 0), WHOLE, (1, 1 + fit.z(min(fit.size[0], 0.33))))
-    last = 0.0
-    for load in sorted(fit.loads):
-        if load - last > fit.y(0.15) and load < 0.9:
-            last = load
-            yield Part(inside, middle(0.97), (load - board, load), (0.02, 0.92))
+    for level in _boards(fit, 0.0):
+        yield Part(inside, middle(0.97), (level - board, level), (0.02, 0.92))
 
 
 def drawer(fit: Fit) -> Parts:

@@ -43,14 +43,11 @@ def fruit(colour: str, stalk: str = p.LEAF) -> list[Part]:
 
 
 def slices(skin: str, flesh: str) -> list[Part]:
-    """Three of them, fanned out."""
+    """Each stands on its edge, beside the others."""
     return [
-        part
-        for start, top in ((0.0, 0.12), (0.17, 0.25), (0.34, 0.38))
-        for part in (
-            Part(skin, middle(0.9), (top - 0.12, top), (start, start + 0.66), p.CYLINDER),
-            Part(flesh, middle(0.78), (top - 0.1, top + 0.01), (start + 0.05, start + 0.61), p.CYLINDER),
-        )
+        Part(skin, middle(0.55), profile=p.CYLINDER, axis="x"),
+        Part(flesh, middle(0.6), middle(0.88), middle(0.88), p.CYLINDER, "x"),
+        Part(flesh, middle(0.3), middle(1.02), middle(1.02), p.CYLINDER, "x"),
     ]
 
 

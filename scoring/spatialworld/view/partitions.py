@@ -1,0 +1,36 @@
+"""Walls that AI2-THOR's scenes do not give, but imply: something has to hold up a picture or a switch."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from scoring.spatialworld.view.stance import kind_of, stance_of
+from scoring.spatialworld.world.house import House
+from scoring.spatialworld.world.plan import Point, Segment, ahead
+from scoring.spatialworld.world.things import in_plan
+
+HUNG = frozenset({"painting", "poster", "mirror", "window", "lightswitch"})
+THICKEST, CLEARANCE, STEP, LONGEST = 0.25, 0.2, 0.1, 30
+
+
+def partitions(house: House) -> Iterator[Segment]:
+    """Each runs both ways from behind its object until it would cross the walkable floor or furniture."""
+    if not house.cells:
+        return
+    places, inner = np.array(house.walkable), house.bounds.grown(-0.25)
+    furniture = [thing.box.footprint.grown(-0.1) for thing in house.things if kind_of(thing) != "floor"]
+
+    def is_free(point: Point) -> bool:
+        clear = np.abs(places - point).max(axis=1).min() > CLEARANCE
+        return bool(clear) and house.bounds.holds(point) and not any(one.holds(point) for one in furniture)
+
+    def end(middle: Point, yaw: float) -> Point:
+        steps = next((n for n in range(LONGEST) if not is_free(ahead(middle, yaw, STEP * (n + 1)))), LONGEST)
+        return ahead(middle, yaw, STEP * steps)
+
+    for thing in house.things:
+        if kind_of(thing) in HUNG:
+            yaw, (_, _, depth) = stance_of(thing, places, yaw_known=False)
+            behind = ahead(in_plan(thing.box.centre), yaw, -depth / 2 - 0.01)
+            if depth < THICKEST and inner.holds(behind) and is_free(behind):
+                yield end(behind, yaw - 90), end(behind, yaw + 90)

@@ -56,6 +56,9 @@ export class Player extends HTMLElement {
     this.#show(state);
   }
 
+  /** Carry on with the last move, as a drag does, so that one undo takes all of it back. */
+  amend(state) { this.#show(state); }
+
   undo() { this.#travel(this.#past, this.#future); }
   redo() { this.#travel(this.#future, this.#past); }
   restart() { this.commit(this.initialState()); }

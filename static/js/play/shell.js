@@ -1,7 +1,7 @@
 // The controls around every player: undo, restart, answering, the clock, the tutorial and the outcome.
 
 import { drawing, html, isGameKey } from "./dom.js";
-import { deliver, post } from "./server.js";
+import { deliver, post, Refusal } from "./server.js";
 
 const byId = (id) => document.getElementById(id);
 const game = JSON.parse(byId("game").textContent);
@@ -31,6 +31,7 @@ function moved() {
   redo.disabled = !player.canRedo;
   send.disabled = !message;
   outcome.hidden = true;
+  suggestNext(false);
   say(message ? "" : player.lacks(player.state));
   if (game.practice && player.previews) preview();
 }
@@ -64,20 +65,42 @@ function showOutcome(tone, title, text, picture) {
 async function finish() {
   const message = player.message(player.state);
   if (!message || sending) return;
-  sending = player.inert = true;
+  const focused = document.activeElement;
+  setSending(true);
+  const reply = await ask(game.practice ? game.urls.check : game.urls.answer, message);
+  if (reply && !game.practice) return location.replace(reply.url);
+  setSending(false);
+  focused.focus({ preventScroll: true }); // an inert element loses the focus
+  if (reply) showVerdict(reply);
+}
+
+/** The state must not change while it is being judged. */
+function setSending(value) {
+  sending = player.inert = undo.parentElement.inert = value;
+}
+
+/** The site's reply, or null after saying why it refused. */
+async function ask(url, message) {
   try {
-    const reply = await deliver(game.practice ? game.urls.check : game.urls.answer, message, say);
-    if (!game.practice) return location.replace(reply.url);
-    const passed = reply.status === "passed";
-    const shownOnBoard = player.showVerdict(reply);
-    showOutcome(reply.status, passed ? "Solved." : "Not yet.", reply.reason, passed || shownOnBoard ? null : reply.picture);
-    byId("next")?.classList.toggle("primary", passed);
-    send.classList.toggle("primary", !passed);
-    if (passed) celebrate();
-  } catch (refusal) {
-    say(refusal.message);
+    return await deliver(url, message, say);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    say(error.message);
+    return null;
   }
-  sending = player.inert = false;
+}
+
+function showVerdict(verdict) {
+  const passed = verdict.status === "passed";
+  const shownOnBoard = player.showVerdict(verdict);
+  showOutcome(verdict.status, passed ? "Solved." : "Not yet.", verdict.reason, passed || shownOnBoard ? null : verdict.picture);
+  suggestNext(passed);
+  if (passed) celebrate();
+}
+
+function suggestNext(solved) {
+  byId("next")?.classList.toggle("primary", solved);
+  send.classList.toggle("primary", !solved);
 }
 
 function celebrate() {
@@ -87,7 +110,9 @@ function celebrate() {
 }
 
 async function showSolution() {
-  const { answer, picture } = await deliver(game.urls.solution, {}, say);
+  const reply = await ask(game.urls.solution, {});
+  if (!reply) return;
+  const { answer, picture } = reply;
   if (!answer) return say("We know no solution of this level.");
   const state = player.stateOf(answer);
   if (state) player.commit(state);
@@ -108,6 +133,7 @@ function runClock(clock) {
 }
 
 function onKey(event) {
+  if (sending || event.target.closest("dialog")) return;
   if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z" && !event.target.closest("input, textarea")) {
     event.preventDefault();
     event.shiftKey ? player.redo() : player.undo();

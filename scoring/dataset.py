@@ -53,6 +53,11 @@ class Dataset(Mapping[str, Mapping[str, Level]]):
         self._files[task.name, level.id] = file, posixpath.dirname(file) if folder is None else folder
         return level
 
+    def configure(self, scenes: Mapping[str, Record] | None, reach: float = 1.0) -> None:
+        """Give every level these scenes and this reach."""
+        for levels in self._levels.values():
+            levels.update({name: level.configured(scenes, reach) for name, level in levels.items()})
+
     def find_media(self, level: Level, media: MediaFile) -> SourceFile | None:
         """Only files of the source itself are found, wherever a record's path points."""
         _, folder = self._files[level.task, level.id]

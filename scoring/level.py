@@ -2,10 +2,12 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar, Self
 
 from scoring.drawing import Drawing
+from scoring.episodes import CannotPlayError, Guide, Observation
 from scoring.extraction import extract_answer
 from scoring.values import Record
 from scoring.verdict import SCORER_FAULT, InvalidAnswerError, Verdict
@@ -54,6 +56,8 @@ class Level(ABC):
 
     task: str
     id: str
+    stepwise: ClassVar[bool] = False
+    """Whether it is played one action at a time, through `observe`, rather than answered at once."""
 
     def __init__(self, record: Record) -> None:
         self.record = record
@@ -151,6 +155,59 @@ class Level(ABC):
     def replay(self, answer: object) -> Record | None:
         """Frames for the task's viewer in the browser. May raise `InvalidAnswerError`."""
         return None
+
+    # Scenes, and playing step by step
+
+    @property
+    def scene_key(self) -> str | None:
+        """The key in `load_scenes` of the scene that the level needs and does not carry itself."""
+        return None
+
+    def configured(self, scenes: Mapping[str, Record] | None = None, reach: float = 1.0) -> Self:
+        """The level with these scenes and this reach in metres. `scenes` is asked only when it is needed."""
+        return self
+
+    @property
+    def golden_actions(self) -> list[str]:
+        """The authors' own episode, as its source writes it."""
+        return []
+
+    @property
+    def cannot_play(self) -> str | None:
+        """A sentence that says what is missing and how to add it, if anything is."""
+        return None
+
+    def calibrated(self) -> bool | None:
+        """Whether our world passes the golden actions and fails doing nothing. None if it cannot be tried."""
+        return None
+
+    @property
+    def suits_baseline(self) -> bool:
+        """Whether play on this kind of level measures anything. It must also be calibrated."""
+        return True
+
+    def observe(
+        self, actions: Sequence[object], *, frame: bool = True, agent: int | None = None
+    ) -> Observation:
+        """Where some actions lead from the start. Raises `CannotPlayError` if they cannot be played.
+
+        An action is text, or `{"agent", "action"}` where there are two agents. `agent` asks for that agent's
+        view; by default it is the view of the one who is to act.
+        """
+        raise CannotPlayError("This level is answered at once, not played step by step.")
+
+    def guide(self, actions: Sequence[object]) -> Guide | None:
+        """The map and the goal's checklist after some actions. May raise `CannotPlayError`."""
+        return None
+
+    @property
+    def agent_prompt(self) -> Prompt | None:
+        """Instructions for a model that plays through `observe`."""
+        return None
+
+    def action_in(self, reply: str) -> str:
+        """The action in a reply to `agent_prompt`, for `observe`, which reports one that does not parse."""
+        return reply
 
     # Ranking
 

@@ -1,6 +1,7 @@
 """Telling by content what a source holds."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from scoring.benchmarks import PRACTICE
@@ -10,13 +11,32 @@ from scoring.problems import InputError, Problem
 from scoring.sources import simverse
 from scoring.sources.tree import read_tree
 from scoring.spatialworld import source as spatialworld
+from scoring.spatialworld.scenes.load import load_scenes
+from scoring.values import Record
 
 
-def load(path: str | os.PathLike[str]) -> Dataset:
+def load(
+    path: str | os.PathLike[str],
+    scenes: str | os.PathLike[str] | Mapping[str, Record] | None = None,
+    reach: float = 1.0,
+) -> Dataset:
     """The levels in a folder, a zip or a JSON Lines file. The word `practice` gives the practice edition.
 
-    Raises `InputError`, which names the file and line of every bad record.
+    `scenes` is a path that holds scene files, or what `load_scenes` gave. With them, SpatialWorld's episodes
+    are replayed, at `reach` metres. Raises `InputError`, which names the file and line of every bad record.
     """
+    data = _read_levels(path)
+    data.configure(_read_scenes(scenes) if isinstance(scenes, str | os.PathLike) else scenes, reach)
+    return data
+
+
+def _read_scenes(path: str | os.PathLike[str]) -> dict[str, Record]:
+    if not (scenes := load_scenes(path)):
+        raise InputError(Problem("No AI2-THOR, ProcTHOR, VirtualHome or CARLA scenes are here.", str(path)))
+    return scenes
+
+
+def _read_levels(path: str | os.PathLike[str]) -> Dataset:
     source = Path(path).expanduser()
     if str(path) == PRACTICE.slug and not source.exists():
         return practice_dataset()

@@ -10,6 +10,9 @@ from scoring.drawing import Circle, Drawing, Line, Point, Polygon, Rect, Shape, 
 from scoring.spatialworld.geometry import Position
 from scoring.spatialworld.goals.outdoor import Destination
 from scoring.spatialworld.motion import Pose
+from scoring.spatialworld.world.city import plan_point
+from scoring.spatialworld.world.plan import Bounds
+from scoring.spatialworld.world.town import DRIVING, Town
 
 WIDTH, HEIGHT = 640, 480
 FOOTER = 44
@@ -41,22 +44,18 @@ class _View:
         (x, y), (centre_x, centre_y) = _turned(position, self.heading), self.centre
         return WIDTH / 2 + (x - centre_x) * self.zoom, MAP_HEIGHT / 2 + (y - centre_y) * self.zoom
 
-    @property
-    def square(self) -> int:
-        """The side of a grid square, as a round number of metres."""
-        sides: Iterator[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
-        return next(side for side in sides if side * self.zoom >= SMALLEST_SQUARE)
 
-
-def task(goal: Destination, start: Pose | None, golden: Sequence[Position] = ()) -> Drawing:
+def task(
+    goal: Destination, start: Pose | None, golden: Sequence[Position] = (), *, town: Town | None = None
+) -> Drawing:
     view = _View.around(goal, start, golden)
     if golden:
-        caption = f"In empty space, the golden actions end {_gap(goal, golden[-1])}"
+        caption = f"{'The' if town else 'In empty space, the'} golden actions end {_gap(goal, golden[-1])}"
     elif start:
         caption = f"The agent starts {_gap(goal, start.position)}"
     else:
         caption = "The goal. The task gives no start"
-    return _scene(view, goal, start, list(_route(view, golden, "amber")), caption)
+    return _scene(view, goal, start, list(_route(view, golden, "amber")), caption, town)
 
 
 def answer(
@@ -65,6 +64,8 @@ def answer(
     path: Sequence[Position],
     stated_end: Position | None,
     golden: Sequence[Position],
+    *,
+    town: Town | None = None,
 ) -> Drawing:
     """`path` is reckoned from the actions. An end that the answer states counts instead of the path's."""
     end = stated_end or path[-1]
@@ -83,25 +84,45 @@ def answer(
         Circle(view.pixel(end), 8, fill="good" if reached else "bad", stroke="paper", stroke_width=2)
     )
     caption = f"The {'final state is' if stated_end else 'actions end'} {_gap(goal, end)}"
-    return _scene(view, goal, start, shapes, caption)
+    return _scene(view, goal, start, shapes, caption, town)
 
 
-def _scene(view: _View, goal: Destination, start: Pose | None, paths: list[Shape], caption: str) -> Drawing:
-    shapes = [*_grid(view, start.position if start else goal.corners[0]), *_goal(view, goal), *paths]
+def _scene(
+    view: _View, goal: Destination, start: Pose | None, paths: list[Shape], caption: str, town: Town | None
+) -> Drawing:
+    through = start.position if start else goal.corners[0]
+    ground = _roads(view, through, town) if town else _grid(view, through)
+    shapes = [*ground, *_goal(view, goal), *paths]
     if start:
         x, y = view.pixel(start.position)
         arrow = [(x, y - 13), (x + 10, y + 10), (x, y + 5), (x - 10, y + 10)]
         shapes += [Polygon(arrow, fill="ink", stroke="paper"), Text((x, y + 25), "start", size=16, bold=True)]
-    return Drawing(WIDTH, HEIGHT, [*shapes, *_footer(view, caption)], f"A map from above. {caption}.")
+    return Drawing(WIDTH, HEIGHT, [*shapes, *footer(view.zoom, caption)], f"A map from above. {caption}.")
 
 
 def _grid(view: _View, through: Position) -> Iterator[Shape]:
-    pitch = view.square * view.zoom
+    pitch = _round_length(view.zoom) * view.zoom
     left, top = (coordinate % pitch for coordinate in view.pixel(through))
     for x in (left + pitch * index for index in range(math.ceil((WIDTH - left) / pitch))):
         yield Line([(x, 0), (x, MAP_HEIGHT)], stroke="grid")
     for y in (top + pitch * index for index in range(math.ceil((MAP_HEIGHT - top) / pitch))):
         yield Line([(0, y), (WIDTH, y)], stroke="grid")
+
+
+def _roads(view: _View, near: Position, town: Town) -> Iterator[Shape]:
+    centre, page = plan_point(near), Bounds(0, 0, WIDTH, MAP_HEIGHT)
+    lanes = []
+    for lane in town.lanes_within(Bounds(*centre, *centre).grown((WIDTH + MAP_HEIGHT) / view.zoom)):
+        pixels, width = [view.pixel(point[::-1]) for point in lane.points], lane.width * view.zoom
+        if Bounds.around(pixels).grown(width).overlaps(page):
+            lanes.append((lane, pixels, width))
+    for lane, pixels, width in sorted(lanes, key=lambda entry: entry[0].type != "sidewalk"):
+        yield Line(pixels, stroke="tile" if lane.type == "sidewalk" else "grid", stroke_width=width + 1)
+    for lane, pixels, _ in lanes:
+        if lane.type == DRIVING and not lane.junction:
+            yield Line(pixels, stroke="paper", stroke_width=1.5, dashed=True)
+    for pixel in filter(page.holds, (view.pixel(light[::-1]) for light in town.lights)):
+        yield Circle(pixel, 4, fill="bad", stroke="ink", stroke_width=1.5)
 
 
 def _goal(view: _View, goal: Destination) -> Iterator[Shape]:
@@ -134,14 +155,20 @@ def _key(row: int, label: str, colour: str, width: float) -> list[Shape]:
     return [sample, Text((46, y), label, fill="muted", anchor="start")]
 
 
-def _footer(view: _View, caption: str) -> Iterator[Shape]:
-    middle, right = MAP_HEIGHT + FOOTER / 2, WIDTH - 14
-    left = right - view.square * view.zoom
+def _round_length(zoom: float) -> int:
+    """The side of a grid square and of the scale bar, in metres."""
+    sides: Iterator[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return next(side for side in sides if side * zoom >= SMALLEST_SQUARE)
+
+
+def footer(zoom: float, caption: str) -> Iterator[Shape]:
+    middle, right, metres = MAP_HEIGHT + FOOTER / 2, WIDTH - 14, _round_length(zoom)
+    left = right - metres * zoom
     yield Rect(0, MAP_HEIGHT, WIDTH, FOOTER, fill="tile")
     yield Text((14, middle), caption, size=15, anchor="start")
     bar = [(left, middle + 6), (left, middle + 12), (right, middle + 12), (right, middle + 6)]
     yield Line(bar, stroke="muted", stroke_width=1.5)
-    yield Text((right, middle - 6), f"{view.square:,} m", size=14, fill="muted", anchor="end")
+    yield Text((right, middle - 6), f"{metres:,} m", size=14, fill="muted", anchor="end")
 
 
 def _gap(goal: Destination, position: Position) -> str:

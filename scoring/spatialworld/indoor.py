@@ -1,19 +1,33 @@
 """The household levels: AI2-THOR and ProcTHOR, each for one agent or two, and VirtualHome."""
 
+from contextlib import suppress
 from typing import ClassVar
 
-from scoring.level import Finding
-from scoring.spatialworld.actions import Action, thor, virtualhome
+from scoring.drawing import Drawing
+from scoring.level import Finding, Picture
+from scoring.spatialworld import floor_plan
+from scoring.spatialworld.actions import Action, ActionError, thor, virtualhome
 from scoring.spatialworld.episode import Crew
+from scoring.spatialworld.geometry import read_position
 from scoring.spatialworld.goals import household
 from scoring.spatialworld.goals.conditions import Unreadable, read_condition
 from scoring.spatialworld.goals.indoor import HouseholdGoal
-from scoring.spatialworld.level import EpisodeLevel
+from scoring.spatialworld.play import controls
+from scoring.spatialworld.play.level import PlayableLevel
+from scoring.spatialworld.play.run import Run
 from scoring.spatialworld.record import read_conditions
-from scoring.values import Record, quoted
+from scoring.spatialworld.scenes.load import VIRTUALHOME_FLAT
+from scoring.spatialworld.world.base import Body
+from scoring.spatialworld.world.home import HomeWorld
+from scoring.spatialworld.world.house import House
+from scoring.spatialworld.world.thor import ThorWorld
+from scoring.spatialworld.world.virtualhome import VirtualHomeWorld
+from scoring.values import Record, quoted, required_number
+
+_NAMING_KEYS = ("object_type", "receptacle_type")
 
 
-class HouseholdLevel(EpisodeLevel):
+class HouseholdLevel(PlayableLevel[HomeWorld]):
     dialect = thor.DIALECT
     read_state = staticmethod(household.read_thor)
     procthor: ClassVar[bool] = False
@@ -30,6 +44,25 @@ class HouseholdLevel(EpisodeLevel):
 
     def read_action(self, item: object) -> Action:
         return self.dialect.read(item)
+
+    def pictures(self) -> list[Picture]:
+        if self.cannot_play:
+            return []
+        return [Picture("plan", "The scene from above", floor_plan.scene(self.new_world()))]
+
+    def draw_answer(self, answer: object) -> Drawing | None:
+        episode = self.referee.rules.read(answer)
+        if self.cannot_play:
+            return None
+        return floor_plan.route(self.run(episode), "this answer", golden=self.golden_run())
+
+    def draw_wanted(self) -> Drawing | None:
+        golden = self.golden_run()
+        return floor_plan.route(golden, "golden path", colour="amber") if golden else self.cover()
+
+    def draw_progress(self, run: Run[HomeWorld]) -> Drawing:
+        named = (entry.get(key) for entry in read_conditions(self.fields) for key in _NAMING_KEYS)
+        return floor_plan.progress(run, {name for name in named if isinstance(name, str)})
 
     def defects(self) -> list[Finding]:
         findings = super().defects()
@@ -49,8 +82,27 @@ class HouseholdLevel(EpisodeLevel):
         return findings
 
 
-class Ai2ThorLevel(HouseholdLevel):
+class ThorLevel(HouseholdLevel):
+    controls = controls.THOR
+
+    @property
+    def replay_settings(self) -> Record:
+        return {"reach": self.reach}
+
+    def new_world(self) -> ThorWorld:
+        world = ThorWorld(self.built_scene(House), self.reach)
+        preparation = self.init.get("actions")
+        for item in preparation if isinstance(preparation, list) else ():
+            with suppress(ActionError):
+                world.act(self.read_action(item))
+        if self.crew is not Crew.SOLO:
+            world.add_partner()
+        return world
+
+
+class Ai2ThorLevel(ThorLevel):
     task = "ai2thor"
+    platform = "ai2thor"
 
     def defects(self) -> list[Finding]:
         return super().defects() + self._missing_start("the agent starts where the scene puts it")
@@ -61,11 +113,16 @@ class MultiAi2ThorLevel(Ai2ThorLevel):
     crew = Crew.SHARED_BUDGET
 
 
-class ProcThorLevel(HouseholdLevel):
+class ProcThorLevel(ThorLevel):
     task = "procthor"
+    platform = "procthor"
     procthor = True
     scene_field = "scene_index"
     scene_title = "ProcTHOR house {}"
+
+    @property
+    def scene(self) -> str | None:
+        return f"Practice flat {self.scene_name}" if self.own_scene else super().scene
 
 
 class MultiProcThorLevel(ProcThorLevel):
@@ -78,3 +135,27 @@ class VirtualHomeLevel(HouseholdLevel):
     dialect = virtualhome.DIALECT
     read_state = staticmethod(household.read_virtualhome)
     scene_title = "VirtualHome flat {}"
+    platform = "virtualhome"
+    controls = controls.VIRTUALHOME
+
+    def __init__(self, record: Record) -> None:
+        super().__init__(record)
+        self.start = _read_character(self.init) if "character_position" in self.init else None
+
+    @property
+    def scene_name(self) -> str:
+        return VIRTUALHOME_FLAT
+
+    @property
+    def has_start(self) -> bool:
+        return self.start is not None
+
+    def new_world(self) -> VirtualHomeWorld:
+        assert self.start
+        return VirtualHomeWorld(self.built_scene(House), self.start)
+
+
+def _read_character(init: Record) -> Body:
+    x, z = read_position(init["character_position"], "xz", "character_position in init.json")
+    yaw, pitch = (required_number(init.get(key, 0), key) for key in ("character_yaw_degrees", "camera_pitch"))
+    return Body((x, z), yaw % 360, pitch)

@@ -11,7 +11,7 @@ from scoring.spatialworld.defects import known_defects
 from scoring.spatialworld.episode import Crew, Episode, EpisodeRules, names_agent
 from scoring.spatialworld.goals import Goal
 from scoring.spatialworld.record import count_with_ending, read_golden, read_instruction
-from scoring.spatialworld.rules import Referee
+from scoring.spatialworld.rules import Referee, Replay
 from scoring.values import Record, quoted
 from scoring.verdict import Evidence, Status, Verdict
 
@@ -20,11 +20,11 @@ SPARE_STEPS = 10
 
 class EpisodeLevel(Level):
     crew: ClassVar[Crew] = Crew.SOLO
-    simulation: ClassVar[Evidence] = Evidence.APPROXIMATE
-    """What a state from `simulate` is worth."""
     scene_field: ClassVar[str] = "scene"
     scene_title: ClassVar[str] = "{}"
 
+    simulation = Evidence.APPROXIMATE
+    """What a state from `simulate` is worth."""
     goal: Goal
 
     def __init__(self, record: Record) -> None:
@@ -37,6 +37,8 @@ class EpisodeLevel(Level):
         self.init: Record = {"actions": init} if isinstance(init, list) else init or {}
         if not isinstance(self.init, dict):
             raise ValueError(f"its init.json should hold an object, not {quoted(init)}")
+        if self.own_scene:
+            self.simulation = Evidence.REPLAYED
         self.instruction = read_instruction(self.fields)
         self._golden_actions, self._stated_steps = read_golden(self.fields)
 
@@ -74,6 +76,11 @@ class EpisodeLevel(Level):
         return list(dict.fromkeys(self.scene_title.format(name) for name in named if name not in (None, "")))
 
     @property
+    def own_scene(self) -> Record | None:
+        """The record of the scene, in a level from our generator."""
+        return self.record.get("own_scene")
+
+    @property
     def from_card(self) -> bool:
         """The card's table has no start poses or pictures, and its golden actions are in a dialect."""
         return bool(self.record["layout"] == "card")
@@ -84,9 +91,9 @@ class EpisodeLevel(Level):
     def read_action(self, item: object) -> Action:
         """One item of an answer's list. May raise `ActionError`."""
 
-    def simulate(self, episode: Episode) -> Record | None:
-        """The terminal state that an episode leads to, where a world model can compute it."""
-        return None
+    @abstractmethod
+    def simulate(self, episode: Episode) -> Replay:
+        """Where an episode leads in our world model."""
 
     @cached_property
     def referee(self) -> Referee:
@@ -96,6 +103,7 @@ class EpisodeLevel(Level):
             golden_steps=self.golden_steps,
             simulate=self.simulate,
             simulation=self.simulation,
+            own_scene=self.own_scene is not None,
         )
 
     def apply_rules(self, answer: object) -> Verdict:
@@ -178,7 +186,9 @@ class EpisodeLevel(Level):
         findings = self.defects()
         if answer := self.golden_answer():
             verdict = self.judge(answer)
-            if verdict.status in (Status.FAILED, Status.INVALID_OUTPUT):
+            if verdict.evidence is Evidence.APPROXIMATE and "goal_not_met" in verdict.errors:
+                findings.append(Finding("golden actions fail in our world model", verdict.reason))
+            elif verdict.status in (Status.FAILED, Status.INVALID_OUTPUT):
                 findings.append(Finding("reference answer fails", verdict.reason))
         return findings
 

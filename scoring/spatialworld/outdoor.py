@@ -9,9 +9,14 @@ from scoring.spatialworld.actions import Action, carla, embodiedcity
 from scoring.spatialworld.episode import Episode
 from scoring.spatialworld.geometry import Position, distance, read_position
 from scoring.spatialworld.goals.outdoor import AirDestination, Destination, read_carla_destination
-from scoring.spatialworld.level import SPARE_STEPS, EpisodeLevel
+from scoring.spatialworld.level import SPARE_STEPS
 from scoring.spatialworld.motion import Pose, trace
+from scoring.spatialworld.play import controls
+from scoring.spatialworld.play.level import PlayableLevel
+from scoring.spatialworld.play.run import Run
 from scoring.spatialworld.record import read_conditions
+from scoring.spatialworld.world.city import CityWorld, DroneWorld, VehicleWorld, WalkerWorld
+from scoring.spatialworld.world.town import Town
 from scoring.values import Record, quoted, required_number
 from scoring.verdict import Evidence
 
@@ -19,9 +24,17 @@ DRONE_RADIUS = 5.0
 TOLERATED_DRIFT = 3.0
 
 
-class CityLevel(EpisodeLevel):
+class CityLevel(PlayableLevel[CityWorld]):
     goal: Destination
     start: Pose | None
+
+    @property
+    def has_start(self) -> bool:
+        return self.start is not None
+
+    @property
+    def town(self) -> Town | None:
+        return None
 
     def path(self, episode: Episode) -> list[Position]:
         """Where the actions lead in empty space, from the start on. Empty if we cannot tell."""
@@ -32,10 +45,10 @@ class CityLevel(EpisodeLevel):
         return self.path(self.referee.rules.read(answer)) if answer else []
 
     def cover(self) -> Drawing:
-        return draw.task(self.goal, self.start)
+        return draw.task(self.goal, self.start, town=self.town)
 
     def draw_wanted(self) -> Drawing:
-        return draw.task(self.goal, self.start, self.golden_path())
+        return draw.task(self.goal, self.start, self.golden_path(), town=self.town)
 
     def draw_answer(self, answer: object) -> Drawing | None:
         path, end = self.path(self.referee.rules.read(answer)), None
@@ -45,11 +58,16 @@ class CityLevel(EpisodeLevel):
                     end = self.goal.locate(state)
         if not path and not end:
             return None
-        return draw.answer(self.goal, self.start, path, end, self.golden_path())
+        return draw.answer(self.goal, self.start, path, end, self.golden_path(), town=self.town)
+
+    def draw_progress(self, run: Run[CityWorld]) -> Drawing:
+        path = self.path(Episode([mark.step for mark in run.marks]))
+        return draw.answer(self.goal, self.start, path, None, (), town=self.town)
 
 
 class CarlaLevel(CityLevel):
     task = "carla"
+    platform = "carla"
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
@@ -62,13 +80,29 @@ class CarlaLevel(CityLevel):
         if self.executor not in ("walker", "vehicle", None):
             raise ValueError(f"executor should be walker or vehicle, not {quoted(self.executor)}")
         self.start = _read_carla_start(self.init) if "initial_location" in self.init else None
+        self.controls = controls.WALKER if self.executor == "walker" else controls.VEHICLE
 
     def read_action(self, item: object) -> Action:
         # An unknown body counts as a vehicle, which accepts every action that a walker does.
         return (carla.WALKER if self.executor == "walker" else carla.VEHICLE).read(item)
 
     def path(self, episode: Episode) -> list[Position]:
-        return super().path(episode) if self.executor == "walker" else []  # a vehicle follows the roads
+        if self.executor == "walker":
+            return super().path(episode)
+        return [] if self.cannot_play else [(z, x) for x, z in self.run(episode).trail(1)]
+
+    @property
+    def town(self) -> Town | None:
+        return None if self.missing_scene else self.built_scene(Town)
+
+    @property
+    def suits_baseline(self) -> bool:
+        return self.executor != "walker"  # with no buildings, a walker only has to head for the marker
+
+    def new_world(self) -> CityWorld:
+        assert self.start
+        body = WalkerWorld if self.executor == "walker" else VehicleWorld
+        return body(self.built_scene(Town), self.start, self.goal)
 
     def facets(self) -> dict[str, str]:
         return super().facets() | ({"executor": self.executor.title()} if self.executor else {})
@@ -88,6 +122,7 @@ class CarlaLevel(CityLevel):
 class EmbodiedCityLevel(CityLevel):
     task = "embodiedcity"
     simulation = Evidence.REPLAYED
+    controls = controls.DRONE
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
@@ -111,8 +146,16 @@ class EmbodiedCityLevel(CityLevel):
     def read_action(self, item: object) -> Action:
         return embodiedcity.read(item)
 
-    def simulate(self, episode: Episode) -> Record:
-        return {"position": list(self.path(episode)[-1])}
+    def as_answer_item(self, written: object) -> object:
+        return embodiedcity.as_logged(written)
+
+    @property
+    def suits_baseline(self) -> bool:
+        return False  # there is no city to find one's way in, only the marker
+
+    def new_world(self) -> CityWorld:
+        assert self.start
+        return DroneWorld(self.start, self.goal)
 
     def golden_answer(self) -> Record | None:
         return {"actions": self._golden_items} if self._golden_items else None

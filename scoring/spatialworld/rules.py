@@ -1,12 +1,24 @@
 """From an answer to a verdict: first the actions, then the best evidence of where they led."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from scoring.spatialworld.episode import Episode, EpisodeRules
 from scoring.spatialworld.goals import Goal
 from scoring.values import Record, quoted
-from scoring.verdict import Evidence, InvalidAnswerError, Verdict
+from scoring.verdict import Evidence, InvalidAnswerError, Status, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """What our world model makes of an episode."""
+
+    state: Record | None
+    detail: Record = field(default_factory=dict)
+    missing: str = ""
+    """If there is no state, a sentence that says what it would take."""
+    unmodelled: str = ""
+    """The first action that the simulator would have carried out and the model cannot."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -14,10 +26,11 @@ class Referee:
     rules: EpisodeRules
     goal: Goal
     golden_steps: int | None
-    simulate: Callable[[Episode], Record | None]
-    """The terminal state that an episode leads to, if we can compute it."""
+    simulate: Callable[[Episode], Replay]
     simulation: Evidence
-    """What such a state is worth: replayed if it is exact, else approximate."""
+    """What a replay is worth: replayed if it is exact, else approximate."""
+    own_scene: bool = False
+    """No simulator has our own scenes, so nothing that is uploaded can outweigh the replay."""
 
     def judge(self, answer: object) -> Verdict:
         evidence = self.evidence_in(answer)
@@ -35,7 +48,7 @@ class Referee:
         return replace(verdict, evidence=evidence, detail=detail, efficiency=efficiency)
 
     def evidence_in(self, answer: object) -> Evidence:
-        offered = answer if isinstance(answer, dict) else {}
+        offered = answer if isinstance(answer, dict) and not self.own_scene else {}
         if offered.get("final_state") is not None:
             return Evidence.STATE_CHECKED
         if offered.get("success") is not None and self.simulation is not Evidence.REPLAYED:
@@ -45,12 +58,37 @@ class Referee:
     def _weigh(self, answer: Record, episode: Episode, evidence: Evidence) -> Verdict:
         """The verdict, supposing that the episode ended properly."""
         if evidence is Evidence.REPORTED:
-            return _take_claim(answer["success"], episode)
-        state = answer["final_state"] if evidence is Evidence.STATE_CHECKED else self.simulate(episode)
-        if state is None:
+            return self._cross_checked(_take_claim(answer["success"], episode), episode)
+        if evidence is Evidence.STATE_CHECKED:
+            return self._cross_checked(self._check_state(answer["final_state"], episode), episode)
+        return self._replayed(self.simulate(episode), episode)
+
+    def _replayed(self, replay: Replay, episode: Episode) -> Verdict:
+        if replay.state is None:
             reason = f"{episode.summary}, but without 'final_state' or 'success' the outcome is unknown."
-            return Verdict.unscorable("actions_only", reason)
-        return self._check_state(state, episode)
+            return Verdict.unscorable("actions_only", f"{reason} {replay.missing}")
+        verdict = self._check_state(replay.state, episode)
+        if replay.unmodelled and not verdict.passed:
+            reason = (
+                f"{episode.summary}, but its outcome may rest on {replay.unmodelled}, which we cannot replay."
+            )
+            verdict = Verdict.unscorable("unsupported_action", reason)
+        return replace(verdict, detail=verdict.detail | replay.detail)
+
+    def _cross_checked(self, verdict: Verdict, episode: Episode) -> Verdict:
+        """The same verdict, with whether our replay comes to it too."""
+        decided = (Status.PASSED, Status.FAILED)
+        if episode.lost or verdict.status not in decided:
+            return verdict
+        replay = self.simulate(episode)
+        if (ours := self._replayed(replay, episode)).status not in decided:
+            return verdict
+        agrees = ours.status is verdict.status
+        clause = "agrees" if agrees else f"disagrees, and {'meets' if ours.passed else 'misses'} the goal"
+        reason = f"{verdict.reason.removesuffix('.')}; our replay {clause}."
+        return replace(
+            verdict, reason=reason, detail=verdict.detail | replay.detail | {"replay_agrees": agrees}
+        )
 
     def _check_state(self, state: object, episode: Episode) -> Verdict:
         if not isinstance(state, dict):

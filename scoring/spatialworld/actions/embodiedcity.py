@@ -5,7 +5,15 @@ import re
 from contextlib import suppress
 from itertools import islice
 
-from scoring.spatialworld.actions.syntax import ENDINGS, SIZE_WORDS, Action, ActionError
+from scoring.spatialworld.actions.syntax import (
+    ENDINGS,
+    SIZE_WORDS,
+    Action,
+    ActionError,
+    Call,
+    Dialect,
+    unknown_action,
+)
 from scoring.values import Record, listed
 
 STRIDES = {"small": 2.5, "medium": 5.0, "large": 10.0}
@@ -41,6 +49,16 @@ def parse_reply(reply: str) -> Action:
     return FALLBACK
 
 
+def as_logged(item: object) -> dict[str, str]:
+    """Also reads the unified actions, and text such as "yaw_left large". May raise `ActionError`."""
+    action = _UNIFIED.read(item) if isinstance(item, str) and '"action"' not in item else read(item)
+    if action.name.lower() not in NAMES:
+        raise unknown_action(action.name)
+    sizes, size = (YAWS, action.degrees) if action.name in TURNS else (STRIDES, action.metres)
+    word = next((word for word, amount in sizes.items() if amount == size), "none")
+    return {"action": action.name.lower(), "granularity": word}
+
+
 def runtime_name(written: str) -> str:
     """Task files write "Yaw Left" for yaw_left."""
     return written.strip().lower().replace(" ", "_")
@@ -52,6 +70,27 @@ def _action(name: str, size: str) -> Action:
     if name in TURNS:
         return FALLBACK if size == "small" else Action(name, degrees=YAWS.get(size, YAWS["medium"]))
     return ENDINGS[name]
+
+
+def _move(call: Call) -> Action:
+    if call.stays_put:
+        raise ActionError("the drone cannot wait")
+    return _action(call.direction({name: name for name in MOVES}), call.size)
+
+
+def _rotate(call: Call) -> Action:
+    size = "large" if call.size in ("large", "90") else "medium"
+    return _action(call.direction({"left": "yaw_left", "right": "yaw_right"}), size)
+
+
+def _spelt_out(text: str, _arguments: str) -> Action:
+    name, _, size = text.partition(" ")
+    if name not in NAMES:
+        raise unknown_action(text)
+    return _action(name, size)
+
+
+_UNIFIED = Dialect({"move": _move, "rotate": _rotate}, _spelt_out)
 
 
 def _first_object_with_action(reply: str) -> Record:

@@ -13,7 +13,7 @@ NO_EFFECT = "This body cannot do that."
 
 
 class RefusedError(Exception):
-    """An action fails and changes nothing. The message says why, and tells of nothing that is out of sight."""
+    """An action fails and changes nothing. The message says why, but tells of nothing out of sight."""
 
 
 class Body(NamedTuple):

@@ -19,6 +19,7 @@ from scoring.spatialworld.world.things import Thing
 
 GRID = 0.25
 BODY_RADIUS = 0.2
+CEILING = 2.5
 
 
 class Room(Struct, frozen=True):
@@ -64,7 +65,7 @@ class House(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True, ta
     cells: frozenset[tuple[int, int]] = frozenset()
     """Where a body can stand, in multiples of `GRID`. If there are none, walls and obstacles decide."""
     floor: float = 0.0
-    height: float = 2.5
+    height: float = CEILING
     """Of the ceiling above the floor."""
     start: Point = (0.0, 0.0)
     start_yaw: float = 0.0

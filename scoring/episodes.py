@@ -1,0 +1,95 @@
+"""Playing a level step by step: what a person or a model is told after each action."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from scoring.drawing import Drawing
+from scoring.values import Record
+from scoring.verdict import Verdict
+
+if TYPE_CHECKING:
+    from scoring.spatialworld.view import Frame
+
+Kind: TypeAlias = Literal["move", "turn", "look", "posture", "wait", "use", "end"]
+
+
+class CannotPlayError(Exception):
+    """The level cannot be played step by step. The message is a sentence that says why."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    label: str
+    action: str
+    """As a unified action."""
+    kind: Kind = "use"
+    key: str = ""
+    """A suggestion, as a browser's `KeyboardEvent.key`. A capital letter is that key with Shift."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reachable:
+    """An object that is held or within reach. The frame's region for it has the same id."""
+
+    id: str
+    label: str
+    held: bool
+    choices: list[Choice]
+    """Those that would work, on this very object. Of several of one type, only the nearest has any."""
+
+
+@dataclass(frozen=True, slots=True)
+class StepReport:
+    agent: int
+    action: str
+    taken: bool
+    """False if it did not parse, was out of turn or came after the end. It then costs no step."""
+    failure: str | None = None
+    """Why it changed nothing."""
+
+    @property
+    def worked(self) -> bool:
+        return self.failure is None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Observation:
+    """Nothing here gives away the map, or what is out of sight."""
+
+    steps: list[StepReport]
+    """One for each action given."""
+    steps_used: int
+    budget: int
+    """For all agents together."""
+    steps_left: dict[int, int]
+    """For each agent."""
+    agent: int
+    """Whose frame, hands and choices these are."""
+    may_act: list[int]
+    held: list[str]
+    moves: list[Choice]
+    objects: list[Reachable]
+    verdict: Verdict | None
+    """Once the episode has ended."""
+    answer: Record
+    """The steps taken so far, as `Level.judge` takes them."""
+    draw_frame: "Callable[[], Frame] | None" = field(default=None, repr=False, compare=False)
+
+    @property
+    def ended(self) -> bool:
+        return self.verdict is not None
+
+    @cached_property
+    def frame(self) -> "Frame | None":
+        """Drawn on first use."""
+        return self.draw_frame() if self.draw_frame else None
+
+
+@dataclass(frozen=True, slots=True)
+class Guide:
+    """Help for practice, which a ranked attempt must never see."""
+
+    map: Drawing
+    checklist: list[tuple[str, bool]]

@@ -1,0 +1,1 @@
+"""Levels in their worlds: replaying an episode, and playing one step by step."""

@@ -1,0 +1,174 @@
+"""What each body can be told to do, as choices for people and as words for models."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from scoring.episodes import Choice, Reachable
+from scoring.spatialworld.actions import Action, carla, thor
+from scoring.spatialworld.actions.syntax import SIZE_WORDS
+from scoring.spatialworld.aliases import spoken
+from scoring.spatialworld.world.base import RefusedError
+from scoring.spatialworld.world.home import HomeWorld
+from scoring.spatialworld.world.things import Thing
+
+LIQUIDS = ("water", "coffee", "wine")
+WAIT = Choice("Wait", "Move(forward, 0)", "wait", "x")
+ENDINGS = (Choice("Done", "EndTask(DONE)", "end", "Enter"), Choice("Give up", "EndTask(FAIL)", "end"))
+
+# The keys for a small, a medium and a large step.
+_KEYS = {"forward": "wiW", "backward": "skS", "left": "ajA", "right": "dlD", "up": "ryR", "down": "fhF"}
+_LOOKS = (Choice("Look up", "Tilt(up)", "look", "r"), Choice("Look down", "Tilt(down)", "look", "f"))
+_STATES = {
+    "openable": {"open": "Open", "close": "Close"},
+    "toggleable": {"on": "Switch on", "off": "Switch off"},
+    "sliceable": {"sliced": "Slice"},
+    "cookable": {"cooked": "Cook"},
+    "dirtyable": {"clean": "Clean", "dirty": "Make dirty"},
+    "canFillWithLiquid": {**{f"filled, {name}": f"Fill with {name}" for name in LIQUIDS}, "empty": "Empty"},
+    "canBeUsedUp": {"used_up": "Use up"},
+    "breakable": {"broken": "Break"},
+}
+
+
+def _no_placing(_held: Thing, _thing: Thing) -> Iterator[Choice]:
+    return iter(())
+
+
+@dataclass(frozen=True, slots=True)
+class Controls:
+    role: str
+    moves: tuple[Choice, ...]
+    manual: tuple[str, ...]
+    """The actions, for a model. `{reach}` stands for the run's."""
+    placings: Callable[[Thing, Thing], Iterator[Choice]] = _no_placing
+    """The ways to let go of a held object that a click on an object may offer."""
+
+    def objects(self, world: HomeWorld, read_action: Callable[[object], Action]) -> list[Reachable]:
+        return [
+            Reachable(
+                thing.id,
+                spoken(thing.type),
+                thing.id in world.body.held,
+                [one for one in self._uses(world, thing) if _works_on(world, thing, read_action(one.action))],
+            )
+            for thing in world.in_reach()
+        ]
+
+    def _uses(self, world: HomeWorld, thing: Thing) -> Iterator[Choice]:
+        if "pickupable" in thing.can:
+            yield Choice("Pick up", f"Pick({thing.type})")
+        for held in world.held:
+            yield from self.placings(held, thing)
+        for affordance, states in _STATES.items():
+            if affordance in thing.can:
+                yield from (Choice(label, f"ChangeState({thing.type}, {to})") for to, label in states.items())
+
+
+def _works_on(world: HomeWorld, thing: Thing, action: Action) -> bool:
+    """An action names a type, not an object, so it may well fall on another object than the one clicked."""
+    try:
+        aimed = not action.objects or world.target(action).id == thing.id
+    except RefusedError:
+        return False
+    return aimed and world.fork().act(action, world.agent) is None
+
+
+def _thor_placings(held: Thing, thing: Thing) -> Iterator[Choice]:
+    if thing.id == held.id:
+        yield Choice("Drop", f"Place({held.type})")
+    elif "receptacle" in thing.can:
+        yield Choice(f"Put the {spoken(held.type)} here", f"Place({held.type}, {thing.type})")
+
+
+def _virtualhome_placings(held: Thing, thing: Thing) -> Iterator[Choice]:
+    if "receptacle" in thing.can:
+        if "openable" in thing.can:
+            yield Choice(f"Put the {held.type} inside", f"Place({held.type}, {thing.type}, in)")
+        yield Choice(f"Put the {held.type} on top", f"Place({held.type}, {thing.type}, on)")
+
+
+def _steps(directions: str, lengths: dict[str, float]) -> Iterator[Choice]:
+    for direction in directions.split():
+        for size, key in zip(SIZE_WORDS, _KEYS[direction], strict=True):
+            yield Choice(
+                f"{direction.title()} {lengths[size]:g} m", f"Move({direction}, {size})", "move", key
+            )
+
+
+def _turns(**angles: int) -> Iterator[Choice]:
+    """The first size takes the plain keys, and the second the shifted ones."""
+    for (size, degrees), keys in zip(angles.items(), ("qe", "QE"), strict=False):
+        for side, key in zip(("left", "right"), keys, strict=True):
+            yield Choice(f"Turn {side} {degrees}°", f"Rotate({side}, {size})", "turn", key)
+
+
+_LABELS = (
+    "An action names a type of object, spelt as in the list of what is in reach, and takes the nearest one."
+)
+_MARKER = "The goal is marked in the picture."
+
+THOR = Controls(
+    "a household robot",
+    (
+        *_steps("forward backward left right", thor.STRIDES),
+        *_turns(large=90),
+        *_LOOKS,
+        Choice("Crouch", "ChangePosture(crouch)", "posture", "c"),
+        Choice("Stand", "ChangePosture(stand)", "posture", "C"),
+    ),
+    (
+        "Move(forward|backward|left|right, small|medium|large) goes 0.25, 0.5 or 1 m, or not at all if blocked.",
+        "Rotate(left|right) turns by 90°. Tilt(up|down) moves the camera by 30°, from 30° up to 60° down.",
+        "ChangePosture(crouch|stand) lowers or raises the camera.",
+        "Pick(Type) takes an object into your one hand. Place(Type, Receptacle) puts it down; Place(Type) drops it.",
+        "ChangeState(Type, open|close|on|off|clean|dirty|sliced|broken|cooked|empty|used_up) needs no tool.",
+        "ChangeState(Type, filled, water|coffee|wine) fills a vessel.",
+        f"You can use only what is in view and within {{reach:g}} m. {_LABELS}",
+    ),
+    _thor_placings,
+)
+VIRTUALHOME = Controls(
+    "a person in a flat",
+    (*_steps("forward", {"small": 0.75, "medium": 1.5, "large": 3}), *_turns(small=30, large=90), *_LOOKS),
+    (
+        "Move(forward, small|medium|large) walks about 0.75, 1.5 or 3 m, sliding along whatever is in the way.",
+        "Rotate(left|right, small|large) turns by 30° or 90°. Tilt(up|down) moves the camera by 30°.",
+        "Pick(type) takes an object into one of your two hands. Place(type, receptacle, on|in) puts it down.",
+        "ChangeState(type, open|close|on|off) works a door or a switch.",
+        f"You can use only what is close and in view. {_LABELS} From then on, the type means that object.",
+    ),
+    _virtualhome_placings,
+)
+WALKER = Controls(
+    "a pedestrian in a town",
+    (*_steps("forward backward", carla.STRIDES), *_turns(small=30, large=90)),
+    (
+        "Move(forward|backward, small|medium|large) walks 2.5, 5 or 10 m.",
+        f"Rotate(left|right, small|large) turns by 30° or 90°. {_MARKER}",
+    ),
+)
+VEHICLE = Controls(
+    "the driver of a car",
+    (
+        *_steps("forward", {"small": 4, "medium": 6, "large": 10}),
+        Choice("Change lane to the left", "Move(left)", "move", "a"),
+        Choice("Change lane to the right", "Move(right)", "move", "d"),
+        Choice("Turn left at the junction", "Rotate(left)", "turn", "q"),
+        Choice("Turn right at the junction", "Rotate(right)", "turn", "e"),
+        WAIT,
+    ),
+    (
+        "Move(forward, small|medium|large) follows the lane for 4, 6 or 10 m. Move(left|right) changes lane.",
+        "Rotate(left|right) drives through the next junction, if one lies within 50 m, and turns that way.",
+        "Move(forward, 0) waits. Lights start red, and change after every third action that they do not stop.",
+        _MARKER,
+    ),
+)
+DRONE = Controls(
+    "the pilot of a drone",
+    (*_steps("forward backward left right up down", carla.STRIDES), *_turns(medium=30, large=90)),
+    (
+        "Move(forward|backward|left|right|up|down, small|medium|large) flies 2.5, 5 or 10 m.",
+        f"Rotate(left|right, medium|large) turns by 30° or 90°. {_MARKER} Its height counts.",
+    ),
+)

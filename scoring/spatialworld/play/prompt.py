@@ -1,0 +1,34 @@
+"""Our instructions for a model that plays an episode."""
+
+from scoring.level import Prompt
+from scoring.spatialworld.actions.syntax import CLOSING_TAG, OPENING_TAG
+from scoring.spatialworld.episode import Crew
+from scoring.spatialworld.play.controls import Controls
+
+_BUDGETS = {
+    Crew.SOLO: "You have {} steps, and the ending takes one of them.",
+    Crew.SHARED_BUDGET: "You drive two agents, which share {} steps, the ending included. Either may end the task.",
+    Crew.OWN_BUDGETS: "You drive two agents, which take turns and have {} steps each. Move(forward, 0) waits.",
+}
+
+
+def compose(controls: Controls, instruction: str, *, budget: int, crew: Crew, reach: float) -> Prompt:
+    actions = [
+        *(line.format(reach=reach) for line in controls.manual),
+        "EndTask(DONE) says that the task is complete, and only then is it judged. EndTask(FAIL) gives up.",
+    ]
+    system = [
+        f"You are {controls.role}. Each turn you get a schematic picture from your own camera and the outcome "
+        "of your last action, and you choose one action. An action that fails still costs a step.",
+        "\n".join(f"- {line}" for line in actions),
+        "Think as much as you need, then end your reply with exactly one action between tags:",
+        f"{OPENING_TAG}Move(forward, large){CLOSING_TAG}",
+    ]
+    return Prompt("\n\n".join(system), f"Your task: {instruction}\n\n{_BUDGETS[crew].format(budget)}")
+
+
+def action_in(reply: str) -> str:
+    """The text between the first pair of tags. A reply without them is taken whole."""
+    _, opened, rest = reply.partition(OPENING_TAG)
+    action, closed, _ = rest.partition(CLOSING_TAG)
+    return (action if opened and closed else reply).strip()

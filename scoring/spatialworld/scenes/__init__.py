@@ -1,0 +1,1 @@
+"""Reading public scene geometry into records, from which the worlds are built."""

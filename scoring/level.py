@@ -187,12 +187,18 @@ class Level(ABC):
         return True
 
     def observe(
-        self, actions: Sequence[object], *, frame: bool = True, agent: int | None = None
+        self,
+        actions: Sequence[object],
+        *,
+        frame: bool = True,
+        agent: int | None = None,
+        goal_picture: bytes | None = None,
     ) -> Observation:
         """Where some actions lead from the start. Raises `CannotPlayError` if they cannot be played.
 
         An action is text, or `{"agent", "action"}` where there are two agents. `agent` asks for that agent's
-        view; by default it is the view of the one who is to act.
+        view; by default it is the view of the one who is to act. `goal_picture` is the file of `media`, where
+        there is one, to be set into the frame.
         """
         raise CannotPlayError("This level is answered at once, not played step by step.")
 

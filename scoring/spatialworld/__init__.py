@@ -3,7 +3,8 @@
 from scoring.benchmarks import SPATIALWORLD
 from scoring.spatialworld import indoor, outdoor
 from scoring.spatialworld.level import EpisodeLevel
-from scoring.task import Task
+from scoring.spatialworld.practice import PRACTICE
+from scoring.task import Practice, Task
 from scoring.values import Record
 
 _FACETS = {"category": "Category", "task_type": "Task type"}
@@ -43,6 +44,7 @@ def _task(
     example: Record,
     caveat: str,
     facets: dict[str, str] = _FACETS,
+    practice: Practice | None = None,
 ) -> Task:
     return Task(
         name=level.task,
@@ -50,13 +52,15 @@ def _task(
         benchmark=SPATIALWORLD,
         summary=summary,
         rules=rules,
-        rules_version=1,
+        rules_version=2,
         read=level,
         answer_example=example,
         facets=facets,
         score_meaning="1 for a success, else 0",
         caveat=caveat,
-        uses_reach=issubclass(level, indoor.Ai2ThorLevel | indoor.ProcThorLevel),
+        uses_reach=issubclass(level, indoor.ThorLevel),
+        cost_ms=2,
+        practice=practice,
     )
 
 
@@ -76,6 +80,7 @@ TASKS = [
         rules=_HOUSEHOLD_RULES,
         example={"actions": _THOR_ANSWER["actions"], "success": True},
         caveat=f"The harness's tracker can record a real success as a failure; its logs are right. {_REACH}",
+        practice=PRACTICE,
     ),
     _task(
         indoor.VirtualHomeLevel,

@@ -11,7 +11,7 @@ from scoring.spatialworld.geometry import Position
 from scoring.spatialworld.goals.outdoor import Destination
 from scoring.spatialworld.motion import Pose
 from scoring.spatialworld.world.city import plan_point
-from scoring.spatialworld.world.plan import Bounds
+from scoring.spatialworld.world.plan import Bounds, ahead, convex_hull
 from scoring.spatialworld.world.town import DRIVING, Town
 
 WIDTH, HEIGHT = 640, 480
@@ -127,11 +127,8 @@ def _roads(view: _View, near: Position, town: Town) -> Iterator[Shape]:
 
 def _goal(view: _View, goal: Destination) -> Iterator[Shape]:
     corners, reach = [view.pixel(corner) for corner in goal.corners], goal.radius * view.zoom
-    # Everything within reach of the goal: a wide stroke, over a slightly wider one that outlines it.
-    for colour, radius in (("good", reach + 2), ("tile", reach)):
-        yield from (Circle(corner, radius, fill=colour) for corner in corners)
-        if len(corners) > 1:
-            yield Line([*corners, corners[0]], stroke=colour, stroke_width=2 * radius)
+    within_reach = convex_hull(ahead(corner, yaw, reach) for corner in corners for yaw in range(0, 360, 6))
+    yield Polygon(within_reach, fill="good", fill_opacity=0.1, stroke="good", stroke_width=2)
     if len(corners) > 1:
         yield Polygon(corners, fill="good", fill_opacity=0.35, stroke="good", stroke_width=2)
     else:

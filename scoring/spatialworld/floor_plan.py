@@ -1,7 +1,7 @@
 """A home from above, with north (+z) at the top: its rooms and furniture, and the ways taken through it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from scoring.drawing import Circle, Drawing, Group, Line, Point, Polygon, Rect, Shape, Text
 from scoring.spatialworld.aliases import spoken, thor_names
@@ -32,6 +32,7 @@ class _Sheet:
         self.shapes: list[Shape] = []
         self.labels: list[Shape] = []
         self.occupied: list[Bounds] = []
+        self.trodden: list[Bounds] = []
 
     def pixel(self, point: Point) -> Point:
         x, z = point[0] - self.centre[0], point[1] - self.centre[1]
@@ -43,18 +44,35 @@ class _Sheet:
     def frame(self, area: Bounds) -> Bounds:
         return Bounds.around(self.pixels(area.corners))
 
-    def label(
-        self, text: str, places: Iterable[Point], size: float, colour: str, *, bold: bool = False
-    ) -> bool:
+    def claim(self, space: Bounds) -> bool:
+        if free := not any(map(space.overlaps, self.occupied)):
+            self.occupied.append(space)
+        return free
+
+    def label(self, text: str, places: Iterable[Point], colour: str, *, backed: bool = False) -> None:
         """At the first of some places that is free, if any is."""
-        half = LETTER_WIDTH * size * len(text) / 2
+        half = LETTER_WIDTH * 11 * len(text) / 2 + 5
         for x, y in places:
-            space = Bounds(x - half, y - size * 0.6, x + half, y + size * 0.6)
-            if not any(space.overlaps(other) for other in self.occupied):
-                self.occupied.append(space)
-                self.labels.append(Text((x, y), text, size=size, fill=colour, bold=bold))
-                return True
-        return False
+            if self.claim(Bounds(x - half, y - 8, x + half, y + 8)):
+                if backed:
+                    self.labels.append(Rect(x - half, y - 8, 2 * half, 16, 8, fill="paper", stroke=colour))
+                self.labels.append(Text((x, y), text, size=11, fill=colour, bold=True))
+                return
+
+    def name(self, frame: Bounds, text: str) -> None:
+        """Within a piece of furniture, along its length if it does not fit across."""
+        length = LETTER_WIDTH * 10 * len(text) - 2
+        for turn, along, across in ((0, frame.width, frame.depth), (-90, frame.depth, frame.width)):
+            x, y = frame.centre
+            half_x, half_y = (5, length / 2) if turn else (length / 2, 5)
+            if (
+                along > length
+                and across > 12
+                and self.claim(Bounds(x - half_x, y - half_y, x + half_x, y + half_y))
+            ):
+                self.labels.append(Group([Text((0, 0), text, size=10, fill="muted")], at=(x, y), turn=turn))
+                break
+        self.occupied.append(frame.grown(-1))
 
     def arrow(self, body: Body, fill: str) -> None:
         at = self.pixel(body.at)
@@ -69,7 +87,7 @@ def scene(world: HomeWorld) -> Drawing:
         sheet.arrow(body, "ink")
     rooms = world.house.rooms
     size = counted(len(rooms), "room") if len(rooms) > 1 else f"A {spoken(rooms[0].type)}"
-    shading = ", shaded where one can stand" if world.house.cells else ""
+    shading = ", clear where one can stand" if world.house.cells else ""
     return _finish(sheet, world, f"{size}{shading}. The arrow is the start")
 
 
@@ -83,7 +101,8 @@ def route(
     failed = sum(mark.failure is not None for mark in run.marks)
     caption = f"{name.capitalize()}: {counted(len(run.marks), 'step')}"
     caption += f", {failed} failed (red)" if failed else ""
-    return _finish(sheet, run.world, caption + (". The golden path is yellow" if golden else ""))
+    caption += ". Green rings are uses" if any(mark.step.action.objects for mark in run.marks) else ""
+    return _finish(sheet, run.world, caption + (". Yellow is golden" if golden else ""))
 
 
 def progress(run: Run[HomeWorld], wanted: set[str]) -> Drawing:
@@ -94,7 +113,7 @@ def progress(run: Run[HomeWorld], wanted: set[str]) -> Drawing:
         if not thing.gone and "isPickedUp" not in thing.states and wanted & thor_names(thing.type):
             x, y = sheet.pixel(in_plan(thing.box.centre))
             sheet.shapes.append(Circle((x, y), 5, fill="good", stroke="paper", stroke_width=1.5))
-            sheet.label(spoken(thing.type), [(x, y - 13), (x, y + 13)], 12, "good", bold=True)
+            sheet.label(spoken(thing.type), [(x, y - 15), (x, y + 15)], "good", backed=True)
     return _finish(sheet, run.world, "Green dots are the objects that the goal names")
 
 
@@ -105,6 +124,11 @@ def _trails(sheet: _Sheet, run: Run[HomeWorld], colours: dict[int, str]) -> None
         sheet.shapes += [Circle(stop, 2.5, fill="paper", stroke=colour) for stop in dict.fromkeys(trail)]
         sheet.shapes.append(Circle(trail[0], 5, fill="ink", stroke="paper"))
         sheet.arrow(body, colour)
+    sheet.trodden += [
+        Bounds.around(sheet.pixels(leg)).grown(4)
+        for agent in run.starts
+        for leg in pairwise(run.trail(agent))
+    ]
     for mark in run.marks:
         if mark.failure or mark.step.action.objects:
             ring = "bad" if mark.failure else "good"
@@ -115,51 +139,43 @@ def _trails(sheet: _Sheet, run: Run[HomeWorld], colours: dict[int, str]) -> None
 
 def _finish(sheet: _Sheet, world: HomeWorld, caption: str) -> Drawing:
     house = world.house
-    ground = [*_floors(sheet, house), *_furniture(sheet, world), *_walls(sheet, house)]
+    ground = [
+        *_floors(sheet, house),
+        *_furniture(sheet, house),
+        *_walkable(sheet, house),
+        *_walls(sheet, house),
+    ]
+    sheet.occupied += sheet.trodden
     if len(house.rooms) > 1:
         for room in house.rooms:
-            sheet.label(spoken(room.type).upper(), _places_in(sheet, room), 11, "ink", bold=True)
+            sheet.label(spoken(room.type).upper(), _places_in(sheet, room), "ink")
     shapes = [*ground, *sheet.shapes, *sheet.labels, *footer(sheet.zoom, caption)]
     return Drawing(WIDTH, HEIGHT, shapes, f"A floor plan. {caption}.")
 
 
 def _floors(sheet: _Sheet, house: House) -> Iterator[Shape]:
     for room in house.rooms:
-        colour = "tile" if house.cells else ROOM_COLOURS.get(room.type, "muted")
-        yield Polygon(sheet.pixels(room.outline), fill=colour, fill_opacity=1 if house.cells else 0.14)
-    # One rectangle for each unbroken column of cells.
+        yield Polygon(
+            sheet.pixels(room.outline), fill=ROOM_COLOURS.get(room.type, "muted"), fill_opacity=0.16
+        )
+
+
+def _walkable(sheet: _Sheet, house: House) -> Iterator[Shape]:
+    """One rectangle for each unbroken column of cells."""
     for _, strip in groupby(enumerate(sorted(house.cells)), lambda pair: (pair[1][0], pair[1][1] - pair[0])):
         area = sheet.frame(Bounds.around((x * GRID, z * GRID) for _, (x, z) in strip).grown(GRID / 2))
-        colour = ROOM_COLOURS.get(house.rooms[0].type, "muted")
-        yield Rect(area.west, area.south, area.width, area.depth, fill=colour, fill_opacity=0.22)
+        yield Rect(area.west, area.south, area.width, area.depth, fill="paper", stroke="paper")
 
 
-def _furniture(sheet: _Sheet, world: HomeWorld) -> Iterator[Shape]:
-    house = world.house
-    pieces = [
-        (thing, area)
-        for thing in house.things
-        if _is_furniture(thing, house)
-        for area in _areas(thing, house)
-    ]
-    pieces.sort(key=lambda piece: piece[0].box.high[1])
-    frames = [(thing, sheet.frame(area)) for thing, area in pieces]
+def _furniture(sheet: _Sheet, house: House) -> Iterator[Shape]:
+    things = sorted(
+        (one for one in house.things if _is_furniture(one, house)), key=lambda one: one.box.high[1]
+    )
+    frames = [(thing, sheet.frame(area)) for thing in things for area in _areas(thing, house)]
     for _, frame in frames:
-        yield Rect(
-            frame.west,
-            frame.south,
-            frame.width,
-            frame.depth,
-            3,
-            fill="paper",
-            stroke="muted",
-            fill_opacity=0.9,
-        )
+        yield Rect(frame.west, frame.south, frame.width, frame.depth, 3, fill="tile", stroke="muted")
     for thing, frame in reversed(frames):
-        name = spoken(thing.type)
-        if frame.width > LETTER_WIDTH * 10 * len(name) - 2 and frame.depth > 12:
-            sheet.label(name, [frame.centre], 10, "muted")
-        sheet.occupied.append(frame.grown(-1))
+        sheet.name(frame, spoken(thing.type))
 
 
 def _areas(thing: Thing, house: House) -> list[Bounds]:

@@ -102,9 +102,7 @@ def _turns(**angles: int) -> Iterator[Choice]:
             yield Choice(f"Turn {side} {degrees}°", f"Rotate({side}, {size})", "turn", key)
 
 
-_LABELS = (
-    "An action names a type of object, spelt as in the list of what is in reach, and takes the nearest one."
-)
+_LABELS = "An action names a type of object, spelt as in the list of what is in reach, and takes the nearest."
 _MARKER = "The goal is marked in the picture."
 
 THOR = Controls(
@@ -117,10 +115,11 @@ THOR = Controls(
         Choice("Stand", "ChangePosture(stand)", "posture", "C"),
     ),
     (
-        "Move(forward|backward|left|right, small|medium|large) goes 0.25, 0.5 or 1 m, or not at all if blocked.",
+        "Move(forward|backward|left|right, small|medium|large) goes 0.25, 0.5 or 1 m, unless blocked.",
         "Rotate(left|right) turns by 90°. Tilt(up|down) moves the camera by 30°, from 30° up to 60° down.",
         "ChangePosture(crouch|stand) lowers or raises the camera.",
-        "Pick(Type) takes an object into your one hand. Place(Type, Receptacle) puts it down; Place(Type) drops it.",
+        "Pick(Type) takes an object into your one hand. Place(Type, Receptacle) puts it down.",
+        "Place(Type) drops what you hold.",
         "ChangeState(Type, open|close|on|off|clean|dirty|sliced|broken|cooked|empty|used_up) needs no tool.",
         "ChangeState(Type, filled, water|coffee|wine) fills a vessel.",
         f"You can use only what is in view and within {{reach:g}} m. {_LABELS}",
@@ -131,7 +130,7 @@ VIRTUALHOME = Controls(
     "a person in a flat",
     (*_steps("forward", {"small": 0.75, "medium": 1.5, "large": 3}), *_turns(small=30, large=90), *_LOOKS),
     (
-        "Move(forward, small|medium|large) walks about 0.75, 1.5 or 3 m, sliding along whatever is in the way.",
+        "Move(forward, small|medium|large) walks about 0.75, 1.5 or 3 m, sliding along obstacles.",
         "Rotate(left|right, small|large) turns by 30° or 90°. Tilt(up|down) moves the camera by 30°.",
         "Pick(type) takes an object into one of your two hands. Place(type, receptacle, on|in) puts it down.",
         "ChangeState(type, open|close|on|off) works a door or a switch.",
@@ -160,7 +159,7 @@ VEHICLE = Controls(
     (
         "Move(forward, small|medium|large) follows the lane for 4, 6 or 10 m. Move(left|right) changes lane.",
         "Rotate(left|right) drives through the next junction, if one lies within 50 m, and turns that way.",
-        "Move(forward, 0) waits. Lights start red, and change after every third action that they do not stop.",
+        "Move(forward, 0) waits. Lights start red and change after every third unblocked action.",
         _MARKER,
     ),
 )

@@ -165,7 +165,12 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
         return turns
 
     def observe(
-        self, actions: Sequence[object], *, frame: bool = True, agent: int | None = None
+        self,
+        actions: Sequence[object],
+        *,
+        frame: bool = True,
+        agent: int | None = None,
+        goal_picture: bytes | None = None,
     ) -> Observation:
         turns = self._play(actions)
         world, may_act, answer = turns.run.world, turns.may_act, {"actions": turns.taken}
@@ -183,7 +188,7 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
             objects=self.controls.objects(home, self.read_action) if home and acting else [],
             verdict=None if may_act else self.judge(answer),
             answer=answer,
-            draw_frame=partial(_first_person, world) if frame else None,
+            draw_frame=partial(_first_person, world, goal_picture) if frame else None,
         )
 
     def _moves(self) -> list[Choice]:
@@ -205,7 +210,7 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
         return prompt.action_in(reply)
 
 
-def _first_person(world: World) -> "Frame":
+def _first_person(world: World, goal_picture: bytes | None) -> "Frame":
     from scoring.spatialworld.view import first_person  # the renderer is slow to import
 
-    return first_person(world)
+    return first_person(world, goal_picture)

@@ -7,8 +7,8 @@ from scoring.spatialworld.play.controls import Controls
 
 _BUDGETS = {
     Crew.SOLO: "You have {} steps, and the ending takes one of them.",
-    Crew.SHARED_BUDGET: "You drive two agents, which share {} steps, the ending included. Either may end the task.",
-    Crew.OWN_BUDGETS: "You drive two agents, which take turns and have {} steps each. Move(forward, 0) waits.",
+    Crew.SHARED_BUDGET: "You drive two agents, which share {} steps. Either may end the task.",
+    Crew.OWN_BUDGETS: "You drive two agents, in turn, with {} steps each. Move(forward, 0) waits.",
 }
 
 
@@ -18,8 +18,8 @@ def compose(controls: Controls, instruction: str, *, budget: int, crew: Crew, re
         "EndTask(DONE) says that the task is complete, and only then is it judged. EndTask(FAIL) gives up.",
     ]
     system = [
-        f"You are {controls.role}. Each turn you get a schematic picture from your own camera and the outcome "
-        "of your last action, and you choose one action. An action that fails still costs a step.",
+        f"You are {controls.role}. Each turn you get a schematic picture from your own camera and the "
+        "outcome of your last action, and you choose one action. An action that fails still costs a step.",
         "\n".join(f"- {line}" for line in actions),
         "Think as much as you need, then end your reply with exactly one action between tags:",
         f"{OPENING_TAG}Move(forward, large){CLOSING_TAG}",

@@ -1,4 +1,4 @@
-"""AI2-THOR's rooms, from a dump of their objects and ALFRED's lists of the places where an agent can stand."""
+"""AI2-THOR's rooms, from a dump of their objects and ALFRED's lists of where an agent can stand."""
 
 import io
 from itertools import product

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
@@ -147,7 +148,7 @@ def _lane(road: _Road, key: _LaneKey, kind: str, onward: list[int], driving: dic
 def _thinned(samples: list[tuple[float, Point]]) -> list[tuple[float, Point]]:
     """Without the samples that lie on a straight line."""
     kept = [samples[0]]
-    for sample, (_, following) in zip(samples[1:], samples[2:], strict=False):
+    for sample, (_, following) in pairwise(samples[1:]):
         if distance_to_segment((kept[-1][1], following), sample[1]) > STRAIGHT_ENOUGH:
             kept.append(sample)
     return [*kept, samples[-1]]

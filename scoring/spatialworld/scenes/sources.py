@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class SceneSource:
     title: str
     address: str
-    """`github:OWNER/NAME@COMMIT`, or `pypi:NAME==VERSION` for a wheel, which is read as it is, not installed."""
+    """`github:OWNER/NAME@COMMIT`, or `pypi:NAME==VERSION` for a wheel, which is read, not installed."""
     files: str
     """A regular expression for the whole path of each file that is needed."""
     licence: str

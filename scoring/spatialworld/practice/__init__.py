@@ -1,0 +1,14 @@
+"""Household tasks of our own, in flats of our own."""
+
+from scoring.spatialworld.practice import baselines
+from scoring.spatialworld.practice.generate import generate
+from scoring.task import Practice
+
+PRACTICE = Practice(
+    version=1,
+    count=40,
+    generate=generate,
+    random=baselines.RANDOM,
+    heuristic=baselines.HEURISTIC,
+    solver=baselines.SOLVER,
+)

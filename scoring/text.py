@@ -7,6 +7,8 @@ from typing import Any
 
 from scoring.problems import InputError, Problem
 
+CUT_OFF = "The JSON is cut off before its end."
+
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -46,14 +48,17 @@ def parse_json(text: str, file: str, line: int = 1, **options: Any) -> Any:
     """The value of JSON text that starts at a given line of a file."""
     try:
         return json.loads(text, **options)
-    except json.JSONDecodeError as error:
-        line += error.lineno - 1
-        if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated string"):
-            message = "The JSON is cut off before its end."
-        else:
-            message = f"This is not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})."
-    except RecursionError:
-        message = "The JSON is nested too deeply to read."
-    except ValueError:
-        message = "The JSON holds a number too long to read."
-    raise InputError(Problem(message, file, line))
+    except (ValueError, RecursionError) as error:
+        line += error.lineno - 1 if isinstance(error, json.JSONDecodeError) else 0
+        raise InputError(Problem(json_fault(error), file, line)) from None
+
+
+def json_fault(error: ValueError | RecursionError) -> str:
+    """Why the JSON parser gave up, as a sentence."""
+    if isinstance(error, RecursionError):
+        return "The JSON is nested too deeply to read."
+    if not isinstance(error, json.JSONDecodeError):
+        return "The JSON holds a number too long to read."
+    if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated string"):
+        return CUT_OFF
+    return f"This is not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})."

@@ -1,6 +1,18 @@
-"""Reading what researchers upload."""
+"""Reading what researchers upload: `files` turns bytes into records, and `formats` records into rows."""
 
-from scoring.predictions.read import read_files, read_predictions
+from scoring.predictions.read import examine, files_on_disk, read_files, read_predictions
+from scoring.predictions.reading import Options, Reading
+from scoring.predictions.repeats import combine
 from scoring.predictions.rows import Prediction, ReplyState
 
-__all__ = ["Prediction", "ReplyState", "read_files", "read_predictions"]
+__all__ = [
+    "Options",
+    "Prediction",
+    "Reading",
+    "ReplyState",
+    "combine",
+    "examine",
+    "files_on_disk",
+    "read_files",
+    "read_predictions",
+]

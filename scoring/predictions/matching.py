@@ -1,82 +1,127 @@
 """Finding the level that each row answers."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from difflib import get_close_matches
 
 from scoring.level import Level
-from scoring.predictions.rows import Prediction, ReplyState
-from scoring.problems import InputError, Problem
-from scoring.values import listed, quoted
+from scoring.predictions import limits
+from scoring.predictions.drafts import Draft
+from scoring.predictions.files.document import Upload
+from scoring.predictions.index import LONGEST_NAME
+from scoring.predictions.positions import Positions
+from scoring.predictions.reading import UnknownId
+from scoring.predictions.rows import Prediction
+from scoring.problems import InputError, Problem, collecting
+from scoring.values import listed, printable, quoted
 from scoring.verdict import InvalidAnswerError
 
 SUGGESTIONS = 20  # each costs a pass over all ids
-
-Levels = Mapping[str, Mapping[str, Level]]
+CLEAR_MAJORITY = 0.9
 
 
 class Matcher:
-    """Settles a row's task by its own word, else the upload's, else its id, else its answer's shape."""
+    """Settles a row's task by its own word, the upload's, its id, its answer's shape or its neighbours."""
 
-    def __init__(self, data: Levels, task: str | None) -> None:
-        self._data = data
-        self._tasks = {name.lower(): name for name in data}
-        self._ids: dict[str, dict[str, str]] = defaultdict(dict)
-        for name, levels in data.items():
-            for level_id in levels:
-                self._ids[level_id.lower()][name] = level_id
-        self._suggestions_left = SUGGESTIONS
+    def __init__(self, upload: Upload) -> None:
+        self._upload, self._index, self._reading = upload, upload.index, upload.reading
+        self._positions: dict[str, Positions] = {}
+        task = upload.options.task
         self._default_task = self._known_task(task, None) if task else ""
 
-    def match(self, row: Prediction) -> Prediction:
-        candidates = self._ids.get(row.id.strip().lower(), {})
+    def match(self, drafts: Iterable[Draft]) -> list[Draft]:
+        """The drafts that answer a level, with its task and id. Each other one becomes a problem."""
+        problems, found = self._reading.problems, []
+        for draft in drafts:
+            if len(problems) >= limits.MAX_PROBLEMS:
+                break
+            with collecting(problems):
+                self._match_alone(draft)
+                found.append(draft)
+        neighbours = _Neighbours(found)
+        for draft in found:
+            if not draft.row.task:
+                with collecting(problems):
+                    self._match_by_neighbours(draft, neighbours)
+        return [draft for draft in found if draft.row.task]
+
+    def _match_alone(self, draft: Draft) -> None:
+        row = draft.row
         task = self._known_task(row.task, row) if row.task else self._default_task
+        if draft.position:
+            task = task or self._task_of_numbered(draft)
+            if task not in self._positions:
+                self._positions[task] = Positions(task, self._upload)
+            draft.amend(task=task, id=self._positions[task].level_id(draft, draft.position))
+            return
+        candidates = self._index.levels(row.id)
         if not candidates or (task and task not in candidates):
-            raise _problem(self._unknown_id(row.id, task, candidates), row)
-        if not task:
-            task = next(iter(candidates)) if len(candidates) == 1 else self._task_by_shape(row, candidates)
-        return replace(row, task=task, id=candidates[task])
+            raise draft.problem(self._unknown_id(row, task, candidates))
+        task = task or self._task_by_content(draft, candidates)
+        if task and (task, candidates[task]) != draft.level:
+            draft.amend(task=task, id=candidates[task])
 
     def _known_task(self, name: str, row: Prediction | None) -> str:
-        if task := self._tasks.get(name.strip().lower()):
+        if task := self._index.task(name):
             return task
-        raise _problem(f"This edition has no task {quoted(name)}. It has {listed(self._data)}.", row)
+        message = f"This edition has no task {quoted(name)}. It has {listed(self._index.data)}."
+        raise InputError(Problem(message, row.file, row.line) if row else Problem(message))
 
-    def _unknown_id(self, level_id: str, task: str, elsewhere: Mapping[str, str]) -> str:
+    def _task_of_numbered(self, draft: Draft) -> str:
+        tasks = self._index.tasks_named_in(draft.task_hint) or set(self._index.data)
+        if len(tasks) != 1:
+            raise draft.problem("The file numbers its rows and names no level. Say which task with 'task'.")
+        return tasks.pop()
+
+    def _unknown_id(self, row: Prediction, task: str, elsewhere: Mapping[str, str]) -> str:
+        unknown = self._reading.unknown_ids
+        nearest = self._index.nearest(row.id, task) if not elsewhere and len(unknown) < SUGGESTIONS else None
+        unknown.append(UnknownId(printable(row.id[:LONGEST_NAME]), nearest, row.file, row.line))
         if elsewhere:
-            return f"{quoted(level_id)} is a level of {listed(elsewhere)}, not of {task}."
-        message = f"This edition has no {f'{task} ' if task else ''}level {quoted(level_id)}."
-        self._suggestions_left -= 1
-        if self._suggestions_left < 0:
-            return message
-        known = [ids[name] for ids in self._ids.values() for name in ids if name == (task or name)]
-        nearest = get_close_matches(level_id[:100], known, n=1, cutoff=0.7)
-        return f"{message} The nearest id is {quoted(nearest[0])}." if nearest else message
+            return f"{quoted(row.id)} is a level of {listed(elsewhere)}, not of {task}."
+        message = f"This edition has no {f'{task} ' if task else ''}level {quoted(row.id)}."
+        return f"{message} The nearest id is {quoted(nearest)}." if nearest else message
 
-    def _task_by_shape(self, row: Prediction, candidates: Mapping[str, str]) -> str:
-        fitting = [task for task, level_id in candidates.items() if _fits(self._data[task][level_id], row)]
-        if len(fitting) != 1:
-            raise _problem(
-                f"{quoted(row.id)} is a level of both {listed(candidates)}, and the answer does not show "
-                "which is meant. Add 'task' to the line, or choose a task for the whole upload.",
-                row,
+    def _task_by_content(self, draft: Draft, candidates: Mapping[str, str]) -> str:
+        fitting = list(candidates)
+        if len(fitting) > 1 and not draft.from_tracker:  # a tracker never names the agents
+            fitting = [task for task in fitting if _fits(self._index.data[task][candidates[task]], draft.row)]
+        return fitting[0] if len(fitting) == 1 else ""
+
+    def _match_by_neighbours(self, draft: Draft, neighbours: "_Neighbours") -> None:
+        candidates = self._index.levels(draft.row.id)
+        named = self._index.tasks_named_in(draft.task_hint.rpartition("/")[2]) & candidates.keys()
+        task = neighbours.task_of(draft, candidates) or (named.pop() if len(named) == 1 else None)
+        if task is None:
+            raise draft.problem(
+                f"{quoted(draft.row.id)} is a level of both {listed(candidates)}, and the answer does not "
+                "show which is meant. Add 'task' to the line, or set 'task' for the whole upload."
             )
-        return fitting[0]
+        draft.amend(task=task, id=candidates[task])
 
 
-def number_repeats(rows: Iterable[Prediction]) -> list[Prediction]:
-    """Rows for one level are repeats, but a failed request beside a reply was merely tried again."""
-    rows = list(rows)
-    replied = {(row.task, row.id) for row in rows if row.state is not ReplyState.ERROR}
-    counts: dict[tuple[str, str], int] = defaultdict(int)
-    numbered = []
-    for row in rows:
-        level = row.task, row.id
-        if row.state is not ReplyState.ERROR or not (level in replied or counts[level]):
-            counts[level] += 1
-            numbered.append(replace(row, repeat=counts[level]))
-    return numbered
+class _Neighbours:
+    """The tasks of the rows that were clear by themselves."""
+
+    def __init__(self, drafts: Iterable[Draft]) -> None:
+        self._by_file: dict[str, Counter[str]] = defaultdict(Counter)
+        self._overall: Counter[str] = Counter()
+        self._logged: set[tuple[str, str]] = set()
+        for draft in drafts:
+            self._by_file[draft.row.file][draft.row.task] += 1
+            self._overall[draft.row.task] += 1
+            if draft.episode:
+                self._logged.add(draft.level)
+
+    def task_of(self, draft: Draft, candidates: Mapping[str, str]) -> str | None:
+        """The rest of the file decides. One with no clear row, such as an error file, follows the upload."""
+        for counts in (self._by_file[draft.row.file], self._overall):
+            if total := sum(counts[task] for task in candidates):
+                leader = max(candidates, key=counts.__getitem__)
+                if counts[leader] >= CLEAR_MAJORITY * total:
+                    return leader
+                break
+        logged = (task for task in candidates if (task, candidates[task]) in self._logged)
+        return next(logged, None) if draft.from_tracker else None  # the log will replace the row
 
 
 def _fits(level: Level, row: Prediction) -> bool:
@@ -84,7 +129,3 @@ def _fits(level: Level, row: Prediction) -> bool:
         return level.resembles(row.answer if row.reply is None else level.read_reply(row.reply))
     except InvalidAnswerError:
         return False
-
-
-def _problem(message: str, row: Prediction | None) -> InputError:
-    return InputError(Problem(message, row.file, row.line) if row else Problem(message))

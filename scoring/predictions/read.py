@@ -1,70 +1,115 @@
-"""From files to checked rows. A file with any problem gives no rows, and every problem is named."""
+"""From files to checked rows: gather, pick a model, match with levels, then drop copies and retries."""
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import IO
 
-from scoring.predictions.matching import Levels, Matcher, number_repeats
-from scoring.predictions.native import read_row
+from scoring.predictions import limits
+from scoring.predictions.episodes import one_episode_each
+from scoring.predictions.files.document import Upload
+from scoring.predictions.files.unpack import Unpacker
+from scoring.predictions.gather import Gatherer
+from scoring.predictions.index import LevelIndex, Levels
+from scoring.predictions.matching import Matcher
+from scoring.predictions.models import one_models_drafts
+from scoring.predictions.reading import Options, Reading
+from scoring.predictions.repeats import number_repeats, without_copies
 from scoring.predictions.rows import Prediction
 from scoring.problems import InputError, Problem, collecting
-from scoring.sources.tree import SourceFile
-from scoring.text import decode, numbered_lines, parse_json
+from scoring.sources.tree import SourceFile, is_litter
+from scoring.values import counted, quoted
 
-MAX_ROWS = 250_000
-MAX_PROBLEMS = 5_000
 
-WANTED = 'Upload JSON Lines: one object a line, such as {"id": "lamp-000", "reply": "..."}.'
-PACKED = {b"PK\x03\x04": "a zip or a spreadsheet", b"\x1f\x8b": "gzipped", b"\x80": "a pickle"}
+class _FoundFile(SourceFile):
+    """A file met in a folder, which may be skipped, unlike one that was named."""
 
 
 def read_predictions(
-    paths: Iterable[str | os.PathLike[str]], data: Levels, task: str | None = None
+    paths: Iterable[str | os.PathLike[str]], data: Levels, task: str | None = None, **options: str | None
 ) -> list[Prediction]:
-    """The rows of prediction files, each matched with a level of `data`. Raises `InputError`.
+    """The rows of files and folders, each matched with a level of `data`. Raises `InputError`.
 
-    `task` settles the task of rows that do not name their own.
+    `task` and the other keywords are those of `Options`.
     """
-    return read_files([_on_disk(Path(path)) for path in paths], data, task)
+    return read_files(files_on_disk(paths), data, task, **options)
 
 
-def read_files(files: Iterable[SourceFile], data: Levels, task: str | None = None) -> list[Prediction]:
-    matcher = Matcher(data, task)
-    rows: list[Prediction] = []
-    problems: list[Problem] = []
-    for file, number, line in _lines(files, problems):
-        with collecting(problems):
-            rows.append(matcher.match(read_row(parse_json(line, file, number), file, number)))
-        if len(rows) > MAX_ROWS:
-            raise InputError(Problem(f"An upload may hold at most {MAX_ROWS:,} answers.", file, number))
-        if len(problems) >= MAX_PROBLEMS:
-            raise InputError(*problems, Problem(f"Checking stopped at {MAX_PROBLEMS:,} problems.", file))
-    if problems:
-        raise InputError(*problems)
-    return number_repeats(rows)
+def read_files(
+    files: Iterable[SourceFile], data: Levels, task: str | None = None, **options: str | None
+) -> list[Prediction]:
+    reading = examine(files, data, Options(task=task, **options))
+    if reading.problems:
+        raise InputError(*reading.problems)
+    return reading.rows
 
 
-def _on_disk(path: Path) -> SourceFile:
-    return SourceFile(str(path), lambda: path.open("rb"))
+def examine(files: Iterable[SourceFile], data: Levels, options: Options | None = None) -> Reading:
+    """All that can be learnt from an upload. Bad input gives problems, never an exception."""
+    reading = Reading()
+    upload = Upload(LevelIndex(data), options or Options(), limits.Budget(), reading)
+    with collecting(reading.problems):
+        _read(files, upload)
+    reading.problems.sort(key=lambda problem: (problem.file or "", problem.line or 0))
+    if len(reading.problems) >= limits.MAX_PROBLEMS:
+        reading.problems[limits.MAX_PROBLEMS :] = [
+            Problem(f"Checking stopped at {limits.MAX_PROBLEMS:,} problems.")
+        ]
+    return reading
 
 
-def _lines(files: Iterable[SourceFile], problems: list[Problem]) -> Iterator[tuple[str, int, str]]:
+def files_on_disk(paths: Iterable[str | os.PathLike[str]]) -> Iterator[SourceFile]:
+    """The named files, and all those in the named folders, for `examine`."""
+    for path in map(Path, paths):
+        if not path.is_dir():
+            yield SourceFile(str(path), partial(_open, path))
+        # The folder's own name can be a level's id, so "." will not do.
+        for folder, subfolders, names in os.walk(path if path.name else path.absolute()):
+            subfolders[:] = sorted(name for name in subfolders if not is_litter(name))
+            for file in (Path(folder, name) for name in sorted(names) if not is_litter(name)):
+                if file.is_file():
+                    yield _FoundFile(str(file), partial(_open, file))
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _read(files: Iterable[SourceFile], upload: Upload) -> None:
+    reading, matcher = upload.reading, Matcher(upload)
+    gatherer = _gather(files, upload)
+    if not gatherer.drafts:
+        reading.problems = reading.problems or gatherer.excuses()
+        return
+    for option in ("id_column", "reply_column"):
+        if (column := getattr(upload.options, option)) and column not in gatherer.columns_seen:
+            raise InputError(Problem(f"'{option}' is {quoted(column)}, but no table has such a column."))
+    drafts = matcher.match(one_models_drafts(gatherer.drafts, upload))
+    drafts = without_copies(one_episode_each(drafts, upload), reading.dropped)
+    reading.rows = number_repeats((draft.row for draft in drafts), reading.dropped)
+    if not reading.rows and not reading.problems:
+        reading.problems.append(Problem(reading.dropped[-1].reason, reading.dropped[-1].row.file))
+    if repeated := len(reading.repeated):
+        reading.warn(
+            f"Several answers to one level are averaged as repeats ({counted(repeated, 'level')}). "
+            "If they are of different models, name one’s file or folder with 'source_model'."
+        )
+
+
+def _gather(files: Iterable[SourceFile], upload: Upload) -> Gatherer:
+    gatherer, unpacker = Gatherer(upload), Unpacker(upload)
     for file in files:
-        with collecting(problems):
-            for number, line in numbered_lines(_json_lines_text(file)):
-                yield file.name, number, line
-
-
-def _json_lines_text(file: SourceFile) -> str:
-    """One problem for a file of another kind, rather than one for each of its lines."""
-    content = file.read()
-    for magic, kind in PACKED.items():
-        if content.startswith(magic):
-            raise InputError(Problem(f"The file is {kind}. {WANTED}", file.name))
-    text = decode(content, file.name)
-    first = next(numbered_lines(text), None)
-    if first is None:
-        raise InputError(Problem("The file is empty.", file.name))
-    if first[1] in ("[", "{") or first[1].startswith("[{") or "{" not in text:
-        raise InputError(Problem(f"The file is not JSON Lines. {WANTED}", file.name, first[0]))
-    return text
+        name = file.name
+        try:
+            with closing(unpacker.documents(file, bundled=isinstance(file, _FoundFile))) as documents:
+                for document in documents:
+                    name = document.name
+                    gatherer.take(document)
+                    name = file.name
+                    if len(upload.reading.problems) >= limits.MAX_PROBLEMS:
+                        return gatherer
+        except limits.LimitError as error:
+            raise InputError(Problem(str(error), name)) from None
+    return gatherer

@@ -1,8 +1,8 @@
 """The rows that every file format is reduced to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 from scoring.level import Level
 from scoring.verdict import Verdict
@@ -31,7 +31,23 @@ class Prediction:
     state: ReplyState = ReplyState.COMPLETE
     repeat: int = 1
     file: str = ""
+    """As the uploader named it, so it is for their eyes only."""
     line: int | None = None
+    claimed: bool | None = None
+    """Whether the file itself says that the answer passed."""
+    note: str = ""
+    """A remark on how the row was read. It is in our words, so anyone may see it."""
+    suspect: str = ""
+    """The known fault of a harness that may have caused a false failure here, in our words."""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    """Reasoning included."""
 
     def judge(self, level: Level) -> Verdict:
         return level.judge(self.answer) if self.reply is None else level.judge_reply(self.reply)
+
+    def without_claim(self) -> Self:
+        """The row less its episode's reported outcome, so that judging it replays the actions."""
+        if not isinstance(self.answer, dict):
+            return self
+        return replace(self, answer={key: value for key, value in self.answer.items() if key != "success"})

@@ -1,0 +1,31 @@
+"""One reader a format, each told by the keys of a record."""
+
+from scoring.predictions.files.document import NotPredictionsError
+from scoring.predictions.formats import batches, inspect_ai, lm_eval, plain, simverse, spatialworld
+from scoring.predictions.formats.bystanders import why_no_answers
+from scoring.predictions.formats.record import Format, Item
+
+TOOL_FORMATS = (  # the first that recognises a record reads it
+    inspect_ai.INSPECT,
+    batches.VERTEX,
+    batches.ANTHROPIC,
+    batches.OPENAI,
+    batches.GEMINI,
+    lm_eval.LM_EVAL,
+    lm_eval.LMMS_EVAL,
+    simverse.SIMVERSE,
+    spatialworld.FLIGHT,
+    spatialworld.EPISODE,
+    spatialworld.LOG,
+    spatialworld.TRACKER,
+)
+
+
+def format_of(item: Item) -> Format:
+    """Raises `NotPredictionsError` for a record of a known kind that holds no answer."""
+    for candidate in TOOL_FORMATS:
+        if candidate.recognises(item):
+            return candidate
+    if reason := why_no_answers(item):
+        raise NotPredictionsError(reason)
+    return plain.VLMEVALKIT if plain.VLMEVALKIT.recognises(item) else plain.PLAIN

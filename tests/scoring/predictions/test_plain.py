@@ -1,0 +1,226 @@
+import gzip
+import json
+import pickle
+
+import pytest
+
+import scoring
+from scoring.predictions import examine, read_files
+from tests.scoring.predictions.uploads import (
+    PRIVATE,
+    REPLY,
+    edition,
+    lines,
+    read,
+    refusal,
+    replies,
+    rows_of,
+    sources,
+    table,
+    tarred,
+    workbook,
+    zipped,
+)
+
+OTHER = "Two\u2028lines\x85here"
+RECORDS = [{"id": "lamp-000", "reply": REPLY}, {"id": "lamp-001", "reply": OTHER}]
+CELLS = [["id", "reply"], ["lamp-000", REPLY], ["lamp-001", OTHER]]
+BY_ID = dict(CELLS[1:])
+JSONL = lines(*RECORDS)
+GOLD = '{"actions": "gold"}'
+
+SAVED = {
+    "json lines": JSONL,
+    "no last line end": JSONL.strip(),
+    "crlf and blank lines": "\r\n" + JSONL.replace("\n", "\r\n\r\n"),
+    "cr": JSONL.replace("\n", "\r"),
+    "joined files with marks": "".join("\ufeff" + lines(record) for record in RECORDS),
+    "utf-16": JSONL.encode("utf-16"),
+    "utf-16 with no mark": JSONL.encode("utf-16-be"),
+    "other names": lines(*({"Sample ID": key.upper(), "RESPONSE": text} for key, text in BY_ID.items())),
+    "list": RECORDS,
+    "list on one line": json.dumps(RECORDS),
+    "list with a record a line": "[" + ",\n".join(map(json.dumps, RECORDS)) + "]",
+    "indented records": "\n".join(json.dumps(record, indent=1) for record in RECORDS),
+    "wrapped list": {"model": "m", "score": float("nan"), "predictions": RECORDS},
+    "map": BY_ID,
+    "map of records": {key: {"response": text} for key, text in BY_ID.items()},
+    "map under a task": {"model": "m", "lamp": BY_ID},
+    "csv": table(*CELLS),
+    "tsv in utf-16": table(*CELLS, delimiter="\t").encode("utf-16"),
+    "semicolons": "sep=;\n" + table(*CELLS, delimiter=";"),
+    "title and blank rows": table(["Results, final"], ["id", "run 7"], [], *CELLS, ["", ""], ["By Ada"]),
+    "joined tables": table(*CELLS[:2]) + table(CELLS[0], CELLS[2]),
+    "row numbers": table(
+        ["index", "name", "prediction", "answer"], [0, *CELLS[1], GOLD], [1, *CELLS[2], GOLD]
+    ),
+    "xlsx": workbook(one=CELLS),
+    "xlsx with notes first": workbook(notes=[["Read me"]], data=[[], *([None, *row] for row in CELLS)]),
+    "gzip": gzip.compress(JSONL.encode()),
+    "tar.gz": gzip.compress(tarred({"a/b.jsonl": JSONL, "a/frame.png": b"x"})),
+    "nested": zipped({"a.zip": zipped({"b.gz": gzip.compress(workbook(one=CELLS))})}),
+    "litter": zipped(
+        {"p.jsonl": JSONL, "__MACOSX/._p.jsonl": b"\0\5", ".DS_Store": b"\0", "README": "Hello"}
+    ),
+    "escaping name": zipped({"../../p.jsonl": JSONL}),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_every_way_of_saving_gives_the_same_rows(form):
+    assert replies(SAVED[form]) == [("lamp-000", 1, "complete", REPLY), ("lamp-001", 1, "complete", OTHER)]
+
+
+def test_windows_text_is_read_with_a_warning():
+    reading = read(table(*CELLS[:2]).encode("cp1252"))
+    assert reading.rows[0].reply == REPLY
+    assert "Windows-1252" in reading.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "save", [lambda text: lines({"id": "lamp-000", "reply": text}), 'id,reply\nlamp-000,"{}"'.format]
+)
+@pytest.mark.parametrize("text", ["a\0b", "x" * 600_000], ids=["nul", "long"])
+def test_odd_replies_arrive_whole(save, text):
+    assert rows_of(save(text))[0].reply == text
+
+
+def test_json_is_read_across_chunks(monkeypatch):
+    monkeypatch.setattr("scoring.predictions.files.json_values.CHUNK", 3)
+    document = {"seconds": 123456789.25, "results": [record | {"loss": float("-inf")} for record in RECORDS]}
+    assert [(row.line, row.reply) for row in rows_of(document)] == [(4, REPLY), (9, OTHER)]
+
+
+def test_answers_episodes_states_and_tokens():
+    answer, episode, failed, cut = rows_of(
+        lines(
+            {
+                "id": "lamp-000",
+                "answer": {"actions": []},
+                "usage": {"prompt_tokens": 7, "completion_tokens": 2},
+            },
+            {"env": "ai2thor", "task_id": "ai2thor001", "actions": ["Done"], "success": True, "log": PRIVATE},
+            {"id": "lamp-001", "error": PRIVATE},
+            {"id": "lamp-002", "reply": "<think>so"},
+        )
+    )
+    assert (answer.answer, answer.reply, answer.input_tokens, answer.output_tokens) == (
+        {"actions": []},
+        None,
+        7,
+        2,
+    )
+    assert (episode.answer, episode.claimed) == ({"actions": ["Done"], "success": True}, True)
+    assert episode.without_claim().answer == {"actions": ["Done"]}
+    assert (failed.state, failed.reply, cut.state) == ("error", "", "truncated")
+
+
+def test_a_full_spreadsheet_cell_is_cut_off():
+    rows = rows_of(workbook(one=[CELLS[0], ["lamp-000", "x" * 32_767], ["lamp-001", "a_x000D_b"]]))
+    assert (rows[0].state, rows[1].reply) == ("truncated", "a\rb")
+
+
+def test_every_problem_is_named_with_its_line():
+    text = 'oops\n[1]\n{"reply": "x"}\n{"id": "lamp-0001", "reply": ""}\n' + JSONL + '{"id": "lamp-002", "re'
+    reading = read(text)
+    assert [(problem.file, problem.line) for problem in reading.problems] == [
+        ("upload1", n) for n in (1, 2, 3, 4, 7)
+    ]
+    assert [(unknown.id, unknown.suggestion) for unknown in reading.unknown_ids] == [
+        ("lamp-0001", "lamp-001")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ("Hello", "neither JSON nor a table"),
+        ("id,reply\n", "no rows"),
+        (pickle.dumps(RECORDS), "pickle"),
+        (zipped({"p.pkl": pickle.dumps(RECORDS)}), "pickle"),
+        (zipped({"p.jsonl": JSONL})[:-30], "cannot be read"),
+        (gzip.compress(JSONL.encode())[:-12], "cannot be read"),
+        (zipped({"frame.png": b""}), "no file of answers"),
+        ('id,reply\nlamp-000,"cut', "never closed"),
+        ("id,reply\nlamp-000,one, two", "more cells than the header"),
+        (json.dumps(RECORDS, indent=1)[:-20], "cut off"),
+        (lines({"task": "lamps", "id": "lamp-000", "reply": ""}), "no task 'lamps'"),
+        (lines({"task": "voi", "id": "lamp-000", "reply": ""}), "a level of lamp, not of voi"),
+        (lines({"id": "lamp-000", "reply": 5}), "must be text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
+)
+def test_a_refusal_names_the_cause(content, cause):
+    assert cause in refusal(content)
+
+
+def test_the_answer_key_is_refused():
+    key = lines(edition()["lamp"]["lamp-000"].record | {"id": "lamp-000"})
+    assert "answer key" in refusal(key)
+    assert "answer key" in refusal(key, reply_column="answer")
+
+
+def test_gold_never_stands_in_for_a_missing_reply():
+    text = lines({"id": "lamp-001", "answer": GOLD}, {"id": "lamp-000", "output": REPLY, "answer": GOLD})
+    assert replies(text) == [("lamp-001", 1, "error", ""), ("lamp-000", 1, "complete", REPLY)]
+    assert rows_of(table(["id", "answer", "prediction"], ["lamp-000", GOLD, ""]))[0].reply == ""
+
+
+@pytest.mark.parametrize("column", ["answer", "target"])
+def test_a_gold_column_cannot_be_picked(column):
+    text = table(["id", "answer", "target", "prediction"], ["lamp-000", GOLD, GOLD, REPLY])
+    assert "holds the gold" in refusal(text, reply_column=column)
+
+
+def test_an_unknown_table_offers_its_columns():
+    text = table(["puzzle", "parent", "answer", "GPT said"], ["lamp-000", "lamp-001", GOLD, REPLY])
+    reading = read(text)
+    assert "'reply_column'" in reading.problems[0].message
+    assert reading.unclear_tables[0].columns["GPT said"] == [REPLY]
+    assert "'id_column'" in refusal(text, reply_column="GPT said")
+    assert replies(text, id_column="Puzzle", reply_column="gpt said") == [("lamp-000", 1, "complete", REPLY)]
+    assert "no table has such a column" in refusal(JSONL, reply_column="typo")
+
+
+def test_a_table_with_no_header_keeps_its_first_row():
+    assert len(rows_of(table(*CELLS[1:]), reply_column="column 2")) == 2
+
+
+def test_a_shared_id_takes_its_task_from_shape_neighbours_or_option():
+    unclear = lines({"id": "C001", "reply": "No idea."})
+    cube1, cube2 = (lines({"id": "C002", "answer": {key: []}}) for key in ("faces", "directions"))
+    assert "both cube1 and cube2" in refusal(unclear)
+    assert "both cube1 and cube2" in refusal(unclear + cube1 + cube2)
+    assert [row.task for row in rows_of(unclear + cube2, cube1)] == ["cube2", "cube2", "cube1"]
+    assert [row.task for row in rows_of(unclear, cube1)] == ["cube1", "cube1"]
+    assert rows_of(unclear, task="CUBE2")[0].task == "cube2"
+
+
+def test_plain_rows_fetch_no_level():
+    class IdsOnly(dict):
+        def __getitem__(self, level_id):
+            raise AssertionError(level_id)
+
+    assert len(examine(sources({"p": JSONL}), {"lamp": IdsOnly(BY_ID)}).rows) == 2
+
+
+def test_a_dry_run_tells_what_was_read_and_skipped():
+    reading = read(zipped({"p.csv": table(*CELLS), "config.json": {"seed": 1}, "0.png": b"", "run.log": ""}))
+    assert [(file.file, file.format, file.rows) for file in reading.files] == [
+        ("upload1/p.csv", "Plain CSV", 2)
+    ]
+    assert [skipped.file for skipped in reading.skipped] == ["upload1/config.json", "upload1/run.log"]
+    assert (reading.media_skipped, reading.problems) == (1, [])
+    assert "config.json" in reading.warnings[0]
+
+
+def test_folders_are_read_and_problems_raised(tmp_path):
+    (tmp_path / "deep").mkdir()
+    (tmp_path / "deep" / "p.jsonl").write_text(JSONL)
+    (tmp_path / "notes.txt").write_text("Hello")
+    assert len(scoring.read_predictions([tmp_path], edition())) == 2
+    with pytest.raises(scoring.InputError, match="No such file"):
+        scoring.read_predictions([tmp_path / "absent"], edition())
+    with pytest.raises(scoring.InputError, match="source_model"):
+        read_files(sources({"p": JSONL}), edition(), model="nobody")

@@ -3,6 +3,7 @@
 from scoring.benchmarks import SIMVERSE
 from scoring.cube.cube1.generate import generate
 from scoring.cube.cube1.level import Cube1Level
+from scoring.cube.cube1.play import PLAY
 from scoring.cube.cube1.rules import RULES, write_answer
 from scoring.cube.cube1.solve import copy_prints, random_faces, reconstruct
 from scoring.cube.die import BLANK, SLOTS, Face
@@ -28,6 +29,9 @@ TASK = Task(
         "rotation that looks the same as the right one is still wrong."
     ),
     cost_ms=0.05,
+    twin="cube2",
+    reasons_reveal=True,
+    play=PLAY,
     practice=Practice(
         version=1,
         count=100,

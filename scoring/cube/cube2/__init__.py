@@ -3,6 +3,7 @@
 from scoring.benchmarks import SIMVERSE
 from scoring.cube.cube2.generate import generate
 from scoring.cube.cube2.level import Cube2Level
+from scoring.cube.cube2.play import PLAY
 from scoring.cube.cube2.rules import RULES, write_answer
 from scoring.cube.cube2.solve import random_route, route_to_pattern
 from scoring.task import Baseline, Practice, Task
@@ -25,6 +26,8 @@ TASK = Task(
         "folds the published picture flawlessly fails about half of SimVerse’s levels."
     ),
     cost_ms=0.1,
+    twin="cube1",
+    play=PLAY,
     practice=Practice(
         version=1,
         count=100,

@@ -101,18 +101,19 @@ class Furnishing:
         return [one for one in near if kinds is None or kind_of(one) in kinds]
 
     def _holes_in(self, host: Thing) -> tuple[Hole, ...]:
-        if kind_of(host) not in recesses.HOSTS:
+        if kind_of(host) not in recesses.GUESTS:
             return ()
         if host.id not in self._holes:
             near = self._near(host, 0.05)
-            floor = recesses.floor_within(host, self._places_round(host), near)
+            cornered = kind_of(host) in recesses.CORNERED and self.stance(host).yaw % 90 == 0
+            floor = recesses.floor_within(host, self._places_round(host), near) if cornered else []
             cuts = [
                 (area, self._house.floor - recesses.FAR, self._house.floor + recesses.FAR) for area in floor
             ]
             cuts += [
                 recesses.room_for(host, one, self.stance(one))
                 for one in near
-                if kind_of(one) in recesses.BUILT_IN and one.box.low[1] < host.box.high[1]
+                if kind_of(one) in recesses.GUESTS[kind_of(host)] and one.box.low[1] < host.box.high[1]
             ]
             self._holes[host.id] = tuple(recesses.holes(host, self.stance(host), cuts))
         return self._holes[host.id]

@@ -10,6 +10,7 @@ from scoring.spatialworld.aliases import spoken
 from scoring.spatialworld.view.furnishing import drop_onto, furnishing_of, state_words
 from scoring.spatialworld.view.hands import in_hand
 from scoring.spatialworld.view.mesh import Array, axes, joined
+from scoring.spatialworld.view.recesses import BUILT_IN, SINKS
 from scoring.spatialworld.view.rooms import floor_of, shell_of
 from scoring.spatialworld.view.shapes.build import build
 from scoring.spatialworld.view.shapes.parts import Fit
@@ -24,7 +25,7 @@ SHELL = frozenset({"floor", "wall", "ceiling", "door", "doorjamb"})
 """Objects that the house's own walls and floors stand for."""
 PERSON = (0.5, 1.72, 0.36)
 DRAWER_TRAVEL = 0.6  # of its depth
-SMALL = 0.7  # metres: anything larger that is hidden keeps its label, but does not show through
+SMALL = 0.7  # metres
 
 
 def indoor_view(world: HomeWorld) -> View:
@@ -74,7 +75,7 @@ class _Scene:
                 yield Solid(
                     mesh,
                     label_of(thing),
-                    max(thing.box.size) < SMALL * (2 if "pickupable" in thing.can else 1),
+                    _shows_through(thing),
                 )
             else:
                 yield Solid(mesh)
@@ -111,6 +112,8 @@ class _Scene:
         if kind_of(thing).endswith("drawer") and "isOpen" in thing.states:
             yaw, size = self._furnishing.stance(thing)
             return np.asarray(axes(yaw)[2] * min(size[2] * DRAWER_TRAVEL, 0.3))
+        if "isPickedUp" in thing.states:  # by the other agent, whose face it would hide
+            return np.array([0, -0.45, 0])
         parents = self._world.parents_of(thing)
         if not parents or "pickupable" not in thing.can or depth > 3:
             return None
@@ -121,6 +124,13 @@ class _Scene:
                 0 if shift is None else shift
             )
         return shift
+
+
+def _shows_through(thing: Thing) -> bool:
+    """Hidden furniture keeps its label, but would only fog the picture."""
+    if "pickupable" in thing.can:
+        return max(thing.box.size) < 2 * SMALL
+    return max(thing.box.size) < SMALL and kind_of(thing) not in BUILT_IN - SINKS
 
 
 def _partners(world: HomeWorld) -> Iterator[Solid]:

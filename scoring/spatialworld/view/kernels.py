@@ -73,14 +73,15 @@ def daylight(depths: Floats, dimming: float, light: Bytes) -> None:
     height, width = depths.shape
     for row in range(height):
         for column in range(width):
-            here, shadow = depths[row, column] + 1e-6, 0.0
+            here, shadow = depths[row, column], 0.0
+            depth = 1 / (here + 1e-6)
             room_across, room_down = min(column, width - 1 - column), min(row, height - 1 - row)
             for probe_across, probe_down in PROBES:
                 across = max(-room_across, min(probe_across, room_across))
                 down = max(-room_down, min(probe_down, room_down))
                 hollow = (
                     depths[row + down, column + across] + depths[row - down, column - across]
-                ) / here - 2
+                ) * depth - 2
                 shadow += max(0.0, min(hollow * 14, 1.0, 1.5 - hollow * 5))
             light[row, column] = 255 * (1 - 0.032 * shadow) * (1 - dimming / (1 + 5 * here))
 

@@ -14,10 +14,16 @@ from scoring.spatialworld.world.things import Thing, at_height, in_plan
 
 SINKS = frozenset({"sink", "sinkbasin"})
 BUILT_IN = SINKS | {"drawer", "closetdrawer", "cabinet", "shelf", "dishwasher", "stove", "fridge", "safe"}
-HOSTS = frozenset(
-    {"countertop", "kitchencounter", "bathroomcounter", "stoveburner", "dresser", "tvstand", "nightstand"}
-    | {"desk", "sidetable", "coffeetable", "diningtable", "shelvingunit", "closet", "bed", "sofa", "bathtub"}
-)
+TUCKED_IN = frozenset({"garbagecan", "laundryhamper", "stool", "footstool", "chair"})
+CORNERED = frozenset({"countertop", "sofa", "desk", "bathtub"})
+"""These may run round a corner."""
+GUESTS = {
+    **dict.fromkeys(("countertop", "kitchencounter", "bathroomcounter"), BUILT_IN | TUCKED_IN),
+    **dict.fromkeys(("dresser", "tvstand", "nightstand", "shelvingunit", "closet", "stoveburner"), BUILT_IN),
+    **dict.fromkeys(("desk", "sidetable", "coffeetable", "diningtable", "bed", "sofa", "bathtub"), BUILT_IN),
+    **dict.fromkeys(("cabinet", "drawer"), SINKS),
+}
+"""For each kind of host, the kinds for which it makes room."""
 ELBOW_ROOM = 0.32  # metres from a standing place to the furniture round it
 LEDGE = 0.5  # a narrower strip of furniture beside open floor is not really there
 FAR = 9.0
@@ -80,6 +86,8 @@ def room_for(host: Thing, fitting: Thing, stance: Stance) -> tuple[Bounds, float
     area, bottom, top = fitting.box.footprint, fitting.box.low[1], fitting.box.high[1]
     if kind_of(fitting) in SINKS:
         return area.grown(-0.015), min(bottom, top - SINK_DEPTH), top + FAR
+    if kind_of(fitting) in TUCKED_IN:
+        return area.grown(0.15), bottom - FAR, host.box.high[1] - 0.05
     if kind_of(fitting) == "shelf":
         top = max(top, bottom + 0.22)
     if top < host.box.high[1] + 0.03:  # spare the worktop

@@ -57,6 +57,7 @@ def warm_up() -> None:
 
 def _show_hidden(view: View, raster: Raster) -> None:
     """The world models let an agent reach through furniture, so the picture lets it see through too."""
+    shown: list[int] = []
     for index, solid in enumerate(view.solids):
         if not solid.shows_through or np.count_nonzero(raster.owners == index) >= GLIMPSE:
             continue
@@ -66,7 +67,9 @@ def _show_hidden(view: View, raster: Raster) -> None:
         covered = alone.owners != NOBODY
         mask = Image.fromarray(covered * np.uint8(SEEN_THROUGH))
         raster.picture.paste(alone.picture, window[:2], mask)
-        raster.owners[window.top : window.bottom, window.left : window.right][covered] = index
+        owners = raster.owners[window.top : window.bottom, window.left : window.right]
+        owners[covered & ~np.isin(owners, shown)] = index
+        shown.append(index)
 
 
 def _window(camera: Pinhole, solid: Solid) -> Rectangle | None:

@@ -15,6 +15,7 @@ from scoring.spatialworld.world.things import Thing, Vector, in_plan
 THINNEST = 0.012  # metres: a card or a knife is drawn this thick
 SQUARE = 1.2  # sides closer than this ratio do not tell the front from the side
 ASKEW = 3  # degrees
+WIDTH_SHARES = {Front.BROAD: 0.7, Front.END: 0.4}
 
 
 class Stance(NamedTuple):
@@ -70,8 +71,9 @@ def _upright(thing: Thing) -> Stance:
         if min(width, depth) > THINNEST / 2:
             return Stance(yaw, (round(max(width, THINNEST), 4), height, round(max(depth, THINNEST), 4)))
         return Stance(0, (across, height, along))
-    side = min(across, along) / (cos + sin)
-    return Stance(yaw, (side, height, side))
+    # Near 45° the box gives only the sum of the two sides.
+    both, share = (across + along) / (cos + sin), WIDTH_SHARES.get(shape_of(kind_of(thing)).front, 0.5)
+    return Stance(yaw, (both * share, height, both * (1 - share)))
 
 
 def _floor_before(thing: Thing, stance: Stance, places: Array) -> float:

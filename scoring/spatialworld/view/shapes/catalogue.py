@@ -22,7 +22,10 @@ _SHAPES = {
     "ottoman dogbed": Shape([turned("#9c7ba3", CUSHION)]),
     "bed": Shape(furniture.bed, Front.END),
     "shelvingunit bookshelf closet": Shape(furniture.shelving, Front.BROAD),
-    "shelf wallshelf": Shape(furniture.shelf),
+    "shelf": Shape(furniture.shelf),
+    "wallshelf": Shape(
+        [Part(p.PINE, y=(0.8, 1)), *(Part(p.GREY, x, z=(0, 0.6)) for x in p.ends(0.02, 0.15))], Front.BROAD
+    ),
     "dresser tvstand nightstand": Shape(furniture.chest(p.OAK), Front.BROAD),
     "countertop kitchencounter bathroomcounter": Shape(furniture.counter, Front.BROAD),
     "cabinet": Shape(furniture.cupboard("#a9c1b9"), Front.ROOM),

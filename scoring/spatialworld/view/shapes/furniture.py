@@ -21,7 +21,7 @@ def _worktop(fit: Fit) -> float:
     """A tall box includes shelves or cupboards above the surface."""
     if fit.base + fit.size[1] > 1.2 and fit.base < 0.6:
         return fit.deck(fit.y(0.85 - fit.base), lowest=fit.y(0.6 - fit.base))
-    return fit.deck(1.0, lowest=0.7) if max(fit.loads, default=1) < 0.97 else 1.0
+    return fit.deck(1.0, lowest=0.7) if max(fit.loads, default=1) < 0.97 else fit.top
 
 
 def table(colour: str) -> Builder:
@@ -94,13 +94,14 @@ def shelving(fit: Fit) -> Parts:
 
 def shelf(fit: Fit) -> Parts:
     """Its box often includes the space above the board."""
-    top = min((load for load in fit.loads if 0 <= load < 0.97), default=1.0 if fit.size[1] < 0.2 else 0.0)
+    usual = 1.0 if fit.size[1] < 0.06 else 0.0
+    top = min((load for load in fit.loads if load > -fit.y(0.05)), default=usual)
     yield Part(p.PINE, y=(top - fit.y(0.025), top))
 
 
 def chest(colour: str) -> Builder:
     def build(fit: Fit) -> Parts:
-        top = fit.deck(1.0, lowest=0.6) if max(fit.loads, default=1) < 0.97 else 1.0
+        top = fit.deck(1.0, lowest=0.6) if max(fit.loads, default=1) < 0.97 else fit.top
         under, foot = top - fit.y(0.03), fit.y(0.06)
         yield from legs(fit, p.WALNUT, foot)
         yield Part(colour, middle(0.97), (foot, under), (0, 1 - fit.z(0.025)))
@@ -116,7 +117,7 @@ def chest(colour: str) -> Builder:
 
 def counter(fit: Fit) -> Parts:
     """AI2-THOR's box is often just the slab, so the units below it reach down to the floor."""
-    top = _worktop(fit) if fit.size[1] > 0.3 else 1.0
+    top = _worktop(fit) if fit.size[1] > 0.3 else fit.top
     under = top - fit.y(0.035)
     yield Part(WORKTOP, y=(under, top))
     if fit.base < 1.2:

@@ -58,9 +58,14 @@ class Fit:
     def z(self, metres: float) -> float:
         return metres / self.size[2]
 
+    @property
+    def top(self) -> float:
+        """1, or a little less where loads are sunk into the box."""
+        return min([1.0, *(load for load in self.loads if load > 1 - self.y(0.025))])
+
     def deck(self, usual: float, lowest: float = 0.25) -> float:
         """The height of a seat or a top: just under what rests there, which may be far below the box's."""
-        return min((load for load in self.loads if lowest < load < 0.97), default=usual)
+        return min((load for load in self.loads if lowest < load < 0.97), default=min(usual, self.top))
 
 
 class Front(Enum):

@@ -6,6 +6,7 @@ from os.path import commonprefix
 
 from scoring.predictions.drafts import Draft
 from scoring.predictions.files.document import Upload
+from scoring.predictions.rows import ReplyState
 from scoring.problems import InputError, Problem
 from scoring.values import listed, printable, quoted
 
@@ -58,7 +59,7 @@ def _rival_folders(drafts: list[Draft]) -> list[str]:
     """For tools that name no model: the folders that part two answers to one level."""
     folders_of: dict[object, set[str]] = defaultdict(set)
     for draft in drafts:
-        if draft.owner_folder:
+        if draft.owner_folder and draft.row.state is not ReplyState.ERROR:
             level = (
                 (draft.task_hint.partition("samples")[2], draft.position.index) if draft.position else None
             )

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from scoring.predictions.rows import Prediction
 from scoring.problems import Problem
 
+WARNINGS_KEPT = 200
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
@@ -82,5 +84,5 @@ class Reading:
         return Counter(row.suspect for row in self.rows if row.suspect)
 
     def warn(self, message: str) -> None:
-        if message not in self.warnings[-100:]:  # a file's rows give the same warning many times
+        if len(self.warnings) < WARNINGS_KEPT and message not in self.warnings:
             self.warnings.append(message)

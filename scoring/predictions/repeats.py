@@ -36,7 +36,8 @@ def without_copies(drafts: list[Draft], dropped: list[Dropped]) -> list[Draft]:
     kept, responses = [], set()
     originals: dict[object, str] = {}
     for file, members in files.items():
-        if len(files) > 1 and all(answers[draft.level] > 1 for draft in members):
+        # Where each level has a file of its own, two runs may well give the same one.
+        if len(files) > 1 and len(members) > 1 and all(answers[draft.level] > 1 for draft in members):
             original = originals.setdefault(tuple(sorted(map(_identity, members))), file)
             if original != file:
                 dropped.extend(Dropped(draft.row, f"The file is a copy of {original}.") for draft in members)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from json import JSONDecodeError
 from typing import Any
 
 from scoring.predictions import limits
 from scoring.predictions.columns import CONTENT_KEYS, ID_KEYS, column_key
 from scoring.predictions.files.document import Entries, Entry, Unreadable
-from scoring.predictions.files.json_values import DECODER, JsonError, Scanner
+from scoring.predictions.files.json_values import DECODER, REMARKS, JsonError, Scanner
 from scoring.predictions.index import LevelIndex
 from scoring.text import CUT_OFF, json_fault
 from scoring.values import Record
@@ -22,11 +23,21 @@ Member = tuple[int, str, Any]
 
 def line_entries(lines: Iterable[str]) -> Entries:
     for number, line in enumerate(lines, 1):
-        if text := line.strip().lstrip("\ufeff"):  # joined files have a mark at each seam
+        text = line.strip().lstrip("\ufeff").removesuffix(",")  # joined files have a mark at each seam
+        if text and not text.startswith(REMARKS):
             try:
-                yield Entry(number, DECODER.decode(text))
+                yield Entry(number, _decoded(text))
             except (ValueError, RecursionError) as error:
                 yield Unreadable(number, json_fault(error), ends_file=not line.endswith(("\n", "\r")))
+
+
+def _decoded(line: str) -> object:
+    try:
+        return DECODER.decode(line)
+    except JSONDecodeError as error:
+        if line[error.pos :] == "}" and (body := line[:-1].rstrip()).endswith(","):
+            return DECODER.decode(body[:-1] + "}")  # a comma after the record's last field
+        raise
 
 
 def document_entries(read: Callable[[int], str], index: LevelIndex) -> Entries:

@@ -16,7 +16,15 @@ CHUNK = 1 << 18
 LONGEST_TOKEN = 16  # an error this near the end of the text may only mean that more is to come
 
 DECODER = json.JSONDecoder(strict=False)  # a raw tab or NUL in a string is plain in its meaning
-_SPACE = re.compile(r"[\s\ufeff]*")
+REMARKS = ("#", "//", "```")  # how a comment or a code fence begins
+
+_SPACE = re.compile(r"(?:[\s\ufeff]++|(?:#|//|```)[^\r\n]*+)*+")
+
+
+def after_remarks(text: str, start: int = 0) -> int:
+    """The first place that is not white space, a comment or a code fence."""
+    found = _SPACE.match(text, start)
+    return found.end() if found else start
 
 
 class JsonError(Exception):
@@ -34,10 +42,10 @@ class Scanner:
     def peek(self) -> str:
         """The next character that is not white space, or nothing at the end."""
         while True:
-            if space := _SPACE.match(self._text, self._at):
-                self._advance(space.end())
-            if self._at < len(self._text) or not self._refill():
-                return self._text[self._at : self._at + 1]
+            end = after_remarks(self._text, self._at)
+            if end < len(self._text) or not self._refill():  # a comment may go on in the next chunk
+                self._advance(end)
+                return self._text[end : end + 1]
 
     def value(self) -> Any:
         self.peek()

@@ -48,6 +48,7 @@ def table_entries(name: str, rows: Iterator[Row], upload: Upload) -> Entries:
         raise BadFileError(f"The file has no rows below a header. {WANTED}")
     columns = _column_names(titles)
     for line, cells in chain(top[header.place + 1 :], filled):
+        upload.budget.lines.add(len(columns) // 50)  # even a short row costs every column
         if cells == titles:  # joined files repeat their header
             continue
         if _is_remark(cells, upload):

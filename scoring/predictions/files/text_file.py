@@ -4,11 +4,13 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from scoring.predictions import limits
 from scoring.predictions.files.delimited import delimited_entries, find_delimiter
 from scoring.predictions.files.document import BadFileError, Document, Upload
 from scoring.predictions.files.json_records import document_entries, line_entries
+from scoring.predictions.files.json_values import CHUNK, after_remarks
 from scoring.text import encoding_of
 
 LINES_SNIFFED = 20
@@ -31,13 +33,19 @@ class _Text:
         return self._mended(self._text.read(size))
 
     def lines(self) -> Iterator[str]:
-        while line := self._text.readline(limits.MAX_LINE_CHARACTERS + 1):
-            limits.check_line(line)
-            self._upload.budget.lines.add()
-            yield self._mended(line)
+        """Split a chunk at a time, which keeps the checks off the path of each line."""
+        while chunk := self._text.read(CHUNK):
+            chunk += self._text.readline(limits.MAX_LINE_CHARACTERS + 1)
+            last = max(chunk.rfind("\n", 0, -1), chunk.rfind("\r", 0, -2)) + 1
+            limits.check_line(chunk[last:])  # only the last line can be longer than a chunk
+            lines = io.StringIO(self._mended(chunk[:last]), newline="").readlines()
+            self._upload.budget.lines.add(len(lines) + 1)
+            yield from lines
+            yield self._mended(chunk[last:])
 
     def _mended(self, text: str) -> str:
-        if text.isascii() or not _NOT_UTF8.search(text):
+        with suppress(UnicodeEncodeError):
+            text.encode()  # far quicker than searching for the escaped bytes
             return text
         self._upload.reading.warn(f"{self._name} is not all UTF-8; the rest was read as Windows-1252.")
         return _NOT_UTF8.sub(
@@ -47,7 +55,7 @@ class _Text:
 
 def text_document(name: str, stream: io.BufferedReader, upload: Upload, *, bundled: bool) -> Document:
     text = _Text(name, stream, upload)
-    head = text.head.strip()
+    head = text.head[after_remarks(text.head) :].rstrip()
     if head.count("\0") > len(head) / 10 and not _JSON_START.match(head):
         raise BadFileError("This is neither text nor an archive or a spreadsheet that can be read.")
     if not head or _is_json_lines(head):
@@ -69,7 +77,7 @@ def _is_json_lines(head: str) -> bool:
         return False
     if head.startswith("{") and lines[1].startswith("{"):
         return True
-    return any(map(_is_object, lines[:1] if lines[0].endswith(",") else lines))
+    return any(map(_is_object, lines[:1] if head.startswith("{") else lines))
 
 
 def _is_object(line: str) -> bool:

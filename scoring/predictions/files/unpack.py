@@ -10,7 +10,7 @@ import tempfile
 import zipfile
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from typing import IO, Self, cast
+from typing import IO, cast
 
 from scoring.predictions import limits
 from scoring.predictions.files.document import (
@@ -160,12 +160,10 @@ class Unpacker:
 class _BoundedTarInfo(tarfile.TarInfo):
     """`tarfile` reads a long name or an extended header whole, whatever size it declares."""
 
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
-        member = super().frombuf(buf, encoding, errors)
-        if member.size < 0 or (not member.isfile() and member.size > TAR_HEADER_BYTES):
+    def _proc_member(self, archive: tarfile.TarFile) -> object:  # its hook for subclasses
+        if self.size < 0 or (not self.isfile() and self.size > TAR_HEADER_BYTES):
             raise tarfile.ReadError("a header has an impossible size")
-        return member
+        return super()._proc_member(archive)  # type: ignore[misc]
 
 
 def _has_samples(members: dict[str, zipfile.ZipInfo]) -> bool:

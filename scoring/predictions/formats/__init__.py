@@ -2,7 +2,7 @@
 
 from scoring.predictions.files.document import NotPredictionsError
 from scoring.predictions.formats import batches, inspect_ai, lm_eval, plain, simverse, spatialworld
-from scoring.predictions.formats.bystanders import why_no_answers
+from scoring.predictions.formats.bystanders import RUN_SUMMARY, is_named_summary, why_no_answers
 from scoring.predictions.formats.record import Format, Item
 
 TOOL_FORMATS = (  # the first that recognises a record reads it
@@ -23,6 +23,10 @@ TOOL_FORMATS = (  # the first that recognises a record reads it
 
 def format_of(item: Item) -> Format:
     """Raises `NotPredictionsError` for a record of a known kind that holds no answer."""
+    if item.fields.keys() <= plain.OWN_KEYS:  # the usual case, which no tool's format could claim
+        return plain.PLAIN
+    if is_named_summary(item):
+        raise NotPredictionsError(RUN_SUMMARY)
     for candidate in TOOL_FORMATS:
         if candidate.recognises(item):
             return candidate

@@ -25,6 +25,11 @@ SIGNS: dict[str, list[tuple[str, ...]]] = {
 }
 
 
+def is_named_summary(item: Item) -> bool:
+    """SimVerse's summaries can quote parts of results, which must not count as further answers."""
+    return posixpath.basename(item.path) in SUMMARY_NAMES
+
+
 def why_no_answers(item: Item) -> str | None:
     """For a record that no tool's format has claimed."""
     if item.has("epoch", "model_usage", "scores"):  # Inspect's summaries quote the starts of replies
@@ -34,4 +39,4 @@ def why_no_answers(item: Item) -> str | None:
     for reason, signs in SIGNS.items():
         if any(item.has(*keys) for keys in signs):
             return reason
-    return RUN_SUMMARY if posixpath.basename(item.path) in SUMMARY_NAMES else None
+    return None

@@ -27,6 +27,7 @@ from scoring.registry import task_of_record
 from scoring.values import Record, listed, quoted
 
 EPISODE_KEYS = ("actions", "final_state", "success")
+OWN_KEYS = {"task", "id", "reply", "answer", "state", "repeat", "model", "usage", "error"}
 DATASET_KEYS = ("success_conditions", "success_conditions_json", "golden_actions", "golden_actions_json")
 QUESTION_KEYS = ("question", "prompt", "input")
 NEVER_REPLIES = ("answer", "reasoning", "thinking", "error", *EPISODE_KEYS, *GOLD_KEYS)
@@ -102,6 +103,8 @@ def _column_without_reply(item: Item, *, answer_chosen: bool) -> str:
                 f"Beside {quoted(rival)}, 'answer' may be the gold answer. "
                 "Name the column of your model’s replies with 'reply_column'."
             )
+        if not answer_chosen and not item.file.document.container.startswith("JSON"):
+            item.warn("there is no reply column, so 'answer' was scored. Check that it is your model’s.")
         return "answer"
     if item.has("actions"):
         return "actions"

@@ -14,6 +14,12 @@ from scoring.values import Record, as_integer, quoted
 MOST_TOKENS = 2**31 - 1
 FAILURE_TEXTS = ("[LMMS_EVAL_REQUEST_FAILED", "[LMMS_EVAL_BUDGET_EXCEEDED]", "Failed to obtain answer")
 
+_TOKEN_FIELDS = {
+    "prompt_tokens": "input_tokens",
+    "input_tokens": "input_tokens",
+    "completion_tokens": "output_tokens",
+    "output_tokens": "output_tokens",
+}
 _REPEAT_SUFFIX = re.compile(r"(.+)__r([0-9]{1,6})")
 
 
@@ -46,10 +52,11 @@ class Item:
         self.index = file.upload.index
 
     def has(self, *keys: str) -> bool:
-        return all(key in self.fields for key in keys)
+        return keys[0] in self.fields and all(key in self.fields for key in keys)
 
-    def get(self, *path: str | int) -> Any:
-        return dig(self.fields, *path)
+    def get(self, key: str, *path: str | int) -> Any:
+        value = self.fields.get(key)
+        return dig(value, *path) if path else value
 
     def warn(self, message: str) -> None:
         self.file.upload.reading.warn(f"{self.file.document.name}: {message}")
@@ -70,7 +77,7 @@ class Item:
         return next(known, None) or next((name for name in named if not name.isdigit()), None)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Format:
     name: str
     recognises: Callable[[Item], object]
@@ -109,10 +116,7 @@ def tokens(usage: object) -> Record:
     """A usage object's counts, under either of the common pairs of names."""
     if not isinstance(usage, dict):
         return {}
-    return {
-        "input_tokens": count(usage.get("input_tokens", usage.get("prompt_tokens"))),
-        "output_tokens": count(usage.get("output_tokens", usage.get("completion_tokens"))),
-    }
+    return {field: count(usage[key]) for key, field in _TOKEN_FIELDS.items() if key in usage}
 
 
 def replied(reply: str, *, failed: object = False, refused: object = False, cut: object = False) -> Record:
@@ -121,6 +125,6 @@ def replied(reply: str, *, failed: object = False, refused: object = False, cut:
         return {"reply": "", "state": ReplyState.ERROR}
     if refused:
         return {"reply": reply, "state": ReplyState.REFUSED}
-    if cut or reply.rfind("<think>") > reply.rfind("</think>"):
+    if cut or ("<" in reply and reply.rfind("<think>") > reply.rfind("</think>")):
         return {"reply": reply, "state": ReplyState.TRUNCATED}
     return {"reply": reply, "state": ReplyState.COMPLETE}

@@ -98,7 +98,8 @@ def _is_tracker(item: Item) -> bool:
 
 def _read_tracker(item: Item) -> Iterator[Draft]:
     stated = next((item.get(key) for key in ("completed", "status", "result") if item.has(key)), None)
-    success, reason = TRACKER_VERDICTS.get(str(stated).strip().lower()), text(item.get("failure_reason"))
+    word = str(stated).strip().lower() if isinstance(stated, str | int) else ""
+    success, reason = TRACKER_VERDICTS.get(word), text(item.get("failure_reason"))
     if success is None and not reason:  # not run yet
         return
     content = _outcome(_tracked_actions(item, success, reason), success)

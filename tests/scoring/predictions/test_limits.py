@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from scoring.predictions import limits
-from tests.scoring.predictions.uploads import edition, lines, read, refusal, rows_of, workbook, zipped
+from tests.scoring.predictions.uploads import edition, lines, read, refusal, rows_of, tarred, workbook, zipped
 
 LINE = lines({"id": "lamp-000", "reply": "x" * 200})
 
@@ -46,6 +46,10 @@ def test_frames_are_never_unpacked(monkeypatch):
 
 def test_methods_with_no_bound_on_memory_are_refused():
     assert "unusual method" in refusal(zipped({"p.jsonl": LINE}, zipfile.ZIP_BZIP2))
+
+
+def test_a_tars_headers_are_bounded():
+    assert "impossible size" in refusal(tarred({"x" * 5000: LINE}))
 
 
 def test_endless_nesting_is_a_problem():

@@ -33,6 +33,9 @@ SAVED = {
     "json lines": JSONL,
     "no last line end": JSONL.strip(),
     "crlf and blank lines": "\r\n" + JSONL.replace("\n", "\r\n\r\n"),
+    "comments and a fence": f"# run 7\n```json\n{JSONL}```\n",
+    "trailing commas": JSONL.replace("}\n", ",},\n"),
+    "list in a fence": f"// run 7\n```json\n{json.dumps(RECORDS, indent=1)}\n```",
     "cr": JSONL.replace("\n", "\r"),
     "joined files with marks": "".join("\ufeff" + lines(record) for record in RECORDS),
     "utf-16": JSONL.encode("utf-16"),
@@ -181,6 +184,11 @@ def test_an_unknown_table_offers_its_columns():
     assert "'id_column'" in refusal(text, reply_column="GPT said")
     assert replies(text, id_column="Puzzle", reply_column="gpt said") == [("lamp-000", 1, "complete", REPLY)]
     assert "no table has such a column" in refusal(JSONL, reply_column="typo")
+
+
+def test_a_table_of_bare_answers_is_read_with_a_warning():
+    reading = read(table(["id", "answer"], ["lamp-000", GOLD]))
+    assert (reading.rows[0].reply, "'answer' was scored" in reading.warnings[0]) == (GOLD, True)
 
 
 def test_a_table_with_no_header_keeps_its_first_row():

@@ -30,8 +30,10 @@ def test_equal_replies_are_repeats_unless_they_are_one_response():
 
 
 def test_a_run_saved_twice_counts_once():
-    reading = read(lines({"id": ID, "reply": "a"}), table(["id", "reply"], [ID, "a"]))
-    assert (len(reading.rows), reading.dropped[0].reason) == (1, "The file is a copy of upload1.")
+    run = {ID: "a", "lamp-001": "b"}
+    reading = read(run, table(["id", "reply"], *run.items()))
+    assert (len(reading.rows), reading.dropped[0].reason) == (2, "The file is a copy of upload1.")
+    assert len(replies({ID: "a"}, {ID: "a"})) == 2
 
 
 def test_later_rows_fill_gaps_replace_failures_and_repeat():

@@ -82,6 +82,11 @@ def test_a_log_needs_its_folder():
     assert "Upload the run as a zip" in refusal(log(DONE, "success"))
 
 
+def test_a_rerun_of_broken_episodes_may_come_in_its_own_zip():
+    first, second = run(carla001=episode([], None, "API error")), run(carla001=episode(DONE, True))
+    assert [row.claimed for row in rows_of(first, second)] == [True]
+
+
 def test_two_models_runs_are_never_merged():
     both = zipped(
         {

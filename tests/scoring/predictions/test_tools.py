@@ -161,7 +161,7 @@ def test_a_runners_file_names_its_task_and_keeps_its_claim():
             "raw_output": REPLY,
             "evaluation": {"status": "failed"},
         },
-        "model_summary.json": {"accuracy": 1},
+        "model_summary.json": {"results": [samples.runner(ID, "")]},
     }
     unreadable, fallback, renamed, documented = rows = rows_of(zipped(files))
     assert (unreadable.task, unreadable.reply, unreadable.claimed) == ("cube2", "Go north.", True)

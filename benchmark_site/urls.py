@@ -12,7 +12,9 @@ admin.site.login = login_required(admin.site.login)  # type: ignore[method-assig
 handler404 = views.not_found
 
 urlpatterns = [
+    path("", include("tasks_app.insights.urls")),
     path("", include("tasks_app.leaderboards.urls")),
+    path("", include("tasks_app.studies.urls")),
     path("", include("tasks_app.play.urls")),
     path("", include("tasks_app.submissions.urls")),
     path("", include("tasks_app.catalog.urls")),

@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 
 from scoring.statistics import ALPHA, Interval, Vector, wilson
 
+TYPICAL_SHARE = 0.15
+"""Of the variance in passing, what a forecast puts down to who plays, and again to which level."""
+
 
 class Trial(NamedTuple):
     person: Hashable
@@ -45,9 +48,22 @@ def human_rate(trials: Sequence[Trial]) -> HumanRate:
     clusters = min(len(played), len(level_names))
     # Where nothing varies, nothing shows how alike one person's attempts are: count each cluster once.
     worth = min(rate * (1 - rate) / variance, 1 / float(weights @ weights)) if variance > 1e-12 else clusters
-    worth *= (_student_t(max(len(trials) - 1, 1)) / _student_t(max(clusters - 1, 1))) ** 2
     level_weights = dict(zip(level_names, np.bincount(levels, weights).tolist(), strict=True))
-    return HumanRate(rate, wilson(rate * worth, worth), level_weights)
+    return HumanRate(rate, _interval(rate, worth, len(trials), clusters), level_weights)
+
+
+def expected_margin(people: int, levels: int, each: int) -> float:
+    """Half the width of the interval to expect if `people` play `each` of `levels`, at a rate of 50%."""
+    attempts = people * each
+    played = min(levels, attempts)
+    worth = 1 / (TYPICAL_SHARE / people + TYPICAL_SHARE / played + (1 - 2 * TYPICAL_SHARE) / attempts)
+    low, high = _interval(0.5, worth, attempts, min(people, played))
+    return (high - low) / 2
+
+
+def _interval(rate: float, worth: float, attempts: int, clusters: int) -> Interval:
+    worth *= (_student_t(max(attempts - 1, 1)) / _student_t(max(clusters - 1, 1))) ** 2
+    return wilson(rate * worth, worth)
 
 
 def _numbered(names: Sequence[Hashable]) -> tuple[NDArray[np.intp], list[Hashable]]:

@@ -6,6 +6,7 @@ from collections.abc import Set
 
 from django.db.models import QuerySet
 
+import scoring
 from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.catalog.spoilers import level_key
 from tasks_app.play.models import Attempt, Player
@@ -13,6 +14,11 @@ from tasks_app.play.models import Attempt, Player
 
 def baseline_levels(level_set: LevelSet) -> QuerySet[Level]:
     return level_set.levels.filter(unranked_reason="")
+
+
+def stratum_facet(task: scoring.Task) -> str:
+    """The facet that stands for difficulty: the one by which the task's board is split."""
+    return next(iter(task.facets), "")
 
 
 def choose_level(
@@ -23,7 +29,7 @@ def choose_level(
     Ties go to the difficulty of which the player has had least, for its size, and then to chance.
     """
     task = level_set.task
-    facet = next(iter(task.facets), "")
+    facet = stratum_facet(task)
     strata = {
         pk: (slug, facets.get(facet)) for pk, slug, facets in levels.values_list("pk", "slug", "facets")
     }

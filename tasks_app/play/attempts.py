@@ -45,16 +45,20 @@ def start(
     levels: QuerySet[Level] | None = None,
     peers: QuerySet[Attempt] | None = None,
     time_limit: timedelta | None = None,
+    most: int | None = None,
 ) -> Attempt | None:
     """The baseline attempt that the player has under way, or else a new one. None if no level is left.
 
-    A study gives its own `levels`, the `peers` over which to spread them, and a `time_limit`.
+    A study gives its own `levels`, the `peers` over which to spread them, a `time_limit`, and the
+    `most` attempts that one player may make.
     """
     Player.objects.select_for_update(no_key=True).get(pk=player.pk)
     own = player.attempts.filter(mode=Mode.BASELINE, level_set=level_set)
     Attempt.objects.filter(player=player).close_overdue()
     if under_way := own.filter(ending=Ending.OPEN).first():
         return under_way
+    if most is not None and own.count() >= most:
+        return None
     levels = baseline_levels(level_set) if levels is None else levels
     peers = volunteer_attempts(level_set) if peers is None else peers
     if (level_id := choose_level(player, level_set, levels, peers, seen)) is None:
@@ -127,13 +131,12 @@ def _judge(attempt: Attempt, level: Level, answer: object) -> scoring.Verdict:
 
 
 def _end(attempt: Attempt, ending: Ending, seen: Set[str], delay: timedelta) -> None:
-    attempt.finished_at = timezone.now()
+    attempt.finished_at = max(timezone.now(), attempt.started_at)  # two servers' clocks may differ
     elapsed = attempt.finished_at - attempt.started_at
     attempt.delay = min(delay, elapsed)
     taken = elapsed - attempt.delay
-    late = attempt.time_limit is not None and taken > attempt.time_limit + (
-        GRACE if attempt.answer else timedelta()
-    )
+    grace = GRACE if ending == Ending.ANSWERED else timedelta()
+    late = attempt.time_limit is not None and taken > attempt.time_limit + grace
     attempt.ending = Ending.TIMED_OUT if late else ending
     if level_key(attempt.level_set.task_name, attempt.level.slug) in seen:
         attempt.exclusion = Exclusion.SEEN

@@ -32,6 +32,10 @@ class HumanBaseline:
     min_attempts = MIN_ATTEMPTS
 
 
+def is_enough(people: int, attempts: int) -> bool:
+    return people >= MIN_PEOPLE and attempts >= MIN_ATTEMPTS
+
+
 def attempts_stamp(attempts: QuerySet[Attempt]) -> str:
     """Changes whenever the summary of these attempts would."""
     counts = attempts.aggregate(
@@ -39,6 +43,7 @@ def attempts_stamp(attempts: QuerySet[Attempt]) -> str:
         Max("finished_at"),
         finished=Count("finished_at"),
         sound=Count("pk", filter=Q(exclusion="", finished_at__isnull=False)),
+        excluded=Count("pk", filter=~Q(exclusion="")),
         left=Count("pk", filter=Q(finished_at=None) & (Q(deadline__lt=Now()) | Q(ending=Ending.LEFT))),
     )
     return "-".join(map(str, counts.values())).replace(" ", "")
@@ -60,7 +65,7 @@ def summarise(attempts: QuerySet[Attempt]) -> HumanBaseline:
         len(sound) - len(counted),
         len(ended) - len(sound),
     )
-    if people < MIN_PEOPLE or len(counted) < MIN_ATTEMPTS:
+    if not is_enough(people, len(counted)):
         return HumanBaseline(*counts)
     seconds = [attempt.duration.total_seconds() for attempt in answered if attempt.duration is not None]
     return HumanBaseline(

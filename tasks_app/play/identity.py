@@ -1,12 +1,14 @@
 """Who is playing. Nobody needs an account: a browser's session holds its player until one claims it."""
 
 from collections.abc import Callable, Iterable
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.core import signing
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from tasks_app.accounts.models import User
 from tasks_app.catalog.spoilers import level_key, spoiled
@@ -41,10 +43,18 @@ def ensure_player(request: HttpRequest) -> Player:
     if isinstance(request.user, User):
         player, _ = Player.objects.get_or_create(user=request.user)
     else:
-        player = Player.objects.create()
+        player, _ = Player.objects.get_or_create(pk=_anonymous_id(request))
         request.session[OWN_PLAYER] = str(player.pk)
     _expose(player, _seen_in_cookie(request))
     return player
+
+
+def _anonymous_id(request: HttpRequest) -> UUID:
+    """Both posts of a double click come before there is a session, but they share their CSRF cookie."""
+    secret = request.META.get("CSRF_COOKIE")
+    return (
+        UUID(bytes=salted_hmac(OWN_PLAYER, secret, algorithm="sha256").digest()[:16]) if secret else uuid4()
+    )
 
 
 def lend_player(request: HttpRequest, player: Player) -> None:
@@ -71,6 +81,9 @@ def remember_spoilers(get_response: Handler) -> Handler:
         response = get_response(request)
         if OWN_PLAYER in request.session and request.user.is_authenticated:
             current_player(request)  # claim it now, as signing out would end the session that holds it
+        if (seen := _seen_in_cookie(request)) and request.user.is_authenticated:
+            _expose(ensure_player(request), seen)  # for the account's other browsers
+            response.delete_cookie(SEEN_COOKIE)
         if not (keys := spoiled(request)) or response.status_code != 200:
             return response
         if player := ensure_player(request) if request.user.is_authenticated else current_player(request):
@@ -106,19 +119,29 @@ def _expose(player: Player, keys: Iterable[str]) -> None:
 @transaction.atomic
 def _claim(anonymous: Player, user: User) -> None:
     own, _ = Player.objects.select_for_update().get_or_create(user=user)
-    known = set(own.exposures.values_list("level_key", flat=True))
-    known.update(
-        level_key(*level) for level in own.attempts.values_list("level_set__task_name", "level__slug")
-    )
+    _exclude_met(anonymous, by=own)
+    _exclude_met(own, by=anonymous)
     under_way = own.attempts.baseline().filter(ending=Ending.OPEN).values("level_set")
     anonymous.attempts.filter(ending=Ending.OPEN, level_set__in=under_way).update(ending=Ending.LEFT)
-    # One person, then: a level that the account had met does not count again.
-    tried = anonymous.attempts.baseline().values_list("pk", "level_set__task_name", "level__slug")
-    repeated = [pk for pk, task, slug in tried if level_key(task, slug) in known]
-    anonymous.attempts.filter(pk__in=repeated).update(exclusion=Exclusion.SEEN)
     anonymous.attempts.update(player=own)
     anonymous.reports.update(player=own)
-    _expose(own, anonymous.exposures.values_list("level_key", flat=True))
+    anonymous.exposures.exclude(level_key__in=own.exposures.values("level_key")).update(player=own)
     own.consented_at = own.consented_at or anonymous.consented_at
     own.save(update_fields=["consented_at"])
     anonymous.delete()
+
+
+def _exclude_met(player: Player, by: Player) -> None:
+    """The two are one person, so an attempt does not count if the other had met its level before it ended."""
+    level = ("level_set__task_name", "level__slug")
+    met = dict(by.exposures.values_list("level_key", "seen_at"))
+    for task, slug, started_at in by.attempts.values_list(*level, "started_at"):
+        key = level_key(task, slug)
+        met[key] = min(started_at, met.get(key, started_at))
+    now = timezone.now()
+    spoilt = [
+        pk
+        for pk, task, slug, finished_at in player.attempts.baseline().values_list("pk", *level, "finished_at")
+        if (met_at := met.get(level_key(task, slug))) and met_at <= (finished_at or now)
+    ]
+    player.attempts.filter(pk__in=spoilt).update(exclusion=Exclusion.SEEN)

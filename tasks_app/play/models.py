@@ -30,6 +30,7 @@ class Player(models.Model):
     next_url = models.CharField(
         max_length=200, blank=True, help_text="Where to post for the next level, if a study leads the way."
     )
+    gets_feedback = models.BooleanField(default=True, help_text="A study may keep verdicts from its players.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -41,6 +42,7 @@ class Exposure(models.Model):
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="exposures", db_index=False)
     level_key = models.CharField(max_length=160)
+    seen_at = models.DateTimeField(db_default=Now())
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["player", "level_key"], name="one_exposure_per_level")]

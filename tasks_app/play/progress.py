@@ -44,6 +44,7 @@ def practice_solved(player: Player | None) -> dict[int, int]:
 
 def ranking(level_set: LevelSet) -> list[tuple[str, Record]]:
     """By the low end of the interval, so that a few lucky answers do not lead. Leaving counts as failing."""
+    Attempt.objects.close_overdue()
     attempts = Attempt.objects.baseline().filter(
         level_set=level_set, exclusion="", player__user__is_active=True
     )

@@ -61,6 +61,8 @@ def page(request: HttpRequest, pk: UUID) -> HttpResponse:
     }
     if attempt.is_finished:
         spoil(request, level_set.task_name, [level.slug])
+        if not attempt.player.gets_feedback:
+            return render(request, "play/recorded.html", context)
         context |= {
             "level": level,
             "drawing": drawn(level, attempt.answer) if attempt.answer is not None else None,

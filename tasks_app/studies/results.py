@@ -1,0 +1,55 @@
+"""What a study has found so far, and how models did on its levels."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+
+import numpy as np
+
+from tasks_app.play.assignment import baseline_levels
+from tasks_app.play.attempts import play_of
+from tasks_app.play.baseline import HumanBaseline, summarise
+from tasks_app.studies.models import Study
+from tasks_app.submissions.models import Run
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    joined: int
+    finished: int
+    withdrew: int
+    delayed: int
+    """Attempts whose browser said that it had trouble reaching the site, and was given that time back."""
+    human: HumanBaseline
+    models: list[tuple[Run, float]]
+    """Each ranked public run and its rate, best first. Empty where people and models are never paired."""
+
+
+def results_of(study: Study) -> Results:
+    human = summarise(study.attempts)
+    return Results(
+        joined=study.participants.count(),
+        finished=study.participants.finished().count(),
+        withdrew=study.withdrawals.count(),
+        delayed=study.attempts.filter(delay__gt=timedelta()).count(),
+        human=human,
+        models=_model_rates(study, _weights(study, human)) if play_of(study.level_set).comparable else [],
+    )
+
+
+def _weights(study: Study, human: HumanBaseline) -> Mapping[Hashable, float]:
+    """Levels weigh what they do in the people's rate, and all the same until there is one."""
+    if human.figures:
+        return human.figures.level_weights
+    return dict.fromkeys(study.levels.values_list("pk", flat=True), 1)
+
+
+def _model_rates(study: Study, weights: Mapping[Hashable, float]) -> list[tuple[Run, float]]:
+    in_order = [weights.get(pk, 0) for pk in baseline_levels(study.level_set).values_list("pk", flat=True)]
+    runs = Run.objects.published().filter(level_set=study.level_set)
+    rates = [
+        (run, float(np.average(np.nan_to_num(run.scores.passes), weights=in_order)))
+        for run in runs.select_related("submission__owner", "level_set")
+        if run.is_ranked
+    ]
+    return sorted(rates, key=lambda pair: -pair[1])

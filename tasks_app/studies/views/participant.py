@@ -1,0 +1,74 @@
+"""A participant's way through a study: id, consent, tutorial, levels, completion code."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from tasks_app.play.identity import acting_players, lend_player, seen_levels
+from tasks_app.play.models import Ending
+from tasks_app.studies import links, participation
+from tasks_app.studies.forms import IdForm
+from tasks_app.studies.models import Participant, Study
+
+
+@never_cache
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    study = Study.objects.select_related("level_set", "owner").filter(token=token).first()
+    if study is None:
+        raise Http404("There is no such study. Check the link, or ask the researcher who gave it to you.")
+    preview, given = links.is_preview(request.GET), links.id_in(request.GET)
+    form = IdForm({"participant": given} if given and not preview else None)
+    external_id = form.cleaned_data["participant"] if form.is_valid() else None
+    context = {"study": study, "form": form, "external_id": external_id, "preview": preview}
+    try:
+        if external_id and (participant := _admit(request, study, external_id)):
+            lend_player(request, participant.player)
+            return redirect(participant)
+    except participation.NotAdmittedError as refusal:
+        context["refusal"] = str(refusal)
+    return render(request, "studies/join.html", context)
+
+
+def _admit(request: HttpRequest, study: Study, external_id: str) -> Participant | None:
+    """None for a newcomer who may join, but has yet to consent."""
+    if request.POST.get("consent") == "yes":
+        return participation.join(study, external_id, seen_levels(request))
+    if known := study.participants.filter(external_id=external_id).first():
+        return known
+    participation.check_admission(study, external_id, seen_levels(request))
+    return None
+
+
+def _acting(request: HttpRequest, pk: UUID) -> Participant:
+    own = Participant.objects.filter(pk__in=acting_players(request))
+    if participant := own.select_related("player", "study__level_set").filter(pk=pk).first():
+        return participant
+    raise Http404("This browser has no such place in a study. To go on, open the study’s link again.")
+
+
+@never_cache
+def place(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """Where the participant stands. A post leads to their next level."""
+    participant = _acting(request, pk)
+    if request.method == "POST":
+        return redirect(participation.next_attempt(participant, seen_levels(request)) or participant)
+    finished, attempts = participation.has_finished(participant), participant.player.attempts
+    context = {
+        "participant": participant,
+        "study": participant.study,
+        "level_set": participant.study.level_set,
+        "done": attempts.exclude(ending=Ending.OPEN).count(),
+        "under_way": attempts.filter(ending=Ending.OPEN).exists(),
+    }
+    return render(request, "studies/finished.html" if finished else "studies/place.html", context)
+
+
+@never_cache
+def withdraw(request: HttpRequest, pk: UUID) -> HttpResponse:
+    participant = _acting(request, pk)
+    if request.method != "POST":
+        return render(request, "studies/withdraw.html", {"participant": participant})
+    participation.withdraw(participant)
+    return redirect("studies:withdrawn")

@@ -1,0 +1,56 @@
+from playwright.sync_api import expect
+
+from scoring.human import expected_margin
+from tasks_app.studies.models import Study
+from tests.tasks_app.play.visitors import age
+from tests.tasks_app.studies.recruits import make_study
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_a_researcher_plans_a_study_and_sees_the_forecast_change(page, live_server, practice, user):
+    page.goto(f"{live_server}/studies/new/")
+    page.fill("[name=login]", user.username)
+    page.fill("[name=password]", "a long password")
+    page.keyboard.press("Enter")
+
+    forecast = page.locator("#forecast")
+    page.get_by_label("Levels in the study").fill("8")
+    expect(forecast).to_contain_text("Nobody plays a level twice")
+    page.get_by_label("Levels for each participant").fill("4")
+    page.get_by_label("Participants, at most").fill("60")
+    expect(forecast).to_contain_text(f"± {100 * expected_margin(60, 8, 4):.1f} points")
+
+    for label in ("Title", "Consent text", "Completion code"):
+        page.get_by_label(label).fill(f"My {label}")
+    click(page, "Create the study")
+    expect(page.locator("#link")).to_have_text(f"{live_server}{Study.objects.get().join_url}")
+    expect(page.get_by_text("This link only works locally.")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Payment list").click()
+    assert download.value.suggested_filename == "my-title-payments.csv"
+
+
+def test_a_participant_goes_from_the_link_to_the_code_on_a_phone(page, live_server, practice, user, client):
+    client.force_login(user)
+    study = make_study(client, practice)
+    page.set_viewport_size({"width": 375, "height": 667})
+    page.goto(f"{live_server}{study.join_url}")
+    page.get_by_label("Your participant id").fill("lab-7")
+    click(page, "Continue")
+    page.get_by_role("checkbox").check()
+    click(page, "Continue")
+    click(page, "Start")
+    expect(page.locator("#clock")).to_contain_text("left")
+    click(page, "Give up")
+    click(page, "Yes, give up")
+    click(page, "Continue")
+
+    expect(page.locator("#clock")).to_contain_text("left")
+    age(study.attempts.get(ending="open"), study.seconds_each)
+    page.reload()  # the clock has run out, so the page sends what is on the board
+    click(page, "Continue")
+    expect(page.locator("#code")).to_have_text(study.completion_code)
+    assert study.attempts.counted().count() == 2

@@ -1,0 +1,56 @@
+import pytest
+
+from tasks_app.play.models import Attempt, FaultReport
+from tests.tasks_app.play.visitors import Visitor, age, level_set_of
+
+
+def test_practice_is_remembered_and_counts_towards_nothing(visitor, practice):
+    assert visitor.get("/play/practice/lamp/").url == "/play/practice/lamp/lamp-p001/"
+    solution = visitor.send("/play/practice/lamp/lamp-p001/solution/").json()["answer"]
+    for _ in range(2):
+        reply = visitor.send("/play/practice/lamp/lamp-p001/check/", answer=solution)
+        assert reply.json()["status"] == "passed"
+    assert visitor.get("/play/practice/lamp/").url == "/play/practice/lamp/lamp-p002/"
+    assert "1 of 10 solved" in visitor.get("/play/").text
+    assert not Attempt.objects.counted().exists()
+
+
+def test_progress_shows_every_kind_of_attempt(visitor):
+    visitor.play()
+    visitor.play(right=False)
+    visitor.play(after=-60)
+    visitor.give_up(visitor.start())
+    age(visitor.start(), 3600)
+    page = visitor.get("/progress/").text
+    for text in ("1 of 3", "Not solved", "Gave up", ">Left<", "implausibly fast", "Only this browser"):
+        assert text in page
+
+
+def test_the_ranking_holds_signed_in_players_with_enough_attempts(visitor, user, other_user):
+    newcomer, anonymous = Visitor(), Visitor()
+    visitor.sign_in(user)
+    newcomer.sign_in(other_user)
+    for _ in range(4):
+        for each in (visitor, newcomer, anonymous):
+            each.play()
+    anonymous.play()
+    age(visitor.start(), 3600)
+    response = anonymous.get("/baseline/practice/lamp/ranking/")
+    assert [(name, each.passed, each.attempts) for name, each in response.context["ranking"]] == [
+        ("uploader", 4, 5)
+    ]
+
+
+def test_a_fault_report_needs_text_and_reaches_the_staff(visitor, practice, admin_client):
+    url = "/play/practice/lamp/lamp-p001/report/"
+    assert "This field is required" in visitor.post(url, {"text": " "}).text
+    visitor.post(url, {"text": "The bulb is missing."})
+    assert FaultReport.objects.get().level == level_set_of(practice, "lamp").levels.first()
+    assert "The bulb is missing." in admin_client.get("/admin/play/faultreport/").text
+
+
+@pytest.mark.parametrize(
+    "url", ["/baseline/practice/nope/", "/baseline/nope/lamp/", "/play/practice/lamp/nope/report/"]
+)
+def test_what_does_not_exist_is_not_found(visitor, url):
+    assert visitor.get(url).status_code == 404

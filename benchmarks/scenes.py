@@ -54,7 +54,7 @@ CHANGES: dict[str, Change] = {
 
 
 def agreement(reference: Path, reach: float = 1.0) -> Table:
-    """Passes and tries by platform: of the golden sequences, then of those that pass, each broken in six ways."""
+    """Passes and tries by platform: the golden sequences, then those that pass, broken in six ways."""
     passes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     tries: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for level in _levels(reference, reach):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 from scoring.drawing import Drawing
 from scoring.episodes import CannotPlayError, Choice, Guide, Observation
 from scoring.level import Prompt
+from scoring.problems import InputError, Problem
 from scoring.spatialworld.aliases import spoken
 from scoring.spatialworld.episode import Crew, Episode
 from scoring.spatialworld.level import EpisodeLevel
@@ -45,9 +46,8 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
 
     def configured(self, scenes: Mapping[str, Record] | None = None, reach: float = 1.0) -> Self:
         if not 0 < reach <= LONGEST_REACH:
-            raise ValueError(
-                f"The reach must be above 0 and at most {LONGEST_REACH:g} m, not {quoted(reach)}."
-            )
+            message = f"The reach must be above 0 and at most {LONGEST_REACH:g} m, not {quoted(reach)}."
+            raise InputError(Problem(message))
         level = type(self)(self.record)
         level.scenes, level.reach = scenes, float(reach)
         return level

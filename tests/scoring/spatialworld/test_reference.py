@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+import scoring
 from scoring.spatialworld.actions import ActionError, carla, embodiedcity, thor, virtualhome
 from scoring.spatialworld.aliases import thor_names, virtualhome_class
 from scoring.spatialworld.published import GROUP_SIZES, PHYSICAL, PUBLISHED
@@ -19,6 +20,7 @@ DIALECTS = {
     "walker": carla.WALKER,
     "vehicle": carla.VEHICLE,
 }
+SCENE_TASKS = ("ai2thor", "procthor", "virtualhome", "carla")
 DEFECT_KINDS = {
     "malformed-goal": "malformed goal",
     "no-start": "no start pose",
@@ -53,7 +55,14 @@ def episodes():
     return reference_lines("conformance/spatialworld.jsonl")
 
 
-def test_every_episode_gets_the_reference_verdict(data, episodes):
+@pytest.fixture(scope="module")
+def staged():
+    return scoring.load(published(), scenes=reference_path("data/scenes"))
+
+
+@pytest.mark.parametrize("loaded", ["data", "staged"])
+def test_every_episode_gets_the_reference_verdict(request, loaded, episodes):
+    data = request.getfixturevalue(loaded)
     assert episodes
     for line in episodes:
         verdict = data[line["env"]][line["id"]].judge(line["answer"])
@@ -171,3 +180,35 @@ def test_the_published_rows_are_the_authors():
             column = "physical_overall" if group == PHYSICAL else group.lower()
             assert ours.tsr[group] == float(theirs[f"tsr_{column}"])
             assert ours.se[group] == (float(cell) if (cell := theirs[f"se_{column}"]) else None)
+
+
+def test_the_golden_sequences_pass_in_their_scenes_and_need_their_moves(staged):
+    passing = [level for task in SCENE_TASKS for level in staged[task].values() if level.solution()]
+    assert len(passing) >= 525
+    rooted = [
+        level.judge({"actions": kept}).passed
+        for level in passing
+        if level.task.endswith("thor")
+        and (kept := [one for one in level.golden_actions if not one.startswith("Move")])
+        != level.golden_actions
+    ]
+    assert sum(rooted) <= 0.03 * len(rooted)
+
+
+@pytest.mark.parametrize("task", SCENE_TASKS)
+def test_replays_meet_the_goal_exactly_when_the_prototypes_did(staged, task):
+    lines = reference_lines(f"data/scenes/{task}/model-replays.jsonl")
+    assert lines
+    for line in lines:
+        verdict = staged[task][line["task_id"]].judge({"actions": line["actions"]})
+        assert verdict.passed == line["goal_met"], (line["task_id"], line["kind"])
+
+
+def test_two_agents_start_apart_with_the_goal_still_to_meet(staged):
+    for level in [*staged["multi-ai2thor"].values(), *staged["multi-procthor"].values()]:
+        world = level.new_world()
+        assert world.bodies[1].at != world.bodies[2].at
+        assert level.goal.check(world.state()).met is False
+        assert any(world.fork().act(thor.DIALECT.parse(f"Move({way})"), 2) is None for way in thor.MOVES), (
+            level
+        )

@@ -1,0 +1,216 @@
+"""Replaying uploads, and playing step by step."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scoring import CannotPlayError, InputError
+from scoring.drawing import Text
+from scoring.spatialworld.scenes.opendrive import read_town
+from scoring.spatialworld.scenes.record import scene_record
+from scoring.spatialworld.scenes.virtualhome import read_flat
+from tests.scoring.spatialworld import scenes
+from tests.scoring.spatialworld.records import OPEN_FRIDGE, SHUT_FRIDGE, WALK_START, make_level
+from tests.scoring.spatialworld.scenes import OPENING, house, staged, thing
+
+DONE = "EndTask(DONE)"
+OTHER_SCENES = {
+    "carla/Town02": scene_record(read_town(scenes.opendrive(lights=True).encode()), "ours"),
+    "virtualhome/0": scene_record(
+        read_flat(json.dumps(scenes.flat_graph()).encode(), {"fridge": ["CAN_OPEN"]}), "ours"
+    ),
+}
+LEVELS = [
+    *map(staged, ("ai2thor", "procthor", "multi-ai2thor", "multi-procthor", "embodiedcity")),
+    make_level("virtualhome", init={"character_position": [0, 0, 1]}).configured(OTHER_SCENES),
+    make_level("carla").configured(OTHER_SCENES),
+    make_level("carla", executor="vehicle", init={**WALK_START, "initial_location": [9, 2, 0]}).configured(
+        OTHER_SCENES
+    ),
+]
+
+
+def test_actions_alone_are_replayed_at_the_runs_reach():
+    answer = {"actions": ["Move(forward, medium)", *OPENING[1:]]}
+    short, long = (staged(reach=reach).judge(answer) for reach in (1, 1.5))
+    assert (short.status, short.evidence, short.detail["failed_steps"]) == ("failed", "approximate", [2])
+    assert (long.status, long.detail["reach"], long.detail["scene_digest"]) == (
+        "passed",
+        1.5,
+        scenes.KITCHEN["digest"],
+    )
+
+
+@pytest.mark.parametrize("reach", [0, 99, float("nan")])
+def test_a_senseless_reach_is_refused(reach):
+    with pytest.raises(InputError, match="The reach must be"):
+        staged(reach=reach)
+
+
+def test_a_frame_has_a_region_for_what_can_be_clicked():
+    seen = staged().observe(OPENING[:1])
+    assert [region.id for region in seen.frame.regions] == [one.id for one in seen.objects] == ["Fridge"]
+
+
+def test_init_actions_run_first_and_cost_nothing():
+    level = staged(init={"actions": ["nonsense", "MoveAhead(1)", "Done"]})
+    assert level.judge({"actions": OPENING[1:]}).detail["steps"] == 2
+    assert level.judge({"actions": OPENING[1:]}).passed
+
+
+@pytest.mark.parametrize(
+    ("level", "missing"),
+    [
+        (make_level("ai2thor"), "ai2thor/FloorPlan3 is not loaded"),
+        (make_level("virtualhome").configured(OTHER_SCENES), "no start pose"),
+        (make_level("ai2thor").configured({"ai2thor/FloorPlan3": {"format": 2}}), "its format is 2"),
+    ],
+)
+def test_a_level_says_what_it_lacks(level, missing):
+    verdict = level.judge({"actions": [DONE]})
+    assert (verdict.status, level.calibrated(), level.pictures()) == ("unscorable", None, [])
+    assert missing in verdict.reason
+    with pytest.raises(CannotPlayError, match=missing):
+        level.observe([])
+
+
+def test_scenes_are_asked_for_only_when_needed_and_once():
+    asked = []
+
+    class Spy(dict):
+        def get(self, key):
+            asked.append(key)
+            return scenes.KITCHEN
+
+    level = make_level("ai2thor").configured(Spy())
+    level.facts(), level.public_fields(), level.agent_prompt
+    assert not asked
+    level.observe([]), level.judge({"actions": OPENING})
+    assert asked == [level.scene_key]
+
+
+@pytest.mark.parametrize(
+    ("actions", "claim", "passed", "agrees"),
+    [
+        (OPENING, {"success": True}, True, True),
+        (OPENING, {"success": False}, False, False),
+        (OPENING, {"final_state": SHUT_FRIDGE}, False, False),
+        ([DONE], {"final_state": OPEN_FRIDGE}, True, False),
+        (["Manipulate(Fridge, pull)", DONE], {"success": True}, True, None),
+        (OPENING[:2], {"success": True}, False, None),
+    ],
+)
+def test_the_replay_cross_checks_and_never_overrules(actions, claim, passed, agrees):
+    verdict = staged().judge({"actions": actions, **claim})
+    assert (verdict.passed, verdict.detail.get("replay_agrees")) == (passed, agrees)
+    assert ("our replay" in verdict.reason) == (agrees is not None)
+
+
+def test_a_miss_that_may_rest_on_physics_is_not_scored():
+    assert staged().judge({"actions": ["Manipulate(Fridge, pull)", DONE]}).errors == ["unsupported_action"]
+
+
+def test_calibration_needs_golden_actions_that_pass_and_matter():
+    assert staged().calibrated() is True
+    assert staged(reach=0.5).calibrated() is False
+    assert staged(init=["MoveAhead(1)", "OpenObject(Fridge)"]).calibrated() is False
+    assert staged("multi-ai2thor").calibrated() is None
+
+
+def test_an_episode_is_played_to_its_verdict():
+    level = staged()
+    shut, opened = (level.observe(OPENING[:count], frame=False) for count in (1, 2))
+    assert [(one.id, [choice.action for choice in one.choices]) for one in shut.objects] == [
+        ("Fridge", [OPENING[1]])
+    ]
+    assert "egg" not in repr(shut).lower()
+    assert [one.label for one in opened.objects] == ["fridge", "egg"]
+    assert (opened.ended, opened.frame, opened.steps_left) == (False, None, {1: level.budget - 2})
+    assert level.observe([*OPENING[:2], "Pick(Egg)"]).held == ["egg"]
+    end = level.observe(["Dance", *OPENING, "Rotate(left)"])
+    assert [step.taken for step in end.steps] == [False, True, True, True, False]
+    assert (end.verdict.passed, end.answer, end.moves) == (True, {"actions": OPENING}, [])
+
+
+def test_the_budget_ends_an_episode():
+    seen = staged().observe(["Rotate(left)"] * 99)
+    assert (seen.steps_used, seen.verdict.errors) == (seen.budget, ["over_budget"])
+
+
+def test_a_click_is_offered_only_on_the_object_that_it_would_act_on():
+    mugs = thing("Mug|far", (0.3, 1.2, 0.9), "pickupable"), thing("Mug|near", can="pickupable")
+    level = make_level("ai2thor").configured({"ai2thor/FloorPlan3": scene_record(house(*mugs), "ours")})
+    assert {one.id: len(one.choices) for one in level.observe([]).objects} == {"Mug|far": 0, "Mug|near": 1}
+
+
+def test_either_ai2thor_agent_may_act_and_be_looked_through():
+    level = staged("multi-ai2thor", reach=1.1)
+    assert (level.observe([]).may_act, level.observe([]).objects) == ([1, 2], [])
+    assert level.observe([], agent=2).objects
+    assert level.observe([{"agent": 2, "action": OPENING[1]}, {"agent": 1, "action": DONE}]).verdict.passed
+
+
+def test_procthor_agents_alternate_and_a_wrong_done_retires_only_one():
+    level = staged("multi-procthor")
+    assert not level.observe([{"agent": 2, "action": "Rotate(left)"}]).steps[0].taken
+    alone = level.observe([DONE, "Move(forward)"])
+    assert (alone.may_act, alone.steps[0].worked, alone.ended) == ([2], False, False)
+    assert level.observe([DONE, "Move(forward)", *OPENING[1:]]).verdict.passed
+
+
+def test_the_drone_takes_unified_actions_and_answers_in_its_own():
+    level = make_level("embodiedcity")
+    seen = level.observe(["Move(forward, large)", "Pick(Mug)", "Move(up, large)", DONE])
+    assert seen.verdict.passed
+    assert seen.answer == level.golden_answer() == level.observe(level.golden_actions).answer
+
+
+@pytest.mark.parametrize("level", LEVELS, ids=repr)
+def test_every_move_on_offer_is_taken_and_has_its_own_key(level):
+    moves = level.observe([]).moves
+    keys = [move.key for move in moves if move.key]
+    assert len(set(keys)) == len(keys)
+    assert all(level.observe([move.action]).steps[0].taken for move in moves)
+    assert level.observe([level.action_in(level.agent_prompt.system)]).steps_used == 1
+    assert level.instruction in level.agent_prompt.user
+    assert [met for _, met in level.guide([]).checklist] == [False]
+
+
+def test_only_the_practice_map_shows_where_the_goals_objects_are():
+    level = staged(success_conditions=[{"type": "object_in_hand", "object_type": "Egg"}])
+
+    def words(drawing):
+        return [shape.text for shape in drawing.shapes if isinstance(shape, Text)]
+
+    assert "egg" in words(level.guide([]).map)
+    assert "egg" not in words(level.cover())
+    assert "1 failed" in level.draw_answer({"actions": ["Pick(Egg)", DONE]}).description
+
+
+SIZES = st.sampled_from(["1e308", "-1e308", "199", "-7", "1e-320", "0", "45", "large", "\x00"])
+FORMS = [
+    "Move(forward, {})",
+    "Rotate(left, {})",
+    "Tilt(up, {})",
+    "Nudge(distance={})",
+    "Pick({})",
+    "Place(Egg, {})",
+]
+JSON = st.recursive(
+    st.none() | st.integers() | st.floats() | st.text(max_size=5) | st.sampled_from(OPENING),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["agent", "action"]), inner),
+    max_leaves=4,
+)
+
+
+@pytest.mark.parametrize("level", LEVELS, ids=repr)
+@settings(max_examples=40, deadline=None)
+@given(st.lists(st.builds(str.format, st.sampled_from(FORMS), SIZES) | JSON, max_size=8))
+def test_any_actions_are_played_without_a_fault_and_judged_alike_when_uploaded(level, actions):
+    seen = level.observe([*actions, DONE, DONE])
+    assert not level.judge({"actions": [*actions, DONE]}).is_fault
+    assert seen.verdict.status in ("passed", "failed")
+    assert level.judge(json.loads(json.dumps(seen.answer, allow_nan=False))) == seen.verdict
+    assert level.draw_answer(seen.answer)

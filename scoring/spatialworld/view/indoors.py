@@ -120,9 +120,8 @@ class _Scene:
         holder = min(parents, key=lambda parent: sum(parent.box.size))
         shift = self._shift(holder, depth + 1)
         if self._furnishing.has_moved(thing) and kind_of(holder) not in SHELL:
-            return np.array([0, -drop_onto(self._furnishing.mesh(holder), thing), 0]) + (
-                0 if shift is None else shift
-            )
+            drop = np.array([0, -drop_onto(self._furnishing.mesh(holder), thing), 0])
+            return drop if shift is None else drop + shift
         return shift
 
 

@@ -129,7 +129,7 @@ def _rows(camera: Pinhole, corners: Array) -> Array:
 
 def _looks(camera: Pinhole, planes: Array, paints: NDArray[np.uint8]) -> Array:
     """Each face's lit colour, its finish, and its normal on the camera's side."""
-    normals = multiplied(planes, -np.linalg.inv(camera.rays()).T)
+    normals = multiplied(planes, -camera.project(np.eye(3) + camera.eye).T)
     normals /= np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None] + 1e-12
     brightness = 0.9 + (normals * SUN + np.abs(normals) * SKYLIGHT).sum(axis=1)
     brightness[paints[:, 3] == Finish.GLOWING] = 1.0

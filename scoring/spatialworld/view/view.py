@@ -53,7 +53,7 @@ class Pinhole:
 
     def rays(self) -> Array:
         """The matrix that takes (column, row, 1) to the step in the world for each metre of depth."""
-        return np.linalg.inv(self.project(np.eye(3) + self.eye))
+        return np.linalg.inv(self.project(np.eye(3) + self.eye)).astype(np.float64)
 
     def cropped(self, window: Rectangle) -> "Pinhole":
         left, top, right, bottom = window

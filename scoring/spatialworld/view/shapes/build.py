@@ -46,7 +46,7 @@ def _without(part: Part, hole: Hole) -> Iterator[Part]:
         low, high = spans[axis]
         for rest in ((low, start), (end, high)):
             if rest[1] - rest[0] > SLIVER:
-                x, y, z = *spans[:axis], rest, *spans[axis + 1 :]
+                x, y, z = (rest if other == axis else span for other, span in enumerate(spans))
                 yield part._replace(x=x, y=y, z=z)
         spans[axis] = max(low, start), min(high, end)
 
@@ -75,7 +75,7 @@ def _cracks(mesh: Mesh) -> Mesh:
     along, across = mesh.corners[:, 1] - origins, mesh.corners[:, 3] - origins
     normals = np.cross(along, across)
     areas = np.linalg.norm(normals, axis=1)
-    star = np.array([[(0.47, 0.5), (0.5, 0.53), tip, tip] for tip in _CRACK_TIPS])
+    star = np.array([[(0.46, 0.48), (0.51, 0.54), tip, tip] for tip in _CRACK_TIPS])
     cracks = [
         origins[face] + star @ [along[face], across[face]] + normals[face] * lift / (areas[face] + 1e-12)
         for face in np.argsort(-areas, kind="stable")[:6]

@@ -3,6 +3,7 @@
 from scoring.benchmarks import SIMVERSE
 from scoring.lamp.generate import generate
 from scoring.lamp.level import LampLevel
+from scoring.lamp.play import PLAY
 from scoring.lamp.rules import RULES, write_answer
 from scoring.lamp.solve import aimed_pose, find_pose, random_pose
 from scoring.task import Baseline, Practice, Task
@@ -21,6 +22,7 @@ TASK = Task(
     score_meaning="1 for a pass, else 0",
     chance="a random pose",
     caveat="A few hundred random tries solve a typical level, so a model that runs code can solve all.",
+    play=PLAY,
     practice=Practice(
         version=1,
         count=100,

@@ -20,7 +20,8 @@ class LampLevel(Puzzle):
         super().__init__(record)
         self.arm = _read_arm(record)
         initial = record["arm"].get("initialAngles") or [0] * len(self.arm.lengths)
-        self.start = self.arm.pose([required_number(angle, "initialAngles") for angle in initial])
+        self.start_angles = [required_number(angle, "initialAngles") for angle in initial]
+        self.start = self.arm.pose(self.start_angles)
 
     def apply_rules(self, answer: object) -> Verdict:
         return rules.judge(self.arm, answer)

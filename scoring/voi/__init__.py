@@ -5,6 +5,7 @@ from scoring.task import Baseline, Practice, Task
 from scoring.voi.generate import generate
 from scoring.voi.level import VoiLevel
 from scoring.voi.pieces import Placement
+from scoring.voi.play import PLAY
 from scoring.voi.rules import RULES, write_answer
 
 TASK = Task(
@@ -25,6 +26,7 @@ TASK = Task(
         "two slanted edges, so a pass rate can be a little higher than that scorer’s."
     ),
     cost_ms=0.1,
+    play=PLAY,
     practice=Practice(
         version=1,
         count=100,

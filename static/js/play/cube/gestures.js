@@ -17,11 +17,17 @@ function follow(press, moved, ended) {
   on("pointercancel", () => end(null));
 }
 
+/** Even where nothing may scroll, Chrome takes a quick stroke for a fling, and spends the next tap on stopping it. */
+function preventFlings(element, enabled = () => true) {
+  element.addEventListener("touchmove", (event) => event.cancelable && enabled() && event.preventDefault(), { passive: false });
+}
+
 const isMainPress = (event) => event.isPrimary && event.button === 0;
 const offset = (from, to) => [to.clientX - from.clientX, to.clientY - from.clientY];
 
 /** One call of `swiped` for each stroke, with its step across and down the screen. */
 export function onSwipe(element, swiped) {
+  preventFlings(element);
   element.addEventListener("pointerdown", (press) => {
     if (!isMainPress(press)) return;
     let counted = false;
@@ -40,6 +46,7 @@ export function onSwipe(element, swiped) {
  */
 export function onTileDrag(source, { targets, dropped, clicked, enabled = () => true }) {
   let dragged = false;
+  preventFlings(source, () => dragged);
   // A click made by a key has no press before it, and a `detail` of 0.
   source.addEventListener("click", (event) => (dragged && event.detail) || clicked(event));
   source.addEventListener("pointerdown", (press) => {

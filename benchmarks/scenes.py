@@ -32,9 +32,18 @@ def _dropping_moves(how_many: Callable[[int], int]) -> Change:
     return change
 
 
-def _reverse_turns(_level: EpisodeLevel, actions: list[str]) -> list[str]:
+def _reverse_turns(level: EpisodeLevel, actions: list[str]) -> list[str]:
+    """A sequence that only ever turns about is left as it is, since reversing its turns breaks nothing."""
     other = {"Left": "Right", "Right": "Left"}
     turn = re.compile("(Rotate|Turn)(Left|Right)")
+    heading, differs = 0.0, False
+    for action in map(level.read_action, actions[:-1]):
+        if found := turn.search(action.name):
+            heading += (action.degrees or 90) * (1 if found[2] == "Right" else -1)
+        else:
+            differs |= heading % 180 != 0
+    if not differs and heading % 180 == 0:
+        return actions
     return [turn.sub(lambda found: found[1] + other[found[2]], action) for action in actions]
 
 

@@ -34,6 +34,8 @@ class Reachable:
     """An object that is held or within reach. The frame's region for it has the same id."""
 
     id: str
+    type: str
+    """As actions spell it."""
     label: str
     held: bool
     choices: list[Choice]

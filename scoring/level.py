@@ -139,6 +139,11 @@ class Level(ABC):
         """An answer that passes, if we know one."""
         return None
 
+    def repeats_reference(self, answer: object) -> bool:
+        """Whether an answer is exactly the published one, although the level has many solutions."""
+        golden = self.golden_actions
+        return bool(golden) and isinstance(answer, dict) and answer.get("actions") == golden
+
     def draw_answer(self, answer: object) -> Drawing | None:
         """An answer drawn on the problem, showing where it missed. May raise `InvalidAnswerError`."""
         return None

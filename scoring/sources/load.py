@@ -15,6 +15,10 @@ from scoring.spatialworld.scenes.load import load_scenes
 from scoring.values import Record
 
 
+class NoLevelsError(InputError):
+    """The source was read, and holds no levels."""
+
+
 def load(
     path: str | os.PathLike[str],
     scenes: str | os.PathLike[str] | Mapping[str, Record] | None = None,
@@ -45,5 +49,5 @@ def _read_levels(path: str | os.PathLike[str]) -> Dataset:
     spatialworld.read_into(data)
     if not data:
         message = "No SimVerse or SpatialWorld levels are here. Give a dataset’s folder, zip or JSONL file."
-        raise InputError(Problem(" ".join([message, *data.notes]), str(path)))
+        raise NoLevelsError(Problem(" ".join([message, *data.notes]), str(path)))
     return data

@@ -47,6 +47,7 @@ class Controls:
         return [
             Reachable(
                 thing.id,
+                thing.type,
                 spoken(thing.type),
                 thing.id in world.body.held,
                 [one for one in self._uses(world, thing) if _works_on(world, thing, read_action(one.action))],
@@ -102,7 +103,7 @@ def _turns(**angles: int) -> Iterator[Choice]:
             yield Choice(f"Turn {side} {degrees}°", f"Rotate({side}, {size})", "turn", key)
 
 
-_LABELS = "An action names a type of object, spelt as in the list of what is in reach, and takes the nearest."
+_LABELS = "An action names a type of object, and takes the nearest one in reach."
 _MARKER = "The goal is marked in the picture."
 
 THOR = Controls(
@@ -122,6 +123,7 @@ THOR = Controls(
         "Place(Type) drops what you hold.",
         "ChangeState(Type, open|close|on|off|clean|dirty|sliced|broken|cooked|empty|used_up) needs no tool.",
         "ChangeState(Type, filled, water|coffee|wine) fills a vessel.",
+        "Spell a type without spaces, each word with a capital: CoffeeMachine, TVStand, BreadSliced.",
         f"You can use only what is in view and within {{reach:g}} m. {_LABELS}",
     ),
     _thor_placings,
@@ -134,6 +136,7 @@ VIRTUALHOME = Controls(
         "Rotate(left|right, small|large) turns by 30° or 90°. Tilt(up|down) moves the camera by 30°.",
         "Pick(type) takes an object into one of your two hands. Place(type, receptacle, on|in) puts it down.",
         "ChangeState(type, open|close|on|off) works a door or a switch.",
+        "Spell a type in lower case without spaces: coffeetable, lightswitch.",
         f"You can use only what is close and in view. {_LABELS} From then on, the type means that object.",
     ),
     _virtualhome_placings,

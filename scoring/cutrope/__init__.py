@@ -3,6 +3,7 @@
 from scoring.benchmarks import SIMVERSE
 from scoring.cutrope.engine.masses import load_kernels
 from scoring.cutrope.level import LAYOUT_FIELD, CutropeLevel
+from scoring.cutrope.play import PLAY
 from scoring.cutrope.practice import baselines
 from scoring.cutrope.practice.generate import STORED_COUNT, generate
 from scoring.cutrope.rules import RULES, write_answer
@@ -24,6 +25,7 @@ TASK = Task(
     cost_ms=8,
     warm_up=load_kernels,
     viewer="cutrope-replay",
+    play=PLAY,
     practice=Practice(
         version=1,
         count=STORED_COUNT,

@@ -5,7 +5,7 @@ values hides the thing. A figure's values are its sprite, x, y and turn. A rope'
 its points. Each number is sent as its difference from the same place in the entry before, which is short.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import chain, pairwise, repeat
 from operator import sub
 
@@ -45,17 +45,18 @@ class Tracks:
 class Recorder:
     """Shown a world after each frame, it keeps what changed."""
 
-    def __init__(self, world: World) -> None:
-        self._view = View.of(world)
+    def __init__(self, view: View, layers: Iterable[Layer] = Layer) -> None:
+        self._view = view
         self._sprites: dict[Sprite, int] = {}
-        self._layers = {layer: Tracks() for layer in Layer}
+        self._layers = {layer: Tracks() for layer in layers}
         self._gauges = Tracks()
 
     def add(self, world: World) -> None:
-        now: dict[Layer, dict[Hashable, Values]] = {layer: {} for layer in Layer}
+        now: dict[Layer, dict[Hashable, Values]] = {layer: {} for layer in self._layers}
         for owner, layer, sprite, (x, y), turn in figures(world):
-            number = self._sprites.setdefault(sprite, len(self._sprites))
-            now[layer][owner, sprite.paint] = [number, round(x), round(y), round(turn % 360)]
+            if layer in now:
+                number = self._sprites.setdefault(sprite, len(self._sprites))
+                now[layer][owner, sprite.paint] = [number, round(x), round(y), round(turn % 360)]
         for owner, points, cut in strands(world):
             now[Layer.ROPES][owner] = [int(cut), *(round(value) for point in points for value in point)]
         for layer, tracks in self._layers.items():
@@ -77,7 +78,7 @@ class Recorder:
 
 def record(layout: Record, script: str) -> Record:
     run = Run(layout, read_commands(script))
-    recorder = Recorder(run.world)
+    recorder = Recorder(View.of(run.world))
     for world in run.frames():
         recorder.add(world)
     started, finished = iter(run.script.started_in), iter(run.script.finished_in)

@@ -7,6 +7,7 @@ from scoring.cutrope.engine.stars import MOST_STARS
 from scoring.cutrope.engine.units import FRAME_RATE, TIME_LIMIT
 from scoring.cutrope.run import Run
 from scoring.cutrope.script import BadScriptError, Command, parse_script
+from scoring.cutrope.script.words import trimmed
 from scoring.values import Record, counted, quoted
 from scoring.verdict import InvalidAnswerError, Status, Verdict
 
@@ -19,6 +20,9 @@ RULES = (
 
 LONGEST_SCRIPT = 200_000
 """Characters: room for a long command in every frame of a run."""
+GHOST_TAP = "tap_ghost"
+MOST_GHOST_TAPS = 100
+"""No other action can add objects without end, and each that is added slows every later frame."""
 FAULTS_SPELT_OUT = 3
 NOT_RUN: Record = {"won": False, "stars": 0, "frames": 0}
 
@@ -83,6 +87,9 @@ def read_script(answer: object) -> str:
     if len(script) > LONGEST_SCRIPT:
         reason = f"The script has {len(script):,} characters; the limit is {LONGEST_SCRIPT:,}."
         raise _refusal("script_too_long", reason)
+    if (taps := _count_ghost_taps(script)) > MOST_GHOST_TAPS:
+        reason = f"The script has {taps:,} {GHOST_TAP} commands; the limit is {MOST_GHOST_TAPS}."
+        raise _refusal("too_many_ghost_taps", reason)
     if not _is_probability(confidence := answer.get("confidence", 0)):
         reason = f"'confidence' must be a number from 0 to 1, not {quoted(confidence)}."
         raise _refusal("confidence_out_of_range", reason)
@@ -105,6 +112,10 @@ def _joined(commands: object) -> str:
     # An item that is not text can only be a bad line, however it is spelt.
     lines = (item.strip() if isinstance(item, str) else quoted(item) for item in commands)
     return "\n".join(filter(None, lines))
+
+
+def _count_ghost_taps(script: str) -> int:
+    return sum(trimmed(line).startswith(GHOST_TAP) for line in script.split("\n"))
 
 
 def _is_probability(value: object) -> bool:

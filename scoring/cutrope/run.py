@@ -27,6 +27,11 @@ class Run:
         """How the run ended, once it is over."""
         return self.world.ending or Ending.TIMEOUT
 
+    @property
+    def has_candy(self) -> bool:
+        """With no candy in play and no halves about to merge, nothing can collect a star, win or fail."""
+        return bool(self.world.pieces) or self.world.gap is not None
+
     def step(self) -> None:
         frame.advance(self.world)
         self.script.act()
@@ -39,14 +44,9 @@ class Run:
             yield self.world
 
     def finish(self) -> "Run":
-        """Run to the end, for the result alone.
-
-        With no candy in play and no halves about to merge, nothing can collect a star, win or fail, so
-        only the timer of the report is run from then on.
-        """
-        world = self.world
-        while (world.pieces or world.gap is not None) and not self.is_over:
+        """Run to the end, for the result alone: once the candy has gone, only the report's timer runs."""
+        while self.has_candy and not self.is_over:
             self.step()
         while not self.is_over:
-            frame.wait(world)
+            frame.wait(self.world)
         return self

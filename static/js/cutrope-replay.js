@@ -1,6 +1,6 @@
 // <cutrope-replay src="URL"> plays the frames that the server recorded for a script.
 
-import { html } from "./cutrope/dom.js";
+import { html } from "./play/dom.js";
 import { Player } from "./cutrope/player.js";
 
 class CutropeReplay extends HTMLElement {

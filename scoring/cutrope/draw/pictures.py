@@ -44,6 +44,10 @@ class Trails:
             elif distance(self._open[piece][-1], piece.at) >= SHORTEST_STEP:
                 self._open[piece].append(piece.at)
 
+    def nearest_to(self, goal: Point) -> Point | None:
+        points = (point for line in self._lines for point in line)
+        return min(points, key=lambda point: distance(point, goal), default=None)
+
     def shapes(self, *, width: float) -> list[Shape]:
         return [Line(line, stroke="pink", stroke_width=width) for line in self._lines if len(line) > 1]
 
@@ -90,6 +94,22 @@ def answer(layout: Record, script: str) -> Drawing:
         f"and {'reaches' if world.eaten_in else 'misses'} the target"
     )
     return View.of(world).drawing([*opening, *trails.shapes(width=4), *rings, *_markers(fired)], description)
+
+
+def aftermath(layout: Record, script: str) -> list[Shape]:
+    """To lay over a run's last frame: the candy's path and, after a miss, where it came nearest."""
+    run, trails = Run(layout, read_commands(script)), Trails()
+    for world in run.frames():
+        trails.extend(world)
+    shapes, target = trails.shapes(width=4), run.world.target.at
+    if run.world.eaten_in or not (nearest := trails.nearest_to(target)):
+        return shapes
+    return [
+        *shapes,
+        Line([nearest, target], stroke="bad", stroke_width=4, dashed=True),
+        Circle(nearest, 31, stroke="bad", stroke_width=5),
+        Group(art.badge("nearest", "bad"), at=plus(nearest, (0, -60)), scale=1.3),
+    ]
 
 
 def _markers(fired: Sequence[tuple[int, Point]]) -> Iterator[Shape]:

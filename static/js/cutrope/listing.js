@@ -1,6 +1,6 @@
 // The script, with the command that is waiting or acting marked, and a way to jump to each that fired.
 
-import { html } from "./dom.js";
+import { html } from "../play/dom.js";
 
 export class Listing {
   #commands;

@@ -1,9 +1,10 @@
 // One replay: its picture, controls and script, all following one playhead.
 
-import { html } from "./dom.js";
+import { html } from "../play/dom.js";
 import { Listing } from "./listing.js";
 import { Playhead } from "./playhead.js";
 import { Stage } from "./stage.js";
+import { write } from "./text.js";
 import { Track } from "./track.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
@@ -97,11 +98,6 @@ export class Player {
     write(this.#gauges.Stars, String(this.#stars.at(frame)[0]));
     write(this.#gauges.Candy, describePlaces(this.#candy.at(frame)));
   }
-}
-
-/** Unchanged text is left alone, so that a click in progress and a screen reader are not disturbed. */
-function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
 }
 
 function describePlaces(coordinates) {

@@ -1,6 +1,6 @@
 // The picture. The server sends the artwork and every position; this only puts them in place.
 
-import { svg } from "./dom.js";
+import { svg } from "../play/dom.js";
 import { Track } from "./track.js";
 
 const SHEET_STYLE = ["fill", "font-family", "stroke-linecap", "stroke-linejoin"];

@@ -31,6 +31,13 @@ def after(frames, source, script=""):
     return run.world
 
 
+def moves_of(source, script):
+    """Each action that a script begins, with its frame."""
+    run, lines = start(source, script).finish(), script.split("\n")
+    begun = zip(run.script.started_in, run.script.commands, strict=False)
+    return [(frame, lines[command.line - 1].partition(" when ")[0]) for frame, command in begun]
+
+
 def wait(frames):
     """A line that fills so many frames and does nothing."""
     return f"activate_pump 99 times {frames} every 0.01"

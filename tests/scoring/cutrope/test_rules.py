@@ -46,6 +46,15 @@ def test_a_timeout_names_the_line_that_held_things_up(line, state):
     assert verdict.reason == f"The 30 seconds ran out while line 2 was still {state}."
 
 
+def test_taps_on_ghosts_are_limited():
+    haunted = level(layout(CANDY, GRAB, TARGET, thing(Kind.GHOST, 20, 20, bubble=True)))
+    taps = ["# tap_ghost 0", *["\ufefftap_ghost 0"] * 100]
+    assert haunted.judge({"commands": [*taps, "cut_rope 0"]}).passed
+    verdict = haunted.judge({"commands": [*taps, "tap_ghost 0"]})
+    assert (verdict.status, verdict.errors) == ("invalid_output", ["too_many_ghost_taps"])
+    assert verdict.reason == "The script has 101 tap_ghost commands; the limit is 100."
+
+
 def test_a_win_must_be_reported_within_the_limit():
     fall = start(DROP, f"{wait(1600)}\ncut_rope 0").finish().world.eaten_in - 1600
     in_time, late = (level(DROP).judge({"commands": [wait(n - fall), "cut_rope 0"]}) for n in (1764, 1765))

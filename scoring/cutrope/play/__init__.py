@@ -1,0 +1,29 @@
+"""How people play cutrope: the server simulates, and the browser shows a short reel of frames at a time."""
+
+from scoring.cutrope.play import reels
+from scoring.cutrope.play.log import read_log, write_script
+from scoring.cutrope.rules import write_answer
+from scoring.play import Play, Steps
+
+_HOW = (
+    "Get the candy into the creature’s mouth within 30 seconds. Stars on the way raise your score.",
+    "Swipe across a rope to cut it. Tap the candy’s bubble, a pump or a gravity switch. "
+    "Drag a peg along its rail.",
+    "With a keyboard, Space starts, and each thing shows its key.",
+    "A moving star can only be collected at its dashed ring.",
+)
+
+PLAY = Play(
+    element="cutrope-player",
+    setup=reels.setup,
+    preview=reels.whole,
+    steps=Steps(
+        view=reels.upcoming,
+        answer=lambda level, log: write_answer(write_script(reels.start_of(level), read_log(log).moves)),
+    ),
+    tutorial=(*_HOW, "Space pauses, Undo goes back to just before your last move, and Slow gives you time."),
+    baseline_tutorial=(*_HOW, "Look for as long as you like, then tap to start. You have one run."),
+    label="live play",
+    comparable=False,
+    fastest_seconds=1,
+)

@@ -18,7 +18,7 @@ def draw_levels(level_set: LevelSet, count: int, seed: int) -> list[int]:
     for pk, facets in baseline_levels(level_set).values_list("pk", "facets"):
         strata[facets.get(facet)].append(pk)
     # Each stratum's levels are spaced evenly from 0 to 1, so any first few are in proportion.
-    turns = {}
+    turns: dict[int, tuple[float, float]] = {}
     for levels in strata.values():
         random.shuffle(levels)
         turns |= {pk: ((place + 0.5) / len(levels), random.random()) for place, pk in enumerate(levels)}

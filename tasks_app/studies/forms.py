@@ -5,6 +5,7 @@ from django.db import transaction
 
 from tasks_app.accounts.models import User
 from tasks_app.catalog.selectors import current_versions
+from tasks_app.play.assignment import baseline_levels
 from tasks_app.studies.design import Plan, draw_levels
 from tasks_app.studies.models import MAX_ID_LENGTH, Study
 
@@ -27,26 +28,26 @@ class PlanForm(_ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.playable = [
-            level_set
+        self.sizes = {
+            level_set: size
             for version in current_versions()
+            if not version.edition.sealed  # results hold single verdicts, which a sealed edition hides
             for level_set in version.tasks
-            if level_set.task.play and level_set.ranked_count
-        ]
+            if level_set.task.play and (size := baseline_levels(level_set).count())
+        }
         task: Any = self.fields["level_set"]
-        task.queryset = task.queryset.filter(pk__in=[level_set.pk for level_set in self.playable])
+        task.queryset = task.queryset.filter(pk__in=[level_set.pk for level_set in self.sizes])
         task.choices = [
-            (each.pk, f"{each.edition}: {each.task.title} ({each.ranked_count} levels)")
-            for each in self.playable
+            (each.pk, f"{each.edition}: {each.task.title} ({size} levels)")
+            for each, size in self.sizes.items()
         ]
-        if self.playable:
-            first = self.playable[0]
-            self.initial |= {"level_set": first.pk, "level_count": min(USUAL_LEVEL_COUNT, first.ranked_count)}
+        if first := next(iter(self.sizes), None):
+            self.initial.update(level_set=first.pk, level_count=min(USUAL_LEVEL_COUNT, self.sizes[first]))
 
     def clean(self) -> None:
         level_set, count, each = map(self.cleaned_data.get, ("level_set", "level_count", "levels_each"))
-        if level_set and count and count > level_set.ranked_count:
-            self.add_error("level_count", f"This task has only {level_set.ranked_count} levels that count.")
+        if level_set and count and count > self.sizes[level_set]:
+            self.add_error("level_count", f"This task has only {self.sizes[level_set]} levels that count.")
         if count and each and each > count:
             self.add_error("levels_each", f"Nobody plays a level twice, and the study has only {count}.")
 

@@ -6,7 +6,6 @@ from datetime import timedelta
 
 import numpy as np
 
-from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.attempts import play_of
 from tasks_app.play.baseline import HumanBaseline, summarise
 from tasks_app.studies.models import Study
@@ -45,7 +44,8 @@ def _weights(study: Study, human: HumanBaseline) -> Mapping[Hashable, float]:
 
 
 def _model_rates(study: Study, weights: Mapping[Hashable, float]) -> list[tuple[Run, float]]:
-    in_order = [weights.get(pk, 0) for pk in baseline_levels(study.level_set).values_list("pk", flat=True)]
+    ranked = study.level_set.levels.filter(unranked_reason="").values_list("pk", flat=True)
+    in_order = [weights.get(pk, 0) for pk in ranked]
     runs = Run.objects.published().filter(level_set=study.level_set)
     rates = [
         (run, float(np.average(np.nan_to_num(run.scores.passes), weights=in_order)))

@@ -36,7 +36,7 @@ def create(request: SignedInRequest) -> HttpResponse:
     form = StudyForm(request.POST or None)
     if form.is_valid():
         return redirect(form.create(request.user))
-    choices = PlanForm(request.POST or form.initial)
+    choices = PlanForm({field.name: field.value() for field in form})
     return render(request, "studies/create.html", {"form": form, "choices": choices})
 
 

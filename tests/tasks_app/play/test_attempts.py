@@ -125,8 +125,8 @@ def test_a_player_meets_every_difficulty_before_any_repeats(visitor, practice):
     assert {visitor.play().level.facets[facet] for _ in strata} == strata
 
 
-def test_unranked_levels_are_never_assigned_and_the_end_is_announced(visitor, practice):
-    level_set_of(practice, "lamp").levels.filter(position__gte=2).update(unranked_reason="It is broken.")
+def test_unsuitable_levels_are_never_assigned_and_the_end_is_announced(visitor, practice):
+    level_set_of(practice, "lamp").levels.filter(position__gte=2).update(for_baseline=False)
     assert visitor.play_all() == {"lamp-p001", "lamp-p002"}
     assert "No level is left" in visitor.post(START).text
 

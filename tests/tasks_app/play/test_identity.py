@@ -19,8 +19,7 @@ LEVELS = {f"lamp-p{number:03}" for number in range(1, 11)}
 
 @pytest.fixture
 def three_levels(practice):
-    for level_set in practice.tasks:
-        level_set.levels.filter(position__gte=3).update(unranked_reason="To keep the test short.")
+    level_set_of(practice, "lamp").levels.filter(position__gte=3).update(for_baseline=False)
 
 
 @pytest.mark.usefixtures("three_levels")
@@ -28,7 +27,7 @@ def three_levels(practice):
 @pytest.mark.parametrize("spoiler", SPOILERS)
 def test_a_level_that_was_given_away_is_never_assigned(visitor, spoiler, has_player):
     if has_player:
-        visitor.start("voi")
+        visitor.start("cube1")
     assert SPOILERS[spoiler](visitor, "lamp-p002").status_code == 200
     assert visitor.play_all() == {"lamp-p001", "lamp-p003"}
 
@@ -56,7 +55,7 @@ def test_browsing_costs_no_rows_and_a_damaged_cookie_is_ignored(visitor):
 
 class TestTwins:
     @pytest.fixture(autouse=True)
-    def _shared_ids(self, practice, three_levels):
+    def _shared_ids(self, practice):
         """As in the published data, where the two cube tasks use the same ids."""
         for task in ("cube1", "cube2"):
             for level in level_set_of(practice, task).levels.all():
@@ -123,7 +122,7 @@ def test_two_attempts_under_way_merge_into_one(visitor, user):
 def test_what_was_seen_before_signing_in_follows_the_account(visitor, user, three_levels):
     laptop = Visitor()
     laptop.sign_in(user)
-    laptop.start("voi")
+    laptop.start("cube1")
     visitor.get("/levels/practice/lamp/lamp-p002/")
     visitor.sign_in(user)
     assert laptop.play_all() == {"lamp-p001", "lamp-p003"}

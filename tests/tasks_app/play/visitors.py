@@ -10,9 +10,18 @@ from django.db.models import F
 from django.test import Client
 from django.urls import resolve
 
+from scoring.benchmarks import PRACTICE
+from tasks_app.catalog.ingest import Origin, ingest_edition
 from tasks_app.play.models import Attempt
+from tests.support.factories import dataset, records
 
 WRONG = {"actions": []}
+
+
+def small_practice(**counts):
+    """Quicker to load than the shared fixture's edition."""
+    data = dataset(**{task: records(task)[:count] for task, count in counts.items()})
+    return ingest_edition(PRACTICE.slug, PRACTICE, data, dict.fromkeys(data, Origin("tests"))).version
 
 
 def level_set_of(version, task):

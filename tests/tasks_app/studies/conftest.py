@@ -1,6 +1,15 @@
+"""Fixtures import what they need, as this file can be read before Django is set up."""
+
 from functools import partial
 
 import pytest
+
+
+@pytest.fixture
+def practice(db):
+    from tests.tasks_app.play.visitors import small_practice
+
+    return small_practice(lamp=10)
 
 
 @pytest.fixture
@@ -11,7 +20,7 @@ def researcher(client, user):
 
 @pytest.fixture
 def new_study(researcher, practice):
-    from tests.tasks_app.studies.recruits import make_study  # this file can be read before Django is set up
+    from tests.tasks_app.studies.recruits import make_study
 
     return partial(make_study, researcher, practice)
 

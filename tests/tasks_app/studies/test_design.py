@@ -11,15 +11,15 @@ from tests.tasks_app.play.visitors import level_set_of
 from tests.tasks_app.studies.recruits import choices
 
 
-def test_a_subset_is_seeded_in_proportion_and_holds_only_ranked_levels(practice):
+def test_a_subset_is_seeded_in_proportion_and_holds_only_suitable_levels(practice):
     level_set = level_set_of(practice, "lamp")
     facet, levels = stratum_facet(level_set.task), level_set.levels
     levels.update(facets={facet: "easy"})
     levels.filter(position__gte=6).update(facets={facet: "hard"})
-    levels.filter(position=9).update(unranked_reason="It is broken.")
+    levels.filter(position=9).update(for_baseline=False)
     draws = [draw_levels(level_set, 6, seed) for seed in range(10)]
     for draw in draws:
-        drawn = levels.filter(pk__in=draw, unranked_reason="")
+        drawn = levels.filter(pk__in=draw, for_baseline=True)
         assert Counter(level.facets[facet] for level in drawn) == {"easy": 4, "hard": 2}
     assert draw_levels(level_set, 6, 0) == draws[0]
     assert len(set(map(frozenset, draws))) > 1
@@ -33,6 +33,12 @@ def test_the_form_opens_with_a_forecast_that_follows_the_choices(researcher, pra
     assert f"± {100 * expected_margin(40, 6, 2):.1f} points" in forecast(cap=40)
     assert "Too small for a rate" in forecast(cap=14)
     assert "only 10 levels" in forecast(level_count=11)
+
+
+def test_a_sealed_edition_cannot_be_studied(researcher, practice):
+    practice.edition.sealed = True
+    practice.edition.save()
+    assert "valid choice" in researcher.post("/studies/new/", choices(practice)).text
 
 
 @pytest.mark.parametrize(

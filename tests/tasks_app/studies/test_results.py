@@ -36,6 +36,9 @@ def test_the_owner_sees_progress_the_rate_and_public_models_on_the_same_levels(
     assert (found.joined, found.finished, found.human.attempts) == (6, 5, 30)
     assert "80.0%" in researcher.get(study.get_absolute_url()).text
 
+    age(study.attempts.get(ending="open"), 120)
+    assert "left as failures, the rate is 66.7%" in researcher.get(study.get_absolute_url()).text
+
 
 def test_models_are_not_shown_where_people_get_feedback(study, researcher, practice, upload, monkeypatch):
     upload(practice, answers("lamp", right=10))

@@ -34,7 +34,7 @@ SPATIALWORLD = Benchmark(
 PRACTICE = Benchmark(
     slug="practice",
     title="Practice",
-    summary="Levels from our own generators, under SimVerse’s rules. They need no download.",
+    summary="Puzzles and flats from our own generators, under the benchmarks’ rules. They need no download.",
     licence="Spatial Arena’s own levels",
     citation="Spatial Arena, practice edition.",
 )

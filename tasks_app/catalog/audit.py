@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from scoring.values import counted, listed
 from tasks_app.catalog.ingest import Ingested
 from tasks_app.catalog.models import LevelSet
+from tasks_app.catalog.selectors import current_versions
 
 EXAMPLES = 3
 
@@ -25,6 +26,17 @@ def report(ingested: Ingested) -> Iterator[str]:
     ]
     yield "Audit:" if findings else "Audit: nothing to report."
     yield from findings
+
+
+def scene_report(found: int, changed: int) -> Iterator[str]:
+    yield f"Scenes: {found:,}, of which {changed:,} are new or changed"
+    for version in current_versions():
+        for level_set in version.tasks:
+            if level_set.levels.exclude(scene_key="").exists():
+                calibrated = level_set.levels.filter(calibrated=True).count()
+                yield f"  {level_set}: {calibrated} of {level_set.level_count} calibrated"
+    if changed:
+        yield "To replay the episodes that were uploaded before: arena rescore --all"
 
 
 def warnings(ingested: Ingested) -> Iterator[str]:

@@ -13,9 +13,10 @@ from django.db import transaction
 import scoring
 from scoring import InputError, Problem
 from scoring.benchmarks import BENCHMARKS, PRACTICE, Benchmark
-from scoring.values import listed, printable, storable
+from scoring.values import Record, listed, printable, storable
 from tasks_app.catalog.media import store_media
 from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet, StoredMedia
+from tasks_app.catalog.scenes import calibrate, suits_baseline
 from tasks_app.common.bulk import copy_rows
 
 MAX_SLUG_LENGTH = 50
@@ -152,30 +153,31 @@ def _create_level_set(
 def _create_levels(
     level_set: LevelSet, levels: list[scoring.Level], media: dict[str, list[StoredMedia]]
 ) -> None:
-    names = [
-        "level_set",
-        "position",
-        "slug",
-        "record",
-        "headline",
-        "facets",
-        "cluster",
-        "unranked_reason",
-        "media",
-    ]
-    rows = (
-        [
-            level_set.pk,
-            position,
-            level.id,
-            level.record,
-            *storable(
-                [level.headline, level.facets(), level.cluster, level.unranked_reason or "", media[level.id]]
-            ),
-        ]
+    rows = [
+        {"level_set": level_set.pk, "position": position, "record": level.record}
+        | _columns(level, media[level.id])
         for position, level in enumerate(levels)
+    ]
+    copy_rows(Level, list(rows[0]), (list(row.values()) for row in rows))
+    if levels[0].stepwise:
+        calibrate(level_set.levels.all())
+
+
+def _columns(level: scoring.Level, media: list[StoredMedia]) -> Record:
+    """What lists, filters and boards need of a level, so that they need not read its record."""
+    columns: Record = storable(
+        {
+            "slug": level.id,
+            "headline": level.headline,
+            "facets": level.facets(),
+            "cluster": level.cluster,
+            "unranked_reason": level.unranked_reason or "",
+            "media": media,
+            "scene_key": level.scene_key or "",
+            "for_baseline": suits_baseline(level, calibrated=None),
+        }
     )
-    copy_rows(Level, names, rows)
+    return columns
 
 
 def _merge_media(

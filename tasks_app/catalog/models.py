@@ -1,6 +1,7 @@
 """Editions and their levels. Levels never change: changed content makes a new level set and version."""
 
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
 from typing import TypedDict
 
 from django.db import models
@@ -8,6 +9,7 @@ from django.urls import reverse
 
 import scoring
 from scoring.benchmarks import BENCHMARKS, Benchmark
+from scoring.values import Record
 from tasks_app.common.fields import ExactJSONField
 
 
@@ -20,7 +22,9 @@ class Edition(models.Model):
         default=False, help_text="While it is sealed, solutions, replies and single verdicts are hidden."
     )
     secret_seed = models.CharField(max_length=64, blank=True, editable=False)
-    daily_quota = models.PositiveIntegerField(default=2, help_text="Uploads a user may make a day while sealed.")
+    daily_quota = models.PositiveIntegerField(
+        default=2, help_text="Uploads a user may make a day while sealed."
+    )
 
     def __str__(self) -> str:
         return self.title
@@ -103,6 +107,47 @@ class EditionVersion(models.Model):
         return sum(level_set.level_count for level_set in self.tasks)
 
 
+class Scene(models.Model):
+    """The geometry of a room, house or town, which the levels of any edition may need."""
+
+    key = models.CharField(max_length=200, primary_key=True)
+    digest = models.CharField(max_length=64)
+    source = models.CharField(max_length=300)
+    record = ExactJSONField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class StoredScenes(Mapping[str, Record]):
+    """The scenes as `scoring` wants them. Each is fetched on first use, and kept until it changes."""
+
+    def __init__(self) -> None:
+        self._digests: dict[str, str | None] = {}
+
+    def __getitem__(self, key: str) -> Record:
+        if key not in self._digests:
+            self._digests[key] = Scene.objects.filter(key=key).values_list("digest", flat=True).first()
+        if (digest := self._digests[key]) is None:
+            raise KeyError(key)
+        return _scene_record(key, digest)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(Scene.objects.values_list("key", flat=True))
+
+    def __len__(self) -> int:
+        return Scene.objects.count()
+
+    def __bool__(self) -> bool:
+        return True  # without counting them
+
+
+@lru_cache(maxsize=64)
+def _scene_record(key: str, digest: str) -> Record:
+    record: Record = Scene.objects.get(key=key).record
+    return record
+
+
 class StoredMedia(TypedDict):
     name: str
     caption: str
@@ -120,6 +165,9 @@ class Level(models.Model):
     cluster = models.TextField()
     unranked_reason = models.TextField(blank=True)
     media = models.JSONField(help_text="A list of StoredMedia: those of the dataset's files that we have.")
+    scene_key = models.CharField(max_length=200, blank=True)
+    calibrated = models.BooleanField(null=True, help_text="Whether our world passes its golden actions.")
+    for_baseline = models.BooleanField(help_text="Whether it may be assigned for a human baseline.")
 
     class Meta:
         ordering = ["position"]
@@ -137,4 +185,7 @@ class Level(models.Model):
     @cached_property
     def problem(self) -> scoring.Level:
         """The level as its task's rules know it."""
-        return self.level_set.task.read(self.record)
+        return self.problem_with(StoredScenes())
+
+    def problem_with(self, scenes: StoredScenes, reach: float = 1.0) -> scoring.Level:
+        return self.level_set.task.read(self.record).configured(scenes, reach)

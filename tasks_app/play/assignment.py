@@ -13,7 +13,7 @@ from tasks_app.play.models import Attempt, Player
 
 
 def baseline_levels(level_set: LevelSet) -> QuerySet[Level]:
-    return level_set.levels.filter(unranked_reason="")
+    return level_set.levels.filter(for_baseline=True)
 
 
 def stratum_facet(task: scoring.Task) -> str:

@@ -6,15 +6,17 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
 import scoring
+from scoring.sources.load import NoLevelsError
 from tasks_app.catalog import audit
 from tasks_app.catalog.downloads import PUBLISHED_SOURCES, DownloadError, download, is_remote
 from tasks_app.catalog.ingest import Origin, ingest
+from tasks_app.catalog.scenes import ingest_scenes
 
 PROBLEMS_SHOWN = 20
 
 
 class Command(BaseCommand):
-    help = "Load SimVerse or SpatialWorld into the database, then audit it."
+    help = "Load SimVerse, SpatialWorld or its scenes into the database, then audit it."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -44,12 +46,21 @@ class Command(BaseCommand):
         else:
             path = Path(source).expanduser().absolute()
             origin = Origin(path.resolve().name)  # the rest of the path is nobody's business
-        data = scoring.load(path)
+        scenes = scoring.load_scenes(path)
+        try:
+            data = scoring.load(path)
+        except NoLevelsError:
+            if not scenes:
+                raise
+            data = scoring.Dataset()
         with transaction.atomic():
-            editions = ingest(data, origin, edition)
+            changed_scenes = ingest_scenes(scenes, origin.source)
+            editions = ingest(data, origin, edition) if data else []
             for warning in (warning for ingested in editions for warning in audit.warnings(ingested)):
                 self.stdout.write(warning, self.style.WARNING)
         for note in data.notes:
             self.stdout.write(f"Note: {note}")
         for ingested in editions:
             self.stdout.write("\n".join(audit.report(ingested)))
+        if scenes:
+            self.stdout.write("\n".join(audit.scene_report(len(scenes), len(changed_scenes))))

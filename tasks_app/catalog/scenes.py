@@ -1,0 +1,38 @@
+"""Storing scene geometry, and marking the levels on which our world can be trusted."""
+
+from collections.abc import Mapping
+
+from django.db.models import QuerySet
+
+import scoring
+from scoring.values import Record, printable
+from tasks_app.catalog.models import Level, Scene, StoredScenes
+
+
+def ingest_scenes(scenes: Mapping[str, Record], source: str) -> list[str]:
+    """Store the scenes that are new or changed, and give their keys."""
+    known = dict(Scene.objects.values_list("key", "digest"))
+    changed = [
+        Scene(key=key, digest=record["digest"], source=printable(source), record=record)
+        for key, record in scenes.items()
+        if known.get(key) != record["digest"]
+    ]
+    Scene.objects.bulk_create(
+        changed, update_conflicts=True, unique_fields=["key"], update_fields=["digest", "source", "record"]
+    )
+    keys = [scene.key for scene in changed]
+    calibrate(Level.objects.filter(scene_key__in=keys))
+    return keys
+
+
+def calibrate(levels: QuerySet[Level]) -> None:
+    scenes, rows = StoredScenes(), list(levels.select_related("level_set").order_by("scene_key"))
+    for row in rows:
+        problem = row.problem_with(scenes)
+        row.calibrated = problem.calibrated()
+        row.for_baseline = suits_baseline(problem, calibrated=row.calibrated)
+    Level.objects.bulk_update(rows, ["calibrated", "for_baseline"], batch_size=500)
+
+
+def suits_baseline(level: scoring.Level, *, calibrated: bool | None) -> bool:
+    return not level.unranked_reason and level.suits_baseline and (not level.stepwise or bool(calibrated))

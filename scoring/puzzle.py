@@ -11,6 +11,7 @@ from scoring.verdict import InvalidAnswerError
 class Puzzle(Level):
     id_field: ClassVar[str]
     answer_key: ClassVar[str]
+    has_many_solutions: ClassVar[bool] = True
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
@@ -43,6 +44,10 @@ class Puzzle(Level):
 
     def solution(self) -> Record | None:
         return self.reference_answer if self.judge(self.reference_answer).passed else None
+
+    def repeats_reference(self, answer: object) -> bool:
+        reference = (self.reference_answer or {}).get(self.answer_key) if self.has_many_solutions else None
+        return reference is not None and isinstance(answer, dict) and answer.get(self.answer_key) == reference
 
     def audit(self) -> list[Finding]:
         findings = self.defects()

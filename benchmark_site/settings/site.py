@@ -111,7 +111,9 @@ SESSION_COOKIE_AGE = 365 * 24 * 3600  # a session is all that holds an anonymous
 
 # Uploads
 
-MAX_UPLOAD_BYTES = 600 * 1024 * 1024
+MAX_UPLOAD_BYTES = 600 * 1024**2
+MAX_BYTES_PER_USER = 5 * 1024**3
+DATA_UPLOAD_MAX_NUMBER_FILES = 700  # one task's result files, picked without zipping them
 
 # API
 

@@ -59,7 +59,6 @@ document.getElementById("use-sample")?.addEventListener("click", async ({ target
 });
 
 form.addEventListener("htmx:beforeRequest", () => {
-  problems.replaceChildren();
   stage.textContent = "Uploading…";
   bar.value = 0;
   sending.hidden = false;

@@ -44,3 +44,14 @@ class ApiToken(models.Model):
 def _digest(secret: str) -> str:
     """A fast hash is enough, because the secret is 256 random bits and not a password."""
     return hashlib.sha256(secret.encode()).hexdigest()
+
+
+class Usage(models.Model):
+    """A counter for a rate or a quota."""
+
+    key = models.CharField(max_length=200, primary_key=True)
+    ends_at = models.DateTimeField()
+    count = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.count}"

@@ -7,7 +7,7 @@ from rest_framework.views import APIView
 from tasks_app.catalog.api import VERSION
 from tasks_app.catalog.selectors import find_level_set
 from tasks_app.common.errors import ProblemsSerializer
-from tasks_app.leaderboards.boards import Board
+from tasks_app.leaderboards.boards import requested_board
 from tasks_app.leaderboards.export import BoardData, board_data
 
 
@@ -15,9 +15,13 @@ class Leaderboard(APIView):
     @extend_schema(
         summary="Get a task's leaderboard",
         description="Rates run from 0 to 1. Ranks hold within one `table` and `reach`.",
-        parameters=[VERSION, OpenApiParameter("by", description="The facet to split by.")],
+        parameters=[
+            VERSION,
+            OpenApiParameter("by", description="The facet to split by."),
+            OpenApiParameter("verified", bool, description="Only entries that staff have verified."),
+        ],
         responses={200: resolve_type_hint(BoardData), 404: ProblemsSerializer},  # type: ignore[no-untyped-call]
     )
     def get(self, request: Request, edition: str, task: str) -> Response:
         version, level_set = find_level_set(request, edition, task)
-        return Response(board_data(version, Board(level_set, request.GET.get("by"))))
+        return Response(board_data(version, requested_board(request, level_set)))

@@ -1,6 +1,6 @@
 """A task's leaderboard, built from the score vectors of its public runs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,8 +9,9 @@ from typing import TypeVar, cast
 import numpy as np
 from django.contrib.postgres.aggregates import StringAgg
 from django.core.cache import caches
-from django.db.models import TextField
+from django.db.models import Sum, TextField
 from django.db.models.functions import MD5, Concat
+from django.http import HttpRequest
 from numpy.typing import NDArray
 
 from scoring.statistics import RankRange, Vector, rank_ranges
@@ -44,6 +45,8 @@ class Entry:
     run: Run
     rank: RankRange | None
     splits: dict[str, Scores]
+    runs_behind: int
+    """This run, and its uploader's runs on this task that are private or deleted."""
     on_human_levels: float | None
     """Its pass rate on the levels that people played, each weighed as in their rate."""
 
@@ -83,8 +86,8 @@ def published_runs(level_set: LevelSet) -> list[Run]:
 class Board:
     """Nothing is computed until it is asked for, so that a cached page costs one small query."""
 
-    def __init__(self, level_set: LevelSet, facet: str | None = None) -> None:
-        self.level_set = level_set
+    def __init__(self, level_set: LevelSet, facet: str | None = None, *, verified_only: bool = False) -> None:
+        self.level_set, self.verified_only = level_set, verified_only
         facets = level_set.task.facets
         self.facet = facet if facet and facet in facets else next(iter(facets), "")
         self.facet_label = facets.get(self.facet, "")
@@ -96,6 +99,9 @@ class Board:
             "pk", "submission__updated_at", "submission__owner__username", output_field=TextField()
         )
         stamp = runs.aggregate(stamp=MD5(StringAgg(change, ",", order_by="pk")))["stamp"]
+        stamp = (
+            f"{stamp}:{self.level_set.run_counts.aggregate(sent=Sum('runs'))['sent']}:{self.verified_only}"
+        )
         if with_people and self.level_set.task.play:
             stamp = f"{stamp}:{attempts_stamp(volunteer_attempts(self.level_set))}"
         key = f"{name}:{self.level_set.pk}:{self.level_set.is_current}:{self.facet}:{stamp}"
@@ -122,10 +128,21 @@ class Board:
         return splits_of(self.level_set, self.facet)
 
     @cached_property
+    def _runs(self) -> list[Run]:
+        return published_runs(self.level_set)
+
+    @cached_property
+    def _unpublished(self) -> Counter[int | None]:
+        """By uploader."""
+        sent: Counter[int | None] = Counter(dict(self.level_set.run_counts.values_list("owner", "runs")))
+        return sent - Counter(run.submission.owner_id for run in self._runs)
+
+    @cached_property
     def tables(self) -> list[Table]:
         groups = defaultdict(list)
-        for run in published_runs(self.level_set):
-            groups[TableKey(GROUPS[run.evidence], run.reach or 0)].append(run)
+        for run in self._runs:
+            if run.submission.verified or not self.verified_only:
+                groups[TableKey(GROUPS[run.evidence], run.reach or 0)].append(run)
         return [self._table(key, groups[key]) for key in sorted(groups)]
 
     @property
@@ -156,9 +173,14 @@ class Board:
             run,
             rank,
             {split.value: run.scores.only(split.levels) for split in self.splits},
+            1 + self._unpublished[run.submission.owner_id],
             float(np.nan_to_num(run.scores.passes) @ weights) if rank and weights is not None else None,
         )
 
 
 def _best_first(run: Run) -> tuple[float, float, int]:
     return -run.scores.passed, -run.scores.mean_score, run.pk
+
+
+def requested_board(request: HttpRequest, level_set: LevelSet) -> Board:
+    return Board(level_set, request.GET.get("by"), verified_only=request.GET.get("verified") in ("1", "true"))

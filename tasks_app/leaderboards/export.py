@@ -18,6 +18,10 @@ class EntryData(TypedDict):
     organisation: str
     uploader: str
     baseline: bool
+    verified_entry: bool
+    looks_copied: bool
+    runs_behind: int
+    confirmed_passes: int | None
     table: str
     rank: list[int] | None
     passed: float
@@ -131,6 +135,10 @@ def _entry_data(table: Table, entry: Entry) -> EntryData:
         organisation=submission.organisation,
         uploader=submission.uploader,
         baseline=submission.is_baseline,
+        verified_entry=submission.verified,
+        looks_copied=run.looks_copied,
+        runs_behind=entry.runs_behind,
+        confirmed_passes=run.confirmed_passes if run.cross_checked else None,
         table=table.key.group.key,
         rank=list(entry.rank) if entry.rank else None,
         passed=scores.passed,

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from scoring.benchmarks import SPATIALWORLD
 from tasks_app.catalog import selectors
 from tasks_app.common.attachments import attachment, csv_attachment
-from tasks_app.leaderboards.boards import Board
+from tasks_app.leaderboards.boards import requested_board
 from tasks_app.leaderboards.export import board_data, csv_rows
 from tasks_app.leaderboards.home import task_cards
 from tasks_app.leaderboards.overview import Overview, authors_figures
@@ -47,7 +47,7 @@ def overview(request: HttpRequest, edition: str) -> HttpResponse:
 @require_safe
 def board(request: HttpRequest, edition: str, task: str) -> HttpResponse:
     version, level_set = selectors.find_level_set(request, edition, task)
-    board = Board(level_set, request.GET.get("by"))
+    board = requested_board(request, level_set)
     tables = board.cached("html", lambda: render_to_string("leaderboards/_tables.html", {"board": board}))
     context = {"version": version, "level_set": level_set, "board": board, "tables": tables}
     context["versions"] = version.edition.level_sets.filter(task_name=task).order_by("last_version")
@@ -57,7 +57,7 @@ def board(request: HttpRequest, edition: str, task: str) -> HttpResponse:
 @require_safe
 def export(request: HttpRequest, edition: str, task: str, kind: str) -> HttpResponse:
     version, level_set = selectors.find_level_set(request, edition, task)
-    data = board_data(version, Board(level_set, request.GET.get("by")))
+    data = board_data(version, requested_board(request, level_set))
     filename = f"{edition}-v{version.number}-{task}.{kind}"
     if kind == "csv":
         return csv_attachment(csv_rows(data), filename)

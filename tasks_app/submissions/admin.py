@@ -16,13 +16,41 @@ from tasks_app.submissions.removal import delete_submission
 
 @admin.register(Submission)
 class SubmissionAdmin(ModerationAdmin):
-    list_display = ["model", "owner", "version", "state", "visibility", "hidden_reason", "created_at"]
-    list_filter = ["state", "visibility", "version__edition", ("hidden_reason", admin.EmptyFieldListFilter)]
+    list_display = [
+        "model",
+        "owner",
+        "version",
+        "state",
+        "visibility",
+        "verified",
+        "hidden_reason",
+        "created_at",
+    ]
+    list_filter = [
+        "state",
+        "visibility",
+        "verified",
+        "version__edition",
+        ("hidden_reason", admin.EmptyFieldListFilter),
+    ]
     list_select_related = ["owner", "version__edition"]
     search_fields = ["model", "organisation", "owner__username"]
-    readonly_fields = ["owner", "version", "visibility", "state", "failure", "created_at"]
+    readonly_fields = [
+        "owner",
+        "version",
+        "visibility",
+        "reach",
+        "accept_suspects",
+        "state",
+        "failure",
+        "created_at",
+    ]
     formfield_overrides = {models.URLField: {"assume_scheme": "https"}}
-    actions = ["hide", "restore", "retry"]
+    actions = ["verify", "hide", "restore", "retry"]
+
+    @admin.action(description="Mark as verified", permissions=["change"])
+    def verify(self, request: HttpRequest, submissions: QuerySet[Submission]) -> None:
+        submissions.update(verified=True, updated_at=timezone.now())
 
     @admin.action(description="Take off the site", permissions=["change"])
     def hide(self, request: HttpRequest, submissions: QuerySet[Submission]) -> None:

@@ -1,19 +1,31 @@
 from typing import Any, cast
+from uuid import UUID
 
 from django.db.models import Prefetch, QuerySet
+from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import generics, permissions, status
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.parsers import FormParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
 from tasks_app.accounts.models import User
 from tasks_app.catalog.spoilers import spoil
 from tasks_app.common.errors import ProblemsSerializer
 from tasks_app.submissions import intake, selectors
+from tasks_app.submissions.dry_run import DryRun, dry_run
 from tasks_app.submissions.models import Result, Run, Submission
 from tasks_app.submissions.removal import delete_submission
-from tasks_app.submissions.serializers import ResultSerializer, SubmissionSerializer, UploadSerializer
+from tasks_app.submissions.serializers import (
+    DryRunSerializer,
+    FilesSerializer,
+    MissingLevelSerializer,
+    ResultSerializer,
+    SubmissionSerializer,
+    UploadSerializer,
+)
 
 RUNS = Prefetch("runs", Run.objects.select_related("level_set").defer("level_set__findings"))
 REFUSALS = dict.fromkeys([401, 404], ProblemsSerializer)
@@ -42,13 +54,63 @@ class SubmissionList(generics.ListAPIView[Submission]):
         responses={202: SubmissionSerializer, **WRITE_REFUSALS},
     )
     def post(self, request: Request) -> Response:
-        upload = UploadSerializer(data=request.data)
-        upload.is_valid(raise_exception=True)
-        entry = dict(upload.validated_data)
-        files, version, task = entry.pop("file"), entry.pop("edition"), entry.pop("task", None)
-        submission = Submission(owner=cast(User, request.user), version=version, **entry)
-        intake.submit(submission, files, task)
+        fields = UploadSerializer(data=request.data)
+        fields.is_valid(raise_exception=True)
+        version = fields.validated_data["edition"]
+        submission = Submission(owner=cast(User, request.user), version=version, **fields.entry())
+        intake.accept(submission, fields.upload(version))
         return Response(self.get_serializer(submission).data, status.HTTP_202_ACCEPTED)
+
+
+class DryRunView(APIView):
+    parser_classes = [MultiPartParser, FormParser]
+
+    @extend_schema(
+        summary="Check files without storing or scoring them",
+        request={"multipart/form-data": DryRunSerializer},
+        responses={200: resolve_type_hint(DryRun), **WRITE_REFUSALS},  # type: ignore[no-untyped-call]
+    )
+    def post(self, request: Request) -> Response:
+        fields = DryRunSerializer(data=request.data)
+        fields.is_valid(raise_exception=True)
+        return Response(dry_run(fields.upload(fields.validated_data["edition"])))
+
+
+class MoreFiles(APIView):
+    parser_classes = [MultiPartParser, FormParser]
+
+    @extend_schema(
+        summary="Add files to your submission",
+        request={"multipart/form-data": FilesSerializer},
+        responses={202: SubmissionSerializer, **WRITE_REFUSALS},
+    )
+    def post(self, request: Request, pk: UUID) -> Response:
+        submission, fields = _own(request, pk), FilesSerializer(data=request.data)
+        fields.is_valid(raise_exception=True)
+        intake.add_files(submission, fields.upload(submission.version))
+        return Response(
+            SubmissionSerializer(submission, context={"request": request}).data, status.HTTP_202_ACCEPTED
+        )
+
+
+class MissingLevels(APIView):
+    permission_classes = [permissions.IsAuthenticated]
+
+    @extend_schema(
+        summary="List the levels that your submission lacks",
+        responses={200: MissingLevelSerializer(many=True), 403: ProblemsSerializer, **REFUSALS},
+    )
+    def get(self, request: Request, pk: UUID) -> Response:
+        return Response(
+            [{"task": task, "id": slug} for task, slug in selectors.missing_levels(_own(request, pk))]
+        )
+
+
+def _own(request: Request, pk: UUID) -> Submission:
+    submission = selectors.find_submission(request, pk)
+    if submission.owner != request.user:
+        raise PermissionDenied("Only the submission’s owner can do that.")
+    return submission
 
 
 @extend_schema_view(
@@ -65,10 +127,8 @@ class SubmissionDetail(generics.RetrieveUpdateDestroyAPIView[Submission]):
     http_method_names = ["get", "head", "patch", "delete", "options"]
 
     def get_object(self) -> Submission:
-        submission = selectors.find_submission(self.request, self.kwargs["pk"])
-        if self.request.method not in permissions.SAFE_METHODS and submission.owner != self.request.user:
-            self.permission_denied(self.request, "Only its owner can change a submission.")
-        return submission
+        find = selectors.find_submission if self.request.method in permissions.SAFE_METHODS else _own
+        return find(self.request, self.kwargs["pk"])
 
     def perform_destroy(self, instance: Submission) -> None:
         delete_submission(instance)

@@ -1,9 +1,12 @@
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 import scoring
+from scoring.predictions import Options
+from tasks_app.catalog.models import EditionVersion
 from tasks_app.catalog.selectors import current_versions
 from tasks_app.submissions.models import Submission
 from tasks_app.submissions.models.submissions import DEFAULT_REACH
@@ -13,6 +16,7 @@ if TYPE_CHECKING:
 else:
     _ModelForm = forms.ModelForm
 
+OPTION_FIELDS = ["task", "id_column", "reply_column", "source_model"]
 ENTRY_FIELDS = [
     "model",
     "organisation",
@@ -54,24 +58,48 @@ class ManyFilesField(forms.FileField):
         return [clean_one(file, initial) for file in data or [None]]
 
 
-class UploadForm(EntryForm):
-    file = ManyFilesField(label="Prediction files", allow_empty_file=True)
-    edition = forms.ChoiceField()
-    task = forms.ChoiceField(required=False, help_text="For lines that do not name their own.")
+class FilesForm(forms.Form):
+    """Files, and what their reader cannot tell by itself."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.versions = {version.edition.slug: version for version in current_versions()}
-        loaded = {level_set.task_name for version in self.versions.values() for level_set in version.tasks}
-        self.fields["edition"].choices = [  # type: ignore[attr-defined]
-            (slug, version.edition.title) for slug, version in self.versions.items()
-        ]
+    file = ManyFilesField(label="Prediction files", allow_empty_file=True)
+    task = forms.ChoiceField(required=False, help_text="For rows that do not name their own.")
+    id_column = forms.CharField(required=False, strip=False)
+    reply_column = forms.CharField(required=False, strip=False)
+    source_model = forms.CharField(required=False)
+
+    @property
+    def is_dry_run(self) -> bool:
+        return "dry_run" in self.data
+
+    def offer_tasks(self, versions: Iterable[EditionVersion]) -> None:
+        loaded = {level_set.task_name for version in versions for level_set in version.tasks}
         self.fields["task"].choices = [  # type: ignore[attr-defined]
             ("", "Tell from the file"),
             *((name, name) for name in scoring.TASKS if name in loaded),
         ]
 
+    def options(self) -> Options:
+        return reading_options(self.cleaned_data)
+
     def problems(self) -> list[scoring.Problem]:
-        return [scoring.Problem(f"{field.label}: {error}") for field in self for error in field.errors] + [
-            scoring.Problem(str(error)) for error in self.non_field_errors()
+        messages = [f"{field.label}: {error}" for field in self for error in field.errors]
+        return [scoring.Problem(str(message)) for message in [*messages, *self.non_field_errors()]]
+
+
+class UploadForm(EntryForm, FilesForm):
+    edition = forms.ChoiceField()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.versions = {version.edition.slug: version for version in current_versions()}
+        self.fields["edition"].choices = [  # type: ignore[attr-defined]
+            (slug, version.edition.title) for slug, version in self.versions.items()
         ]
+        self.fields["model"].required = not self.is_dry_run
+        self.offer_tasks(self.versions.values())
+
+
+def reading_options(fields: Mapping[str, Any]) -> Options:
+    """From a form's or a serializer's cleaned fields."""
+    task, id_column, reply_column, model = (fields.get(name) or None for name in OPTION_FIELDS)
+    return Options(task=task, id_column=id_column, reply_column=reply_column, model=model)

@@ -1,103 +1,140 @@
-"""Taking an upload in: check it whole, then store it with its jobs, or store nothing."""
+"""Taking an upload in: all of it is stored, with its jobs, or none."""
 
-import io
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import IO, Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
-from django.core.files import File
 from django.db import transaction
+from django.db.models import F, Sum
 from django.template.defaultfilters import filesizeformat
 
 import scoring
-from scoring.predictions import read_files
-from scoring.sources.tree import SourceFile
-from scoring.values import printable
+from scoring.predictions import Options, combine
+from scoring.values import storable
+from tasks_app.accounts.models import User
 from tasks_app.catalog.selectors import StoredLevels
 from tasks_app.common.bulk import copy_rows
-from tasks_app.submissions.models import Job, Prediction, Run, Submission, SubmissionFile
-from tasks_app.submissions.queue import announce_on_commit, patience
+from tasks_app.submissions import queue
+from tasks_app.submissions.models import (
+    Prediction,
+    Run,
+    RunCount,
+    State,
+    Submission,
+    SubmissionFile,
+    Visibility,
+)
+from tasks_app.submissions.uploads import Files, Upload, name_of
 
-JOB_MS = 400  # long enough to dwarf a job's overhead, short enough for workers to share an upload
-ROW_MS = 0.3  # reading a prediction and its level, and writing its result
+ROW_FIELDS = [
+    "repeat",
+    "reply",
+    "answer",
+    "state",
+    "claimed",
+    "note",
+    "suspect",
+    "input_tokens",
+    "output_tokens",
+]
+WARNINGS_KEPT = 20
 
 
-@transaction.atomic
-def submit(submission: Submission, files: Sequence["File[Any]"], task: str | None = None) -> Submission:
-    """Store an unsaved submission and have the workers score it. Raises `scoring.InputError`."""
-    announce_on_commit([job.pk for job in store(submission, files, task)])
+def submit(submission: Submission, files: Files, options: Options | None = None) -> Submission:
+    """Read files, store them as an unsaved submission, and have the workers score it. Raises `InputError`."""
+    return accept(submission, Upload(submission.version, files, options))
+
+
+def accept(submission: Submission, upload: Upload) -> Submission:
+    """As `submit`, for files that have been read."""
+    with _storing(submission, upload):
+        for task, rows in upload.rows_by_task().items():
+            _store_rows(_new_run(submission, upload.levels[task]), upload.levels[task], rows)
     return submission
 
 
-def store(submission: Submission, files: Sequence["File[Any]"], task: str | None = None) -> list[Job]:
-    """As `submit`, but the caller must see to the jobs."""
-    _check_size(files)
-    levels = {level_set.task_name: StoredLevels(level_set) for level_set in submission.version.tasks}
-    rows = defaultdict(list)
-    for row in read_files(
-        [SourceFile(_name(file), partial(_reopened, file)) for file in files], levels, task
-    ):
-        rows[row.task].append(row)
+def add_files(submission: Submission, upload: Upload) -> None:
+    """Add answers to a scored submission. Only failed requests are replaced. Raises `InputError`."""
+    with transaction.atomic():
+        submission.refresh_from_db(from_queryset=Submission.objects.select_for_update(no_key=True))
+        if submission.state != State.DONE:
+            raise _refusal("Files can be added once the submission has been scored.")
+        with _storing(submission, upload):
+            added = [
+                _add_rows(submission, upload.levels[task], rows)
+                for task, rows in upload.rows_by_task().items()
+            ]
+            if not any(added):
+                raise _refusal("The submission already has every answer in these files.")
+
+
+@contextmanager
+def _storing(submission: Submission, upload: Upload) -> Iterator[None]:
+    """Save the submission as queued, and then its files, unless storing its rows fails."""
+    upload.check()
     stored: list[SubmissionFile] = []
     try:
         with transaction.atomic():
+            if submission.owner:
+                _check_room(submission.owner, upload.size)
+            _note_findings(submission, upload)
+            submission.state, submission.verified = State.QUEUED, False
             submission.save()
-            stored.extend(_store_file(submission, file) for file in files)
-            return [
-                job
-                for name in levels
-                if name in rows
-                for job in _store_run(submission, levels[name], rows[name])
-            ]
+            yield
+            for file in upload.files:
+                stored.append(submission.files.create(name=name_of(file), size=file.size, content=file))
     except BaseException:
-        for file in stored:
-            file.content.delete(save=False)
+        for each in stored:
+            each.content.delete(save=False)
         raise
 
 
-def _check_size(files: Sequence["File[Any]"]) -> None:
-    if (size := sum(file.size for file in files)) > settings.MAX_UPLOAD_BYTES:
-        limit = filesizeformat(settings.MAX_UPLOAD_BYTES)
-        raise scoring.InputError(
-            scoring.Problem(f"The upload is {filesizeformat(size)}; the limit is {limit}.")
+def _check_room(owner: User, size: int) -> None:
+    used = SubmissionFile.objects.filter(submission__owner=owner).aggregate(size=Sum("size", default=0))[
+        "size"
+    ]
+    if used + size > settings.MAX_BYTES_PER_USER:
+        limit = filesizeformat(settings.MAX_BYTES_PER_USER)
+        raise _refusal(
+            f"Your files would pass the {limit} that an account may store. Delete a submission first."
         )
 
 
-def _name(file: "File[Any]") -> str:
-    return printable(file.name or "upload")
+def _note_findings(submission: Submission, upload: Upload) -> None:
+    reading = upload.reading
+    submission.warnings = storable([*submission.warnings, *reading.warnings][-WARNINGS_KEPT:])
+    submission.suspects = dict(reading.suspects + type(reading.suspects)(submission.suspects))
+    if submission.needs_consent:  # its owner is asked first, with the replayed figure before them
+        submission.visibility = Visibility.PRIVATE
 
 
-def _reopened(file: "File[Any]") -> IO[bytes]:
-    """A stream of its own for the reader, which closes it: closing an upload would delete it."""
-    file.seek(0)
-    return io.BytesIO(file.read())
+def _new_run(submission: Submission, levels: StoredLevels) -> Run:
+    if submission.owner:
+        count, _ = RunCount.objects.get_or_create(owner=submission.owner, level_set=levels.level_set)
+        RunCount.objects.filter(pk=count.pk).update(runs=F("runs") + 1)
+    return submission.runs.create(level_set=levels.level_set)
 
 
-def _store_file(submission: Submission, file: "File[Any]") -> SubmissionFile:
-    return submission.files.create(name=_name(file), size=file.size, content=file)
+def _add_rows(submission: Submission, levels: StoredLevels, rows: list[scoring.Prediction]) -> bool:
+    run = submission.runs.filter(level_set=levels.level_set).first() or _new_run(submission, levels)
+    stored = run.predictions.select_related("level").defer("level__record")
+    earlier = {(each.level.slug, each.repeat): each for each in stored}
+    added = combine((each.as_row() for each in earlier.values()), rows).added
+    retried = [earlier[row.id, row.repeat].pk for row in added if (row.id, row.repeat) in earlier]
+    run.predictions.filter(pk__in=retried).delete()
+    if added:
+        _store_rows(run, levels, added)
+    return bool(added)
 
 
-def _store_run(submission: Submission, levels: StoredLevels, rows: list[scoring.Prediction]) -> list[Job]:
-    run = submission.runs.create(level_set=levels.level_set)
+def _store_rows(run: Run, levels: StoredLevels, rows: list[scoring.Prediction]) -> None:
     copy_rows(
         Prediction,
-        ["run", "level", "repeat", "reply", "answer", "state"],
-        (
-            [run.pk, levels.rows[row.id].pk, row.repeat, row.reply, row.answer, row.state.value]
-            for row in rows
-        ),
+        ["run", "level", *ROW_FIELDS],
+        ([run.pk, levels.rows[row.id].pk, *(getattr(row, name) for name in ROW_FIELDS)] for row in rows),
     )
-    return Job.objects.bulk_create(_cut_into_jobs(run, Counter(levels.rows[row.id].position for row in rows)))
+    queue.schedule(run)
 
 
-def _cut_into_jobs(run: Run, rows_at: Counter[int]) -> Iterator[Job]:
-    """Stretches of levels that each cost about `JOB_MS`."""
-    full = JOB_MS / (ROW_MS + run.level_set.task.cost_ms)
-    positions, first, size = sorted(rows_at), None, 0
-    for position in positions:
-        first, size = position if first is None else first, size + rows_at[position]
-        if size >= full or position == positions[-1]:
-            yield Job(run=run, first_position=first, last_position=position, size=size, due_at=patience())
-            first, size = None, 0
+def _refusal(message: str) -> scoring.InputError:
+    return scoring.InputError(scoring.Problem(message))

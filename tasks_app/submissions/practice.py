@@ -73,4 +73,6 @@ def _submit_baselines(version: EditionVersion, level_set: LevelSet) -> None:
         submission = Submission(
             version=version, model=name, notes=baseline.method, visibility=Visibility.PUBLIC
         )
-        intake.store(submission, [ContentFile(lines.encode(), f"{level_set.task_name}-{name.lower()}.jsonl")])
+        intake.submit(
+            submission, [ContentFile(lines.encode(), f"{level_set.task_name}-{name.lower()}.jsonl")]
+        )

@@ -6,42 +6,66 @@ submission's before its jobs'.
 
 import logging
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
 from celery import current_app
 from django.db import Error as DatabaseError
 from django.db import connection, transaction
-from django.db.models import Expression, F, QuerySet
+from django.db.models import Count, F, Max, Min, Q, QuerySet
 from django.db.models.functions import Now
 
-from tasks_app.submissions.models import Job, State, Submission
+from tasks_app.submissions.models import Job, Run, State, Submission
 
 logger = logging.getLogger(__name__)
 
 SCORE_TASK = "submissions.score"
+JOB_MS = 400  # long enough to dwarf a job's overhead, short enough for workers to share an upload
+ROW_MS = 0.3  # reading a prediction and its level, and writing its result
 LEASE = timedelta(seconds=15)
-PATIENCE = timedelta(seconds=10)
+PATIENCE = timedelta(seconds=10)  # after this, a job that nobody has claimed is announced again
 MAX_FAILURES = 3
 REMINDERS_PER_SWEEP = 20
 
 
-def patience() -> Expression:
-    """When a job that is queued now will be announced again, should nobody have claimed it."""
-    return Now() + PATIENCE
+def schedule(run: Run) -> None:
+    """Cut a run into jobs that each cost about `JOB_MS`, in place of any that it had."""
+    run.jobs.all().delete()
+    full = JOB_MS / (ROW_MS + run.level_set.task.cost_ms)
+    rows_at = run.predictions.values_list("level__position").annotate(Count("pk")).order_by("level__position")
+    jobs: list[Job] = []
+    for position, rows in rows_at:
+        if not jobs or jobs[-1].size >= full:
+            jobs.append(Job(run=run, first_position=position, size=0, due_at=Now() + PATIENCE))
+        jobs[-1].last_position = position
+        jobs[-1].size += rows
+    wake_workers_on_commit(len(Job.objects.bulk_create(jobs)))
 
 
-def announce_on_commit(job_ids: Sequence[int]) -> None:
-    transaction.on_commit(lambda: _announce(job_ids))
+def wake_workers_on_commit(jobs: int) -> None:
+    """A message says only that there is one more job. Which job it buys is settled by `next_in_turn`."""
+    transaction.on_commit(lambda: _wake_workers(jobs))
 
 
-def _announce(job_ids: Sequence[int]) -> None:
+def _wake_workers(jobs: int) -> None:
     try:
-        for job_id in job_ids:
-            current_app.send_task(SCORE_TASK, [job_id], ignore_result=True)
+        for _ in range(jobs):
+            current_app.send_task(SCORE_TASK, ignore_result=True)
     except Exception:  # each transport has its own errors, and none of them loses the job
         logger.warning("The broker took no message; the sweeper will announce the jobs again", exc_info=True)
+
+
+def next_in_turn() -> int | None:
+    """The oldest job of the uploader who has waited longest, so that nobody's uploads starve another's."""
+    uploaders = (
+        Job.objects.filter(run__submission__state__in=[State.QUEUED, State.RUNNING])
+        .values("run__submission__owner")
+        .annotate(job=Min("pk", filter=Q(state=State.QUEUED)), served=Max("claimed_at"))
+        .filter(job__isnull=False)
+        .order_by(F("served").asc(nulls_first=True), "job")
+    )
+    return next((uploader["job"] for uploader in uploaders[:1]), None)
 
 
 def claim(job_id: int) -> Job | None:
@@ -49,10 +73,12 @@ def claim(job_id: int) -> Job | None:
     with transaction.atomic():
         job = Job.objects.filter(pk=job_id)
         if not job.filter(state=State.QUEUED).update(
-            state=State.RUNNING, attempt=F("attempt") + 1, due_at=Now() + LEASE
+            state=State.RUNNING, attempt=F("attempt") + 1, claimed_at=Now(), due_at=Now() + LEASE
         ):
             return None
-        claimed = job.select_related("run__level_set").defer("run__level_set__findings").get()
+        claimed = (
+            job.select_related("run__level_set", "run__submission").defer("run__level_set__findings").get()
+        )
     Submission.objects.filter(pk=claimed.run.submission_id, state=State.QUEUED).update(state=State.RUNNING)
     return claimed
 
@@ -105,8 +131,8 @@ def give_up(job: Job, cause: str, *, only_if_due: bool = False) -> None:
 
 def requeue(jobs: QuerySet[Job]) -> None:
     job_ids = list(jobs.values_list("pk", flat=True))
-    Job.objects.filter(pk__in=job_ids).update(state=State.QUEUED, queued_at=Now(), due_at=patience())
-    announce_on_commit(job_ids)
+    Job.objects.filter(pk__in=job_ids).update(state=State.QUEUED, queued_at=Now(), due_at=Now() + PATIENCE)
+    wake_workers_on_commit(len(job_ids))
 
 
 @transaction.atomic
@@ -128,5 +154,5 @@ def sweep() -> None:
     for job in due.filter(state=State.RUNNING).select_related("run__level_set"):
         give_up(job, "the worker stopped before it had finished.", only_if_due=True)
     job_ids = list(due.filter(state=State.QUEUED).values_list("pk", flat=True)[:REMINDERS_PER_SWEEP])
-    Job.objects.filter(pk__in=job_ids, state=State.QUEUED).update(due_at=patience())
-    announce_on_commit(job_ids)
+    Job.objects.filter(pk__in=job_ids, state=State.QUEUED).update(due_at=Now() + PATIENCE)
+    wake_workers_on_commit(len(job_ids))

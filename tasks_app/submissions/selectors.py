@@ -11,18 +11,32 @@ from django.http import Http404, HttpRequest, QueryDict
 from scoring import Status
 from scoring.predictions import ReplyState
 from tasks_app.catalog.filters import matching_levels
-from tasks_app.submissions.models import Job, Result, Run, State, Submission
-from tasks_app.submissions.models.results import REPLY_STATES, STATUSES
+from tasks_app.catalog.models import Level
+from tasks_app.submissions.models import Job, Prediction, Result, Run, State, Submission
+from tasks_app.submissions.models.results import CLAIM_DIFFERS, REPLY_STATES, STATUSES
 
+REVIEW_KEYS = "review_keys"
 STALLED_AFTER = timedelta(seconds=20)
 KINDS = dict(STATUSES) | {state: label for state, label in REPLY_STATES if state != ReplyState.COMPLETE}
 
 
 def find_submission(request: HttpRequest, pk: UUID) -> Submission:
-    submissions = Submission.objects.visible_to(request.user).select_related("owner", "version__edition")
-    if submission := submissions.filter(pk=pk).first():
+    submissions = Submission.objects.select_related("owner", "version__edition").filter(pk=pk)
+    if submission := submissions.visible_to(request.user).first():
+        return submission
+    under_review = submissions.filter(review_key__in=request.session.get(REVIEW_KEYS, []), hidden_reason="")
+    if submission := under_review.first():
+        submission.anonymise()
         return submission
     raise Http404("There is no such submission, or it is private.")
+
+
+def missing_levels(submission: Submission) -> list[tuple[str, str]]:
+    """The task and id of each ranked level of its tasks that has no answer, or only a failed request."""
+    replied = Prediction.objects.filter(run__submission=submission).exclude(state=ReplyState.ERROR)
+    levels = Level.objects.filter(level_set__runs__submission=submission, unranked_reason="")
+    missing = levels.exclude(pk__in=replied.values("level")).order_by("level_set", "position")
+    return list(missing.values_list("level_set__task_name", "slug"))
 
 
 def scored_runs(submission: Submission) -> list[Run]:
@@ -51,7 +65,9 @@ def matching_results(run: Run, query: QueryDict) -> QuerySet[Result]:
 
 
 def of_kind(kind: str) -> Q:
-    """The results that `Run.kinds` counts under a kind."""
+    """The results that `Run.kinds` counts under a kind, or those on which the file's own verdict differs."""
+    if kind == "claim_differs":
+        return CLAIM_DIFFERS
     if kind == Status.PASSED:
         return Q(status=kind)
     if kind in list(Status):

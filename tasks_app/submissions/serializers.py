@@ -7,9 +7,13 @@ from scoring.tally import Summary
 from scoring.values import listed, storable
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.catalog.selectors import current_versions
-from tasks_app.submissions.forms import ENTRY_FIELDS
+from tasks_app.submissions.forms import ENTRY_FIELDS, OPTION_FIELDS, reading_options
 from tasks_app.submissions.models import Result, Submission
 from tasks_app.submissions.models.results import REPLY_STATES
+from tasks_app.submissions.publishing import save_changes
+from tasks_app.submissions.uploads import Upload
+
+OWNERS_FIELDS = [*ENTRY_FIELDS, "accept_suspects"]
 
 
 class SubmissionSerializer(serializers.ModelSerializer[Submission]):
@@ -21,7 +25,7 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
 
     class Meta:
         model = Submission
-        read_only_fields = ["state", "failure"]
+        read_only_fields = ["state", "failure", "verified"]
         fields = [
             "id",
             "state",
@@ -31,7 +35,9 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
             "uploader",
             "edition",
             "version",
-            *ENTRY_FIELDS,
+            *OWNERS_FIELDS,
+            "verified",
+            "suspects",
             "tasks",
         ]
 
@@ -48,22 +54,30 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
         return reach
 
     def update(self, instance: Submission, validated_data: dict[str, Any]) -> Submission:
-        for name, value in validated_data.items():
-            setattr(instance, name, value)
-        instance.save(update_fields=[*validated_data, "updated_at"])  # a worker may be changing its state
+        changed = [name for name, value in validated_data.items() if getattr(instance, name) != value]
+        for name in changed:
+            setattr(instance, name, validated_data[name])
+        save_changes(instance, changed)
         return instance
 
 
-class UploadSerializer(SubmissionSerializer):
+class FilesSerializer(serializers.Serializer[Any]):
     file = serializers.ListField(
         child=serializers.FileField(allow_empty_file=True), allow_empty=False, help_text="One or more files."
     )
-    edition = serializers.CharField()
-    task = serializers.CharField(required=False, allow_blank=True, help_text="For lines that name no task.")
+    task = serializers.CharField(required=False, allow_blank=True, help_text="For rows that name no task.")
+    id_column = serializers.CharField(required=False, allow_blank=True, help_text="For an unknown table.")
+    reply_column = serializers.CharField(required=False, allow_blank=True)
+    source_model = serializers.CharField(
+        required=False, allow_blank=True, help_text="Of several in the files."
+    )
 
-    class Meta:
-        model = Submission
-        fields = ["file", "edition", "task", *ENTRY_FIELDS]
+    def upload(self, version: EditionVersion) -> Upload:
+        return Upload(version, self.validated_data["file"], reading_options(self.validated_data))
+
+
+class DryRunSerializer(FilesSerializer):
+    edition = serializers.CharField()
 
     def validate_edition(self, slug: str) -> EditionVersion:
         versions = {version.edition.slug: version for version in current_versions()}
@@ -74,12 +88,28 @@ class UploadSerializer(SubmissionSerializer):
         return versions[slug]
 
 
+class UploadSerializer(DryRunSerializer, SubmissionSerializer):
+    class Meta:
+        model = Submission
+        fields = ["file", "edition", *OPTION_FIELDS, *OWNERS_FIELDS]
+
+    def entry(self) -> dict[str, Any]:
+        return {name: value for name, value in self.validated_data.items() if name in OWNERS_FIELDS}
+
+
+class MissingLevelSerializer(serializers.Serializer[Any]):
+    task = serializers.CharField()
+    id = serializers.CharField()
+
+
 class ResultSerializer(serializers.ModelSerializer[Result]):
     task = serializers.CharField(source="prediction.run.level_set.task_name")
     id = serializers.CharField(source="prediction.level.slug")
     repeat = serializers.IntegerField(source="prediction.repeat")
     state = serializers.ChoiceField(REPLY_STATES, source="prediction.state")
     reply = serializers.CharField(source="prediction.reply", allow_null=True)
+    claimed = serializers.BooleanField(source="prediction.claimed", allow_null=True, help_text="By the file.")
+    note = serializers.CharField(source="prediction.note")
     answer = serializers.SerializerMethodField(help_text="What was uploaded in place of a reply.")
     errors = serializers.ListField(child=serializers.CharField())  # type: ignore[assignment]
 
@@ -87,7 +117,7 @@ class ResultSerializer(serializers.ModelSerializer[Result]):
         model = Result
         fields = [
             *("task", "id", "repeat", "status", "score", "errors", "reason", "detail", "evidence"),
-            *("efficiency", "rules_version", "state", "reply", "answer"),
+            *("efficiency", "rules_version", "state", "claimed", "note", "reply", "answer"),
         ]
 
     @extend_schema_field({"nullable": True})

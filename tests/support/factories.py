@@ -73,7 +73,7 @@ def practice(db):
 
 @pytest.fixture
 def user(django_user_model):
-    return django_user_model.objects.create_user("uploader", password="a long password")
+    return django_user_model.objects.create_user("the-researcher", password="a long password")
 
 
 @pytest.fixture

@@ -2,7 +2,17 @@
 
 from tasks_app.submissions.models.jobs import Job
 from tasks_app.submissions.models.results import Prediction, Result
-from tasks_app.submissions.models.runs import Run
+from tasks_app.submissions.models.runs import Run, RunCount
 from tasks_app.submissions.models.submissions import State, Submission, SubmissionFile, Visibility
 
-__all__ = ["Job", "Prediction", "Result", "Run", "State", "Submission", "SubmissionFile", "Visibility"]
+__all__ = [
+    "Job",
+    "Prediction",
+    "Result",
+    "Run",
+    "RunCount",
+    "State",
+    "Submission",
+    "SubmissionFile",
+    "Visibility",
+]

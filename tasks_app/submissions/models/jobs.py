@@ -18,6 +18,7 @@ class Job(models.Model):
     attempt = models.PositiveIntegerField(default=0, help_text="Counts claims, so that a stale one is known.")
     failures = models.PositiveIntegerField(default=0)
     queued_at = models.DateTimeField(db_default=Now())
+    claimed_at = models.DateTimeField(null=True)
     due_at = models.DateTimeField(
         db_default=Now(),
         help_text="When the sweeper steps in: a running job's lease, a queued job's patience.",

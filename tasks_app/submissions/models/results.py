@@ -1,7 +1,7 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import F
+from django.db.models import F, Q
 from django.urls import reverse
 
 import scoring
@@ -23,6 +23,10 @@ STATUSES = [
     (scoring.Status.UNSCORABLE.value, "Not judged"),
 ]
 
+CLAIM_DIFFERS = Q(prediction__claimed=False, status="passed") | Q(
+    prediction__claimed=True, status__in=["failed", "invalid_output"]
+)
+
 
 class Prediction(models.Model):
     """One row of an upload, kept so that it can be scored again without its file."""
@@ -33,6 +37,11 @@ class Prediction(models.Model):
     reply = ExactTextField(null=True)
     answer = ExactJSONField(null=True)
     state = models.CharField(max_length=10, choices=REPLY_STATES)
+    claimed = models.BooleanField(null=True, help_text="Whether the file itself says that it passed.")
+    note = models.TextField(blank=True)
+    suspect = models.TextField(blank=True, help_text="A fault of the harness that may have failed it.")
+    input_tokens = models.PositiveBigIntegerField(null=True)
+    output_tokens = models.PositiveBigIntegerField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "level", "repeat"], name="one_row_per_repeat")]
@@ -41,8 +50,18 @@ class Prediction(models.Model):
         return f"{self.level}, repeat {self.repeat}"
 
     def as_row(self) -> scoring.Prediction:
-        task = self.run.level_set.task_name
-        return scoring.Prediction(task=task, id=self.level.slug, reply=self.reply, answer=self.answer)
+        return scoring.Prediction(
+            task=self.run.level_set.task_name,
+            id=self.level.slug,
+            repeat=self.repeat,
+            reply=self.reply,
+            answer=self.answer,
+            state=ReplyState(self.state),
+        )
+
+    def answer_in(self, problem: scoring.Level) -> object:
+        """May raise `InvalidAnswerError`."""
+        return self.answer if self.reply is None else problem.read_reply(self.reply)
 
 
 class ResultQuerySet(models.QuerySet["Result"]):
@@ -66,6 +85,7 @@ class Result(models.Model):
     detail = models.JSONField()
     evidence = models.CharField(max_length=20, choices=EVIDENCE)
     efficiency = models.FloatField(null=True)
+    copied = models.BooleanField(help_text="The answer is exactly the published one, of many possible.")
 
     objects = ResultQuerySet.as_manager()
 

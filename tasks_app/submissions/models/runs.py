@@ -6,10 +6,13 @@ from django.urls import reverse
 
 from scoring import Evidence
 from scoring.tally import FULL_COVERAGE, Scores
+from tasks_app.accounts.models import User
 from tasks_app.catalog.models import LevelSet
 from tasks_app.submissions.models.submissions import Submission
 
 EVIDENCE = [(evidence.value, evidence.value) for evidence in Evidence]
+COPIES_BY_LUCK = 4
+COPIED_SHARE = 0.3
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -37,6 +40,15 @@ class Run(models.Model):
     kinds = models.JSONField(default=dict, help_text="How many answers ended in each way.")
     score_low = models.FloatField(default=0, help_text="The mean score's interval, with scenes as clusters.")
     score_high = models.FloatField(default=1)
+
+    differing_claims = models.PositiveIntegerField(
+        default=0, help_text="Where the file's verdict is not ours."
+    )
+    copied_answers = models.PositiveIntegerField(default=0, help_text="Exactly the published answer.")
+    cross_checked = models.PositiveIntegerField(default=0, help_text="Claims that we replayed as well.")
+    confirmed_passes = models.PositiveIntegerField(default=0)
+    disputed_failures = models.PositiveIntegerField(default=0, help_text="Failures that pass in our replay.")
+    output_tokens = models.PositiveBigIntegerField(default=0)
 
     objects = RunQuerySet.as_manager()
 
@@ -68,3 +80,27 @@ class Run(models.Model):
     @property
     def missing(self) -> int:
         return self.scores.total - self.scores.answered
+
+    @property
+    def replayed_rate(self) -> float:
+        return (self.confirmed_passes + self.disputed_failures) / max(self.cross_checked, 1)
+
+    @property
+    def looks_copied(self) -> bool:
+        """A few answers match the published ones by luck, and a solver of ours found some of those."""
+        many = max(COPIES_BY_LUCK, COPIED_SHARE * self.kinds.get("passed", 0))
+        return bool(not self.submission.is_baseline and self.copied_answers > many)
+
+
+class RunCount(models.Model):
+    """All the runs that a user has sent to a board, since publishing the best of many inflates a score."""
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="run_counts")
+    level_set = models.ForeignKey(LevelSet, models.CASCADE, related_name="run_counts", db_index=False)
+    runs = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["level_set", "owner"], name="one_count_per_board")]
+
+    def __str__(self) -> str:
+        return f"{self.owner} on {self.level_set}: {self.runs}"

@@ -86,6 +86,19 @@ class Submission(models.Model):
     hidden_reason = models.CharField(
         max_length=300, blank=True, help_text="Any text here takes the entry off the site. Its owner sees it."
     )
+    verified = models.BooleanField(
+        default=False, help_text="Staff have checked that this model made this run."
+    )
+    review_key = models.CharField(max_length=32, blank=True, editable=False, db_index=True)
+    warnings = models.JSONField(
+        default=list, editable=False, help_text="From reading its files, for its owner."
+    )
+    suspects = models.JSONField(
+        default=dict, editable=False, help_text="Episodes, by the harness fault they show."
+    )
+    accept_suspects = models.BooleanField(
+        default=False, help_text="Publish even logs that show signs of a fault in the harness."
+    )
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     failure = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -93,8 +106,11 @@ class Submission(models.Model):
 
     objects = SubmissionQuerySet.as_manager()
 
+    is_anonymised = False
+
     class Meta:
         ordering = ["-created_at"]
+        indexes = [models.Index(fields=["state"], condition=~Q(state="done"), name="unscored_submissions")]
         constraints = [
             models.CheckConstraint(condition=Q(reach__range=(0.1, 10)), name="reach_in_range"),
             models.CheckConstraint(
@@ -121,8 +137,19 @@ class Submission(models.Model):
         return self.visibility == Visibility.PUBLIC and not self.hidden_reason
 
     @property
+    def needs_consent(self) -> bool:
+        return bool(self.suspects) and not self.accept_suspects
+
+    @property
     def uploader(self) -> str:
+        if self.is_anonymised:
+            return "anonymous"
         return self.owner.username if self.owner else "built-in baseline"
+
+    def anonymise(self) -> None:
+        """For a reviewer's eyes. The copy is never saved."""
+        self.is_anonymised = True
+        self.organisation = self.link = self.notes = ""
 
 
 def _stored_name(file: "SubmissionFile", filename: str) -> str:

@@ -10,11 +10,15 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from scoring import InputError
 from tasks_app.accounts.authentication import SignedInRequest
+from tasks_app.common.attachments import csv_attachment
 from tasks_app.submissions import queue
-from tasks_app.submissions.forms import ENTRY_FIELDS, EntryForm
+from tasks_app.submissions.forms import EntryForm
 from tasks_app.submissions.models import Run, Submission, Visibility
+from tasks_app.submissions.publishing import save_changes, set_review_link
 from tasks_app.submissions.removal import delete_submission
+from tasks_app.submissions.selectors import missing_levels
 
 SUBMISSIONS_PER_PAGE = 30
 
@@ -37,9 +41,13 @@ def edit(request: SignedInRequest, pk: UUID) -> HttpResponse:
     submission = _own(request, pk)
     form = EntryForm(request.POST or None, instance=submission)
     if form.is_valid():
-        submission.save(update_fields=[*ENTRY_FIELDS, "updated_at"])  # a worker may be changing its state
-        messages.success(request, "Your changes are saved.")
-        return redirect(submission)
+        try:
+            save_changes(submission, form.changed_data)
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            messages.success(request, "Your changes are saved.")
+            return redirect(submission)
     return render(request, "submissions/edit.html", {"form": form, "submission": submission})
 
 
@@ -48,9 +56,27 @@ def edit(request: SignedInRequest, pk: UUID) -> HttpResponse:
 def set_visibility(request: SignedInRequest, pk: UUID, visibility: Visibility) -> HttpResponse:
     submission = _own(request, pk)
     submission.visibility = visibility
-    submission.save(update_fields=["visibility", "updated_at"])
-    messages.success(request, f"{submission} is now {visibility}.")
+    submission.accept_suspects |= "accept_suspects" in request.POST
+    try:
+        save_changes(submission, ["visibility", "accept_suspects"])
+        messages.success(request, f"{submission} is now {visibility}.")
+    except InputError as error:
+        messages.error(request, str(error))
     return redirect(submission)
+
+
+@login_required
+@require_POST
+def review_link(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    submission = _own(request, pk)
+    set_review_link(submission, wanted="wanted" in request.POST)
+    return redirect(submission)
+
+
+@login_required
+@require_safe
+def missing(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    return csv_attachment([("task", "id"), *missing_levels(_own(request, pk))], f"missing-{pk}.csv")
 
 
 @login_required

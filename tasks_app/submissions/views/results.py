@@ -5,17 +5,19 @@ from uuid import UUID
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+import scoring
 from scoring.verdict import InvalidAnswerError
 from tasks_app.catalog.filters import facet_filters
+from tasks_app.catalog.models import StoredScenes
 from tasks_app.catalog.spoilers import spoil
 from tasks_app.common.attachments import csv_attachment
 from tasks_app.submissions import selectors
-from tasks_app.submissions.models import Prediction, Result, Run
+from tasks_app.submissions.models import Result, Run, Submission
 
 RESULTS_PER_PAGE = 50
 CSV_COLUMNS = {
@@ -47,6 +49,14 @@ def detail(request: HttpRequest, pk: UUID, task: str | None = None) -> HttpRespo
 
 
 @require_safe
+def review(request: HttpRequest, key: str) -> HttpResponse:
+    """An anonymous link. The session keeps its key, so revoking the key shuts every reviewer out."""
+    submission = get_object_or_404(Submission, review_key=key)
+    request.session[selectors.REVIEW_KEYS] = list({*request.session.get(selectors.REVIEW_KEYS, []), key})
+    return redirect(submission)
+
+
+@require_safe
 def progress(request: HttpRequest, pk: UUID) -> HttpResponse:
     try:
         submission = selectors.find_submission(request, pk)
@@ -71,10 +81,10 @@ def export(request: HttpRequest, pk: UUID) -> HttpResponse:
 def result(request: HttpRequest, pk: UUID, task: str, slug: str) -> HttpResponse:
     run = selectors.find_run(request, pk, task)
     result = _find_result(request, run, slug)
-    prediction, problem = result.prediction, result.prediction.level.problem
+    prediction, problem = result.prediction, _problem(run, result)
     answer = drawing = None
     with suppress(InvalidAnswerError):
-        answer = _answer(prediction)
+        answer = prediction.answer_in(problem)
         drawing = problem.draw_answer(answer)
     results = selectors.current_results().filter(prediction__run=run)
     position = prediction.level.position
@@ -99,9 +109,11 @@ def result(request: HttpRequest, pk: UUID, task: str, slug: str) -> HttpResponse
 @require_safe
 @gzip_page
 def replay(request: HttpRequest, pk: UUID, task: str, slug: str) -> HttpResponse:
-    prediction = _find_result(request, selectors.find_run(request, pk, task), slug).prediction
+    run = selectors.find_run(request, pk, task)
+    result = _find_result(request, run, slug)
+    problem = _problem(run, result)
     with suppress(InvalidAnswerError):
-        if frames := prediction.level.problem.replay(_answer(prediction)):
+        if frames := problem.replay(result.prediction.answer_in(problem)):
             return JsonResponse(frames, json_dumps_params={"separators": (",", ":")})
     raise Http404("This answer has no replay.")
 
@@ -116,8 +128,5 @@ def _find_result(request: HttpRequest, run: Run, slug: str) -> Result:
     raise Http404(f"This submission has no such answer to '{slug}'.")
 
 
-def _answer(prediction: Prediction) -> object:
-    """May raise `InvalidAnswerError`."""
-    if prediction.reply is None:
-        return prediction.answer
-    return prediction.level.problem.read_reply(prediction.reply)
+def _problem(run: Run, result: Result) -> scoring.Level:
+    return result.prediction.level.problem_with(StoredScenes(), run.submission.reach)

@@ -37,7 +37,7 @@ def test_the_ranking_holds_signed_in_players_with_enough_attempts(visitor, user,
     age(visitor.start(), 3600)
     response = anonymous.get("/baseline/practice/lamp/ranking/")
     assert [(name, each.passed, each.attempts) for name, each in response.context["ranking"]] == [
-        ("uploader", 4, 5)
+        ("the-researcher", 4, 5)
     ]
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 import scoring
 from scoring.lamp.level import LampLevel
-from tasks_app.submissions import intake, judging, queue
+from tasks_app.submissions import judging, queue
 from tasks_app.submissions.judging import run_job
 from tasks_app.submissions.models import Job, Result, Run, Submission
 from tasks_app.submissions.removal import delete_submission
@@ -25,9 +25,9 @@ def queued(practice, upload):
 
 @pytest.fixture
 def announced(monkeypatch):
-    job_ids = []
-    monkeypatch.setattr(queue, "announce_on_commit", job_ids.extend)
-    return job_ids
+    counts = []
+    monkeypatch.setattr(queue, "wake_workers_on_commit", counts.append)
+    return counts
 
 
 def make_due():
@@ -39,7 +39,7 @@ def state():
 
 
 def test_a_costly_upload_is_cut_into_jobs_and_published_at_once(practice, upload, monkeypatch):
-    monkeypatch.setattr(intake, "JOB_MS", 2)
+    monkeypatch.setattr(queue, "JOB_MS", 2)
     upload(practice, answers("lamp", right=7, wrong=3), score=False)
     *first, last = Job.objects.order_by("pk")
 
@@ -52,7 +52,7 @@ def test_a_costly_upload_is_cut_into_jobs_and_published_at_once(practice, upload
 
 @pytest.mark.django_db(transaction=True)
 def test_doubled_messages_score_once(practice, upload, monkeypatch):
-    monkeypatch.setattr(intake, "JOB_MS", 1)
+    monkeypatch.setattr(queue, "JOB_MS", 1)
     upload(practice, answers("lamp", right=10) + answers("voi", right=10), score=False)
 
     def work(job_id):
@@ -68,12 +68,12 @@ def test_doubled_messages_score_once(practice, upload, monkeypatch):
 
 def test_a_lost_message_is_sent_again_but_not_at_every_sweep(queued, announced):
     queue.sweep()
-    assert announced == []
+    assert sum(announced) == 0
 
     make_due()
     queue.sweep()
     queue.sweep()
-    assert announced == [Job.objects.get().pk]
+    assert sum(announced) == 1
 
 
 def test_a_broker_that_is_down_does_not_fail_the_upload(
@@ -147,7 +147,7 @@ def test_deleting_a_submission_in_mid_run(queued):
 
 
 def test_an_upgrade_in_mid_run_leaves_figures_from_one_version_of_the_rules(practice, upload, monkeypatch):
-    monkeypatch.setattr(intake, "JOB_MS", 2)
+    monkeypatch.setattr(queue, "JOB_MS", 2)
     upload(practice, answers("lamp", right=10), score=False)
     run_job(Job.objects.earliest("pk").pk)
     monkeypatch.setitem(scoring.TASKS, "lamp", replace(scoring.TASKS["lamp"], rules_version=99))
@@ -163,3 +163,15 @@ def test_the_page_says_when_no_worker_is_running(queued, client):
     Job.objects.update(queued_at=timezone.now() - timedelta(minutes=1))
 
     assert "No worker" in client.get(f"{queued.get_absolute_url()}progress/").text
+
+
+def test_one_users_uploads_do_not_starve_anothers(practice, upload, other_user, monkeypatch):
+    monkeypatch.setattr(queue, "JOB_MS", 1)
+    for _ in range(3):
+        upload(practice, answers("lamp", right=10), score=False)
+    late = upload(practice, answers("lamp", right=4), score=False, owner=other_user)
+
+    for _ in range(4):
+        judging.run_next_job()
+
+    assert list(Submission.objects.filter(state="done")) == [late]

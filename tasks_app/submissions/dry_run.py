@@ -1,0 +1,129 @@
+"""What an upload would come to. It judges nothing, so it gives no score away and costs no quota."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import TypedDict
+
+import scoring
+from scoring.predictions import ReplyState
+from scoring.tally import FULL_COVERAGE
+from scoring.values import storable
+from scoring.verdict import InvalidAnswerError
+from tasks_app.submissions.uploads import Upload
+
+EXAMPLES = 50
+
+
+class TaskCoverage(TypedDict):
+    answered: int
+    total: int
+    ranked: bool
+    rows: int
+    repeated: int
+    unreadable: int
+    truncated: int
+    refused: int
+    errored: int
+
+
+class FileFound(TypedDict):
+    file: str
+    format: str
+    rows: int
+
+
+class FileSkipped(TypedDict):
+    file: str
+    reason: str
+
+
+class UnknownId(TypedDict):
+    id: str
+    suggestion: str | None
+    file: str
+    line: int | None
+
+
+class RepeatedId(TypedDict):
+    task: str
+    id: str
+    rows: int
+
+
+class UnclearTable(TypedDict):
+    file: str
+    columns: dict[str, list[str]]
+
+
+class ProblemFound(TypedDict):
+    file: str | None
+    line: int | None
+    message: str
+
+
+class DryRun(TypedDict):
+    acceptable: bool
+    problems: list[ProblemFound]
+    formats: dict[str, int]
+    files: list[FileFound]
+    skipped: list[FileSkipped]
+    models: list[str]
+    tasks: dict[str, TaskCoverage]
+    unknown_ids: list[UnknownId]
+    repeated_ids: list[RepeatedId]
+    dropped: dict[str, int]
+    unclear_tables: list[UnclearTable]
+    warnings: list[str]
+    suspects: dict[str, int]
+
+
+def dry_run(upload: Upload) -> DryRun:
+    """Lists of files and of ids are cut to their first `EXAMPLES`; counts are whole."""
+    reading = upload.reading
+    repeated = [{"task": task, "id": name, "rows": rows} for (task, name), rows in reading.repeated.items()]
+    report: DryRun = storable(
+        {
+            "acceptable": not reading.problems,
+            "problems": [asdict(problem) for problem in reading.problems],
+            "formats": Counter(file.format for file in reading.files),
+            "files": [asdict(file) for file in reading.files[:EXAMPLES]],
+            "skipped": [asdict(file) for file in reading.skipped[:EXAMPLES]],
+            "models": reading.models,
+            "tasks": {task: _coverage(upload, task, rows) for task, rows in upload.rows_by_task().items()},
+            "unknown_ids": [asdict(unknown) for unknown in reading.unknown_ids[:EXAMPLES]],
+            "repeated_ids": repeated[:EXAMPLES],
+            "dropped": Counter(dropped.reason for dropped in reading.dropped),
+            "unclear_tables": [asdict(table) for table in reading.unclear_tables[:EXAMPLES]],
+            "warnings": reading.warnings[:EXAMPLES],
+            "suspects": reading.suspects,
+        }
+    )
+    return report
+
+
+def _coverage(upload: Upload, task: str, rows: list[scoring.Prediction]) -> TaskCoverage:
+    levels = upload.levels[task]
+    per_level, states = Counter(row.id for row in rows), Counter(row.state for row in rows)
+    answered = sum(not levels.rows[level_id].unranked_reason for level_id in per_level)
+    total = levels.level_set.ranked_count
+    return TaskCoverage(
+        answered=answered,
+        total=total,
+        ranked=answered >= FULL_COVERAGE * total,
+        rows=len(rows),
+        repeated=sum(count > 1 for count in per_level.values()),
+        unreadable=sum(row.state is ReplyState.COMPLETE and not _readable(row, levels) for row in rows),
+        truncated=states[ReplyState.TRUNCATED],
+        refused=states[ReplyState.REFUSED],
+        errored=states[ReplyState.ERROR],
+    )
+
+
+def _readable(row: scoring.Prediction, levels: Mapping[str, scoring.Level]) -> bool:
+    level = levels[row.id]
+    try:
+        answer = row.answer if row.reply is None else level.read_reply(row.reply)
+    except InvalidAnswerError:
+        return False
+    return level.resembles(answer) or (level.stepwise and isinstance(answer, dict))

@@ -1,0 +1,36 @@
+"""Changing what an owner says of an entry, and who may see it."""
+
+import secrets
+from collections.abc import Iterable
+
+import scoring
+from tasks_app.submissions.models import Submission, Visibility
+from tasks_app.submissions.rescoring import rescore
+
+VOUCHED_FOR = {"model", "tools", "token_limit", "visual_input", "reach"}
+
+
+def save_changes(submission: Submission, changed: Iterable[str]) -> None:
+    """Save the named fields alone, since a worker may be changing the state. Raises `InputError`."""
+    fields = set(changed)
+    if submission.visibility == Visibility.PUBLIC and submission.needs_consent:
+        message = (
+            "These logs show signs of a fault in SpatialWorld’s harness, which records false failures. "
+            "See the submission’s page, then publish it there, or set 'accept_suspects'."
+        )
+        raise scoring.InputError(scoring.Problem(message))
+    if "reach" in fields:
+        runs = [run for run in submission.runs.select_related("level_set") if run.level_set.task.uses_reach]
+        if runs and submission.is_pending:
+            raise scoring.InputError(scoring.Problem("The reach can be changed once scoring has ended."))
+    if fields & VOUCHED_FOR:  # staff verified the entry as it was
+        submission.verified = False
+        fields.add("verified")
+    submission.save(update_fields=[*fields, "updated_at"])
+    if "reach" in fields and runs:
+        rescore(submission, runs)
+
+
+def set_review_link(submission: Submission, *, wanted: bool) -> None:
+    submission.review_key = secrets.token_urlsafe(18) if wanted else ""
+    submission.save(update_fields=["review_key"])

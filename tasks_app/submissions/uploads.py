@@ -1,0 +1,58 @@
+"""Reading uploaded files against an edition's levels, with nothing stored."""
+
+import io
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.uploadedfile import TemporaryUploadedFile
+from django.template.defaultfilters import filesizeformat
+
+import scoring
+from scoring.predictions import Options, Reading, examine
+from scoring.sources.tree import SourceFile
+from scoring.values import printable
+from tasks_app.catalog.models import EditionVersion
+from tasks_app.catalog.selectors import StoredLevels
+
+Files: TypeAlias = Sequence["File[Any]"]
+
+
+class Upload:
+    def __init__(self, version: EditionVersion, files: Files, options: Options | None = None) -> None:
+        self.version, self.files = version, files
+        self.levels = {level_set.task_name: StoredLevels(level_set) for level_set in version.tasks}
+        self.size = sum(file.size for file in files)
+        if self.size > settings.MAX_UPLOAD_BYTES:
+            sizes = f"{filesizeformat(self.size)}; the limit is {filesizeformat(settings.MAX_UPLOAD_BYTES)}"
+            self.reading = Reading(problems=[scoring.Problem(f"The upload is {sizes}.")])
+        else:
+            sources = [SourceFile(name_of(file), partial(_reopened, file)) for file in files]
+            self.reading = examine(sources, self.levels, options)
+
+    def rows_by_task(self) -> dict[str, list[scoring.Prediction]]:
+        """In the edition's order of tasks."""
+        rows = defaultdict(list)
+        for row in self.reading.rows:
+            rows[row.task].append(row)
+        return {task: rows[task] for task in self.levels if task in rows}
+
+    def check(self) -> None:
+        if self.reading.problems:
+            raise scoring.InputError(*self.reading.problems)
+
+
+def name_of(file: "File[Any]") -> str:
+    return printable(file.name or "upload")
+
+
+def _reopened(file: "File[Any]") -> IO[bytes]:
+    """A stream of its own for the reader, which closes it: closing an upload would delete it."""
+    if isinstance(file, TemporaryUploadedFile):
+        return Path(file.temporary_file_path()).open("rb")
+    file.seek(0)
+    return io.BytesIO(file.read())

@@ -1,0 +1,91 @@
+"""The entries that an address names, as far as the visitor may see them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+from uuid import UUID
+
+from django.http import Http404, HttpRequest
+
+from scoring.values import quoted
+from tasks_app.catalog.models import LevelSet
+from tasks_app.leaderboards.overview import Row
+from tasks_app.leaderboards.tables import GROUPS, TableKey
+from tasks_app.submissions.models import Run, Submission
+
+MOST_COMPARED = 5
+
+
+class RefusalError(Exception):
+    """What was asked for cannot be done. The message tells the visitor why."""
+
+
+@dataclass(frozen=True, slots=True)
+class Contender:
+    """A run, with the letter that stands for it in charts and narrow columns."""
+
+    letter: str
+    run: Run
+
+
+def lettered(runs: Iterable[Run]) -> list[Contender]:
+    return [Contender(letter, run) for letter, run in zip(ascii_uppercase, runs, strict=False)]
+
+
+def table_key(run: Run) -> TableKey:
+    return TableKey(GROUPS[run.evidence], run.reach or 0)
+
+
+def levels_url(run: Run, query: str = "kind=passed") -> str:
+    """Where the levels behind a run's figure are listed or, if that is a secret, the run's totals."""
+    if run.level_set.edition.sealed:
+        return run.submission.get_absolute_url()
+    return f"{run.get_absolute_url()}?{query}#results"
+
+
+def entry_value(row: Row) -> str:
+    """How an address names a row of an overview, which may gather several uploads."""
+    return ",".join(dict.fromkeys(str(run.submission_id) for run in row.present))
+
+
+def chosen_rows(request: HttpRequest, level_sets: list[LevelSet], fewest: int, most: int) -> list[Row]:
+    """One row for each `entry` in the address, in the order given."""
+    choices = list(dict.fromkeys(map(_ids, request.GET.getlist("entry"))))
+    if not fewest <= len(choices) <= most:
+        wanted = f"{fewest} to {most} different entries" if most > 1 else "one entry"
+        raise RefusalError(f"Choose {wanted}. This address names {len(choices)}.")
+    wanted_ids = frozenset().union(*choices)
+    submissions = Submission.objects.visible_to(request.user).select_related("owner").in_bulk(wanted_ids)
+    if len(submissions) < len(wanted_ids):
+        raise Http404("One of these entries does not exist, or is private.")
+    runs = list(Run.objects.scored().filter(submission__in=wanted_ids, level_set__in=level_sets))
+    by_id = {level_set.pk: level_set for level_set in level_sets}
+    for run in runs:
+        run.submission, run.level_set = submissions[run.submission_id], by_id[run.level_set_id]
+    return [_row([submissions[pk] for pk in ids], runs, level_sets) for ids in choices]
+
+
+def chosen_runs(request: HttpRequest, level_set: LevelSet, fewest: int, most: int) -> list[Run]:
+    return [row.present[0] for row in chosen_rows(request, [level_set], fewest, most)]
+
+
+def _ids(value: str) -> frozenset[UUID]:
+    try:
+        return frozenset(map(UUID, value.split(",")))
+    except ValueError:
+        raise RefusalError(f"{quoted(value)} is not the id of an entry.") from None
+
+
+def _row(submissions: Sequence[Submission], runs: list[Run], level_sets: list[LevelSet]) -> Row:
+    if len({(each.owner_id, each.model, each.reach) for each in submissions}) > 1:
+        raise RefusalError("Uploads make one entry only if they share their uploader, model name and reach.")
+    own = sorted(
+        (run for run in runs if run.submission in submissions), key=lambda run: (run.is_ranked, run.pk)
+    )
+    if not own:
+        raise RefusalError(
+            f"“{submissions[0]}” has no results on these levels. "
+            "Scores never mix across tasks, editions or versions."
+        )
+    latest = {run.level_set_id: run for run in own}
+    return Row(level_sets, [latest.get(level_set.pk) for level_set in level_sets])

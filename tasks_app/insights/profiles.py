@@ -1,0 +1,77 @@
+"""All that was sent under one model name, on every task and edition."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Count, Max, Min, QuerySet
+from django.db.models.functions import Lower
+
+import scoring
+from tasks_app.accounts.models import User
+from tasks_app.catalog.models import Edition
+from tasks_app.submissions.models import Run, RunCount, Submission
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    run: Run
+    runs_behind: int
+    """As on the boards: this run, and its uploader's runs on this task that are private or deleted."""
+
+    @property
+    def repeats(self) -> float:
+        """Answers to a level, on average."""
+        return float(sum(self.run.kinds.values()) / max(self.run.scores.answered, 1))
+
+
+def model_names(user: User | AnonymousUser) -> QuerySet[Any, Any]:
+    """Names that differ only in letter case are one."""
+    return (
+        _visible_runs(user)
+        .values(folded=Lower("submission__model"))
+        .annotate(
+            name=Min("submission__model"),
+            runs=Count("pk"),
+            tasks=Count("level_set__task_name", distinct=True),
+            latest=Max("submission__created_at"),
+        )
+        .order_by("folded")
+    )
+
+
+def listings(user: User | AnonymousUser, name: str) -> list[Listing]:
+    """By edition, then task, then the newest first."""
+    runs = _visible_runs(user).filter(submission__model__iexact=name)
+    unpublished = _unpublished(runs)
+    return [
+        Listing(
+            run, max(unpublished[run.submission.owner_id, run.level_set_id] + run.submission.is_public, 1)
+        )
+        for run in sorted(runs.select_related("submission__owner", "level_set__edition"), key=_place)
+    ]
+
+
+def by_edition(shown: list[Listing]) -> list[tuple[Edition, list[Listing]]]:
+    return [
+        (edition, list(each)) for edition, each in groupby(shown, lambda each: each.run.level_set.edition)
+    ]
+
+
+def _visible_runs(user: User | AnonymousUser) -> QuerySet[Run]:
+    return Run.objects.scored().filter(submission__in=Submission.objects.visible_to(user))
+
+
+def _unpublished(runs: QuerySet[Run]) -> Counter[tuple[int | None, int]]:
+    """How many runs are private or deleted, by uploader and level set, for the uploaders of these."""
+    owners = runs.values("submission__owner")
+    counts = RunCount.objects.filter(owner__in=owners).values_list("owner", "level_set", "runs")
+    sent: Counter[tuple[int | None, int]] = Counter({(owner, levels): runs for owner, levels, runs in counts})
+    published = Run.objects.published().filter(submission__owner__in=owners)
+    return sent - Counter(published.values_list("submission__owner", "level_set"))
+
+
+def _place(run: Run) -> tuple[str, int, int]:
+    return run.level_set.edition.slug, list(scoring.TASKS).index(run.level_set.task_name), -run.pk

@@ -39,4 +39,14 @@ PRACTICE = Benchmark(
     citation="Spatial Arena, practice edition.",
 )
 
-BENCHMARKS = {benchmark.slug: benchmark for benchmark in (SIMVERSE, SPATIALWORLD, PRACTICE)}
+GENERATED = Benchmark(
+    slug="generated",
+    title="Generated",
+    summary="Fresh levels from our own generators, made from a seed of their own.",
+    licence=PRACTICE.licence,
+    citation="Spatial Arena, a generated edition.",
+)
+
+STANDING = (SIMVERSE, SPATIALWORLD, PRACTICE)
+"""Those that every site is meant to have, each as an edition of its own name."""
+BENCHMARKS = {benchmark.slug: benchmark for benchmark in (*STANDING, GENERATED)}

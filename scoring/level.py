@@ -129,6 +129,10 @@ class Level(ABC):
         """Our drawings of the problem, in the order in which a model gets them."""
         return []
 
+    def picture_fields(self, paths: Mapping[str, str]) -> Record:
+        """The fields by which a record names files of `pictures`, given their paths by name."""
+        return {"pictures_relative_to_config": dict(paths)}
+
     def cover(self) -> Drawing | None:
         """One drawing that stands for the level, also as a thumbnail."""
         return next((picture.drawing for picture in self.pictures()), None)
@@ -170,6 +174,10 @@ class Level(ABC):
 
     def configured(self, scenes: Mapping[str, Record] | None = None, reach: float = 1.0) -> Self:
         """The level with these scenes and this reach in metres. `scenes` is asked only when it is needed."""
+        return self
+
+    def with_media(self, read: Callable[[str], bytes | None]) -> Self:
+        """The level, able to set its `media` into frames. `read` gives a file's content by its name."""
         return self
 
     @property

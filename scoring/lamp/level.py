@@ -1,5 +1,7 @@
 """Reading a lamp record."""
 
+from collections.abc import Mapping
+
 from scoring.drawing import Drawing, Point
 from scoring.lamp import draw, rules, solve
 from scoring.lamp.arm import Arm, Box, Wall
@@ -51,6 +53,9 @@ class LampLevel(Puzzle):
     def media(self) -> list[MediaFile]:
         paths = self.record.get("images_relative_to_config") or {}
         return [MediaFile("arm", CAPTION, paths.get("image", f"images/{self.id}.png"))]
+
+    def picture_fields(self, paths: Mapping[str, str]) -> Record:
+        return {"images_relative_to_config": {"image": paths["arm"]}}
 
     def pictures(self) -> list[Picture]:
         return [Picture("arm", CAPTION, draw.puzzle(self.arm, self.start))]

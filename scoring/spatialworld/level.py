@@ -33,7 +33,7 @@ class EpisodeLevel(Level):
         self.fields: Record = record["task"]
         if not isinstance(self.fields, dict):
             raise ValueError(f"the task should be an object, not {quoted(self.fields)}")
-        init = record["init"]
+        init = record.get("init")
         self.init: Record = {"actions": init} if isinstance(init, list) else init or {}
         if not isinstance(self.init, dict):
             raise ValueError(f"its init.json should hold an object, not {quoted(init)}")
@@ -139,7 +139,7 @@ class EpisodeLevel(Level):
         return {label: fact for label, fact in facts.items() if fact}
 
     def facets(self) -> dict[str, str]:
-        return {key: self.record[key] for key in ("category", "task_type") if self.record[key]}
+        return {key: self.record[key] for key in ("category", "task_type") if self.record.get(key)}
 
     @property
     def headline(self) -> str:
@@ -162,7 +162,7 @@ class EpisodeLevel(Level):
     def unranked_reason(self) -> str | None:
         if self.golden_steps is None:
             return "The task has no golden step count, so it has no step budget."
-        if self.record["in_paper"] is False:
+        if self.record.get("in_paper") is False:
             return "The task is not among those that the paper classifies and reports."
         return None
 

@@ -1,6 +1,7 @@
 """Reading a voi record."""
 
 import re
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -116,6 +117,10 @@ class VoiLevel(Puzzle):
             *((*_slug_and_caption(name), shapes.get(name)) for name in self.inventory),
         ]
         return [MediaFile(slug, caption, path.removeprefix("../")) for slug, caption, path in named if path]
+
+    def picture_fields(self, paths: Mapping[str, str]) -> Record:
+        shapes = {name: paths[_slug_and_caption(name)[0]] for name in self.inventory}
+        return {"images_relative_to_config": {"target": paths["target"], "shapes": shapes}}
 
     def pictures(self) -> list[Picture]:
         return [

@@ -6,8 +6,8 @@ from tasks_app.common.admin import ModerationAdmin, ReadOnlyAdmin
 
 @admin.register(Edition)
 class EditionAdmin(ModerationAdmin):
-    list_display = ["title", "slug", "benchmark_slug", "version"]
-    readonly_fields = ["slug", "benchmark_slug", "version"]
+    list_display = ["title", "slug", "benchmark_slug", "version", "sealed"]
+    readonly_fields = ["slug", "benchmark_slug", "version", "sealed"]
 
 
 @admin.register(LevelSet)

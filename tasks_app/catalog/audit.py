@@ -4,16 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from scoring.values import counted, listed
 from tasks_app.catalog.ingest import Ingested
-from tasks_app.catalog.models import LevelSet
+from tasks_app.catalog.models import EditionVersion, LevelSet
 from tasks_app.catalog.selectors import current_versions
 
 EXAMPLES = 3
 
 
+def heading(version: EditionVersion, remark: str = "") -> str:
+    return f"{version}{remark}: {counted(version.level_count, 'level')}"
+
+
 def report(ingested: Ingested) -> Iterator[str]:
     version = ingested.version
-    change = "" if ingested.is_new else ", unchanged"
-    yield f"{version}{change}: {counted(version.level_count, 'level')}"
+    yield heading(version, "" if ingested.is_new else ", unchanged")
     for level_set in version.tasks:
         kept = "" if level_set in ingested.loaded else ", kept from before"
         unranked = level_set.level_count - level_set.ranked_count

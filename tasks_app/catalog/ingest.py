@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean
+from typing import Self
 
 from django.core.validators import slug_re
 from django.db import transaction
@@ -29,6 +30,11 @@ class Origin:
     source: str
     verified: bool = False
 
+    @classmethod
+    def of_generator(cls, task: scoring.Task) -> Self:
+        assert task.practice
+        return cls(f"our {task.name} generator, version {task.practice.version}", verified=True)
+
 
 @dataclass(slots=True)
 class Ingested:
@@ -49,7 +55,7 @@ def ingest(data: scoring.Dataset, origin: Origin, slug: str | None = None) -> li
         if name in data:
             tasks[task.benchmark].append(name)
     if slug is not None:
-        _check_slug(slug, list(tasks))
+        check_slug(slug, list(tasks))
     return [
         ingest_edition(slug or benchmark.slug, benchmark, data, dict.fromkeys(names, origin))
         for benchmark, names in tasks.items()
@@ -76,7 +82,7 @@ def ingest_edition(
     )
 
 
-def _check_slug(slug: str, benchmarks: list[Benchmark]) -> None:
+def check_slug(slug: str, benchmarks: list[Benchmark]) -> None:
     if not slug_re.match(slug) or len(slug) > MAX_SLUG_LENGTH:
         message = (
             f"An edition’s name is up to {MAX_SLUG_LENGTH} letters, digits, '-' and '_', unlike '{slug}'."
@@ -125,7 +131,7 @@ def _store_task(
         for file in level.media()
         if file.name not in {stored["name"] for stored in media[level.id]}
     ]
-    return level_set, [] if edition.benchmark == PRACTICE else missing
+    return level_set, missing if edition.benchmark.url else []  # our own levels are drawn on demand
 
 
 def _create_level_set(

@@ -21,7 +21,7 @@ class Edition(models.Model):
     sealed = models.BooleanField(
         default=False, help_text="While it is sealed, solutions, replies and single verdicts are hidden."
     )
-    secret_seed = models.CharField(max_length=64, blank=True, editable=False)
+    seed = models.CharField(max_length=64, blank=True, editable=False, help_text="Of a generated edition.")
     daily_quota = models.PositiveIntegerField(
         default=2, help_text="Uploads a user may make a day while sealed."
     )
@@ -69,6 +69,11 @@ class LevelSet(models.Model):
     @property
     def is_current(self) -> bool:
         return self.last_version == self.edition.version
+
+    @property
+    def is_playable(self) -> bool:
+        """By anyone. On sealed levels, a preview or a result would be an oracle."""
+        return bool(self.task.play) and not self.edition.sealed
 
     @property
     def board_url(self) -> str:

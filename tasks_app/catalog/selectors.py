@@ -9,7 +9,7 @@ from django.db.models import F
 from django.http import Http404, HttpRequest
 
 import scoring
-from scoring.benchmarks import BENCHMARKS, Benchmark
+from scoring.benchmarks import BENCHMARKS, STANDING, Benchmark
 from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet
 
 
@@ -25,7 +25,7 @@ def current_versions() -> list[EditionVersion]:
 
 def missing_benchmarks(versions: Iterable[EditionVersion]) -> list[Benchmark]:
     loaded = {version.edition.benchmark_slug for version in versions}
-    return [benchmark for slug, benchmark in BENCHMARKS.items() if slug not in loaded]
+    return [benchmark for benchmark in STANDING if benchmark.slug not in loaded]
 
 
 class NotLoaded(Http404):
@@ -38,7 +38,11 @@ def find_version(slug: str, number: str | None = None) -> EditionVersion:
     """An edition's current version, or the one with the given number."""
     edition = Edition.objects.filter(slug=slug).first()
     if edition is None:
-        raise NotLoaded(BENCHMARKS[slug]) if slug in BENCHMARKS else Http404(f"There is no edition '{slug}'.")
+        raise (
+            NotLoaded(BENCHMARKS[slug])
+            if BENCHMARKS.get(slug) in STANDING
+            else Http404(f"There is no edition '{slug}'.")
+        )
     wanted = number or str(edition.version)
     version = edition.versions.filter(number=wanted).first() if re.fullmatch("[0-9]{1,9}", wanted) else None
     if version is None:

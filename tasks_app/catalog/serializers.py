@@ -23,6 +23,7 @@ class EditionSerializer(serializers.Serializer[EditionVersion]):
     slug = serializers.CharField(source="edition.slug")
     title = serializers.CharField(source="edition.title")
     version = serializers.IntegerField(source="number")
+    sealed = serializers.BooleanField(source="edition.sealed")
     digest = serializers.CharField()
     licence = serializers.CharField(source="edition.benchmark.licence")
     citation = serializers.CharField(source="edition.benchmark.citation")

@@ -94,27 +94,35 @@ class Board:
 
     def cached(self, name: str, build: Callable[[], T], *, with_people: bool = True) -> T:
         """A rendering of the board. It is keyed by all that it shows, so it is never stale."""
-        runs = Run.objects.published().filter(level_set=self.level_set)
+        level_set = self.level_set
+        runs = Run.objects.published().filter(level_set=level_set)
         change = Concat(
             "pk", "submission__updated_at", "submission__owner__username", output_field=TextField()
         )
-        stamp = runs.aggregate(stamp=MD5(StringAgg(change, ",", order_by="pk")))["stamp"]
-        stamp = (
-            f"{stamp}:{self.level_set.run_counts.aggregate(sent=Sum('runs'))['sent']}:{self.verified_only}"
-        )
-        if with_people and self.level_set.task.play:
-            stamp = f"{stamp}:{attempts_stamp(volunteer_attempts(self.level_set))}"
-        key = f"{name}:{self.level_set.pk}:{self.level_set.is_current}:{self.facet}:{stamp}"
+        parts = [
+            *(
+                name,
+                level_set.pk,
+                level_set.is_current,
+                level_set.edition.sealed,
+                self.facet,
+                self.verified_only,
+            ),
+            runs.aggregate(stamp=MD5(StringAgg(change, ",", order_by="pk")))["stamp"],
+            level_set.run_counts.aggregate(sent=Sum("runs"))["sent"],
+            attempts_stamp(volunteer_attempts(level_set)) if with_people and level_set.is_playable else "",
+        ]
+        key = ":".join(map(str, parts))
         return cast(T, caches["boards"].get_or_set(key, build))
 
     @cached_property
     def human(self) -> HumanBaseline | None:
-        return summarise(volunteer_attempts(self.level_set)) if self.level_set.task.play else None
+        return summarise(volunteer_attempts(self.level_set)) if self.level_set.is_playable else None
 
     @property
     def pairs_with_people(self) -> bool:
         play = self.level_set.task.play
-        return bool(play and play.comparable)
+        return bool(play and play.comparable and self.level_set.is_playable)
 
     @cached_property
     def _human_weights(self) -> Vector | None:
@@ -125,7 +133,7 @@ class Board:
 
     @cached_property
     def splits(self) -> list[Split]:
-        return splits_of(self.level_set, self.facet)
+        return [] if self.level_set.edition.sealed else splits_of(self.level_set, self.facet)
 
     @cached_property
     def _runs(self) -> list[Run]:

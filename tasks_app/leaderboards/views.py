@@ -19,7 +19,9 @@ def home(request: HttpRequest) -> HttpResponse:
     versions = selectors.current_versions()
     context = {
         "editions": [(version, task_cards(version)) for version in versions],
-        "first_game": next((each for version in versions for each in version.tasks if each.task.play), None),
+        "first_game": next(
+            (each for version in versions for each in version.tasks if each.is_playable), None
+        ),
         "missing": selectors.missing_benchmarks(versions),
     }
     return render(request, "leaderboards/home.html", context)

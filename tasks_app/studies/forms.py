@@ -26,12 +26,13 @@ class PlanForm(_ModelForm):
         model = Study
         fields = ["level_set", "level_count", "levels_each", "cap", "seconds_each", "seed"]
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, owner: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.instance.owner = owner
         self.sizes = {
             level_set: size
             for version in current_versions()
-            if not version.edition.sealed  # results hold single verdicts, which a sealed edition hides
+            if owner.is_staff or not version.edition.sealed  # a study's owner sees single verdicts
             for level_set in version.tasks
             if level_set.task.play and (size := baseline_levels(level_set).count())
         }
@@ -63,8 +64,8 @@ class StudyForm(PlanForm):
         widgets = {"consent_text": forms.Textarea({"rows": 8})}
 
     @transaction.atomic
-    def create(self, owner: User) -> Study:
-        self.instance.owner = owner
+    def create(self) -> Study:
+        self.instance.gives_feedback &= not self.instance.level_set.edition.sealed
         study = self.save()
         study.levels.set(self.plan().levels)
         return study

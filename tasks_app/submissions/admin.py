@@ -10,7 +10,7 @@ from django.utils import timezone
 from scoring.values import counted
 from tasks_app.common.admin import ModerationAdmin, ReadOnlyAdmin
 from tasks_app.submissions import queue
-from tasks_app.submissions.models import Job, Submission
+from tasks_app.submissions.models import Job, State, Submission
 from tasks_app.submissions.removal import delete_submission
 
 
@@ -63,9 +63,7 @@ class SubmissionAdmin(ModerationAdmin):
 
     @admin.action(description="Score the failed ones again", permissions=["change"])
     def retry(self, request: HttpRequest, submissions: QuerySet[Submission]) -> None:
-        self.message_user(
-            request, f"Queued {counted(sum(map(queue.retry, submissions)), 'submission')} again."
-        )
+        _retry(self, request, submissions)
 
     def save_model(self, request: HttpRequest, obj: Submission, form: "ModelForm[Any]", change: bool) -> None:
         obj.save(update_fields=[*form.changed_data, "updated_at"])  # a worker may be changing its state
@@ -86,6 +84,25 @@ class SubmissionAdmin(ModerationAdmin):
 
 @admin.register(Job)
 class JobAdmin(ReadOnlyAdmin):
-    list_display = ["pk", "run", "size", "state", "attempt", "failures", "queued_at"]
+    list_display = ["pk", "run", "owner", "size", "state", "attempt", "failures", "queued_at", "failure"]
     list_filter = ["state"]
-    list_select_related = ["run__submission", "run__level_set__edition"]
+    list_select_related = ["run__submission__owner", "run__level_set__edition"]
+    search_fields = ["run__submission__id", "run__submission__model", "run__submission__owner__username"]
+    actions = ["retry"]
+
+    def owner(self, job: Job) -> str:
+        return job.run.submission.uploader
+
+    def failure(self, job: Job) -> str:
+        return job.run.submission.failure if job.state == State.FAILED else ""
+
+    def has_retry_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("submissions.change_submission")
+
+    @admin.action(description="Retry the failed ones, with the rest of their submissions", permissions=["retry"])
+    def retry(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
+        _retry(self, request, Submission.objects.filter(pk__in=jobs.values("run__submission")))
+
+
+def _retry(page: ModerationAdmin, request: HttpRequest, submissions: QuerySet[Submission]) -> None:
+    page.message_user(request, f"Queued {counted(sum(map(queue.retry, submissions)), 'submission')} again.")

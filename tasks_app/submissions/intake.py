@@ -1,7 +1,9 @@
 """Taking an upload in: all of it is stored, with its jobs, or none."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
@@ -10,8 +12,10 @@ from django.template.defaultfilters import filesizeformat
 
 import scoring
 from scoring.predictions import Options, combine
-from scoring.values import storable
+from scoring.values import counted, storable
 from tasks_app.accounts.models import User
+from tasks_app.accounts.usage import count_use, window_end
+from tasks_app.catalog.models import Edition
 from tasks_app.catalog.selectors import StoredLevels
 from tasks_app.common.bulk import copy_rows
 from tasks_app.submissions import queue
@@ -38,6 +42,7 @@ ROW_FIELDS = [
     "output_tokens",
 ]
 WARNINGS_KEPT = 20
+DAY = timedelta(days=1)
 
 
 def submit(submission: Submission, files: Files, options: Options | None = None) -> Submission:
@@ -77,6 +82,7 @@ def _storing(submission: Submission, upload: Upload) -> Iterator[None]:
         with transaction.atomic():
             if submission.owner:
                 _check_room(submission.owner, upload.size)
+                _spend_quota(submission.owner, submission.version.edition)
             _note_findings(submission, upload)
             submission.state, submission.verified = State.QUEUED, False
             submission.save()
@@ -100,10 +106,21 @@ def _check_room(owner: User, size: int) -> None:
         )
 
 
+def _spend_quota(owner: User, edition: Edition) -> None:
+    """Each upload tells something of a sealed edition's answers. One that we failed to score told nothing."""
+    if not edition.sealed:
+        return
+    today = owner.submissions.filter(version__edition=edition, updated_at__gte=window_end(DAY) - DAY)
+    used = count_use(f"quota/{edition.pk}/{owner.pk}", DAY) - today.filter(state=State.FAILED).count()
+    if used > edition.daily_quota:
+        quota = counted(edition.daily_quota, "upload")
+        raise _refusal(f"{edition} is sealed and takes {quota} a day. Try again after midnight UTC.")
+
+
 def _note_findings(submission: Submission, upload: Upload) -> None:
     reading = upload.reading
     submission.warnings = storable([*submission.warnings, *reading.warnings][-WARNINGS_KEPT:])
-    submission.suspects = dict(reading.suspects + type(reading.suspects)(submission.suspects))
+    submission.suspects = reading.suspects + Counter(submission.suspects)
     if submission.needs_consent:  # its owner is asked first, with the replayed figure before them
         submission.visibility = Visibility.PRIVATE
 

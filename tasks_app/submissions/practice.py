@@ -25,7 +25,7 @@ def load_practice() -> EditionVersion:
     """Generate only what is missing or outdated. The baselines are scored here and now, with no worker."""
     if outdated := _outdated_tasks():
         with transaction.atomic():
-            origins = {task.name: _origin(task) for task in outdated}
+            origins = {task.name: Origin.of_generator(task) for task in outdated}
             ingested = ingest_edition(PRACTICE.slug, PRACTICE, practice_dataset(outdated), origins)
             for level_set in ingested.loaded:
                 _submit_baselines(ingested.version, level_set)
@@ -51,17 +51,12 @@ def sample_lines() -> Iterator[str]:
         yield json.dumps({"task": task, "id": level_id, "reply": reply}) + "\n"
 
 
-def _origin(task: scoring.Task) -> Origin:
-    assert task.practice
-    return Origin(f"our {task.name} generator, version {task.practice.version}", verified=True)
-
-
 def _outdated_tasks() -> list[scoring.Task]:
     try:
         sources = {level_set.source for level_set in find_version(PRACTICE.slug).tasks}
     except NotLoaded:
         sources = set()
-    return [task for task in practice_tasks() if _origin(task).source not in sources]
+    return [task for task in practice_tasks() if Origin.of_generator(task).source not in sources]
 
 
 def _submit_baselines(version: EditionVersion, level_set: LevelSet) -> None:

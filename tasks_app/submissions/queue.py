@@ -6,11 +6,13 @@ submission's before its jobs'.
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
 from celery import current_app
+from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection, transaction
 from django.db.models import Count, F, Max, Min, Q, QuerySet
@@ -23,9 +25,10 @@ logger = logging.getLogger(__name__)
 SCORE_TASK = "submissions.score"
 JOB_MS = 400  # long enough to dwarf a job's overhead, short enough for workers to share an upload
 ROW_MS = 0.3  # reading a prediction and its level, and writing its result
-LEASE = timedelta(seconds=15)
-PATIENCE = timedelta(seconds=10)  # after this, a job that nobody has claimed is announced again
+LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
+PATIENCE = timedelta(seconds=settings.JOB_PATIENCE_SECONDS)  # then an unclaimed job is announced again
 MAX_FAILURES = 3
+FORGIVEN_ATTEMPTS = 10  # A job that meets more outages than this may be their cause.
 REMINDERS_PER_SWEEP = 20
 
 
@@ -52,8 +55,8 @@ def _wake_workers(jobs: int) -> None:
     try:
         for _ in range(jobs):
             current_app.send_task(SCORE_TASK, ignore_result=True)
-    except Exception:  # each transport has its own errors, and none of them loses the job
-        logger.warning("The broker took no message; the sweeper will announce the jobs again", exc_info=True)
+    except Exception as error:  # each transport has its own errors, and none of them loses the job
+        logger.warning("The broker took no message, so the sweeper will announce the jobs again: %s", error)
 
 
 def next_in_turn() -> int | None:
@@ -80,6 +83,7 @@ def claim(job_id: int) -> Job | None:
             job.select_related("run__level_set", "run__submission").defer("run__level_set__findings").get()
         )
     Submission.objects.filter(pk=claimed.run.submission_id, state=State.QUEUED).update(state=State.RUNNING)
+    _log(logging.INFO, claimed, "claimed")
     return claimed
 
 
@@ -88,13 +92,14 @@ def still_held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, state=State.RUNNING, attempt=job.attempt)
 
 
-def lock_submission(job: Job) -> Submission | None:
-    return Submission.objects.select_for_update(no_key=True).filter(pk=job.run.submission_id).first()
+def lock_submission(job: Job, *, wait: bool = True) -> Submission | None:
+    submissions = Submission.objects.select_for_update(no_key=True, skip_locked=not wait)
+    return submissions.filter(pk=job.run.submission_id).first()
 
 
 @contextmanager
 def lease_renewed(job: Job) -> Iterator[None]:
-    finished = threading.Event()
+    finished, started = threading.Event(), time.monotonic()
 
     def renew() -> None:
         while not finished.wait(LEASE.total_seconds() / 3):
@@ -110,23 +115,37 @@ def lease_renewed(job: Job) -> Iterator[None]:
         yield
     finally:
         finished.set()
+    _log(logging.INFO, job, "finished", ms=round((time.monotonic() - started) * 1000))
 
 
 @transaction.atomic
 def give_up(job: Job, cause: str, *, only_if_due: bool = False) -> None:
     """End an attempt that went wrong. The job is queued again, until it has failed too often."""
-    submission = lock_submission(job)
+    submission = lock_submission(job, wait=not only_if_due)  # One stuck worker must not stop the sweeper.
     held = still_held(job).filter(due_at__lt=Now()) if only_if_due else still_held(job)
-    if submission is None or not held.update(failures=F("failures") + 1):
+    blamed = job.attempt > FORGIVEN_ATTEMPTS or not _outage_since_claim(job)
+    failures = job.failures + blamed
+    if submission is None or not held.update(failures=failures):
         return
-    if job.failures + 1 < MAX_FAILURES:
+    if failures < MAX_FAILURES:
+        _log(logging.WARNING, job, "requeued", cause if blamed else "the site had an outage.")
         requeue(still_held(job))
         return
+    _log(logging.ERROR, job, "failed", cause)
     jobs = Job.objects.filter(run__submission=submission)
     jobs.exclude(state=State.DONE).update(state=State.FAILED)
     submission.state = State.FAILED
     submission.failure = f"Scoring {job.run.level_set.task_name} failed {MAX_FAILURES} times: {cause}"
     submission.save(update_fields=["state", "failure", "updated_at"])
+
+
+def _outage_since_claim(job: Job) -> bool:
+    """Our connection is younger than the claim only if the database or this process was down in between."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT backend_start > %s FROM pg_stat_activity WHERE pid = pg_backend_pid()", [job.claimed_at]
+        )
+        return bool(cursor.fetchone()[0])
 
 
 def requeue(jobs: QuerySet[Job]) -> None:
@@ -149,10 +168,32 @@ def retry(submission: Submission) -> bool:
 
 
 def sweep() -> None:
-    """Take back the jobs of workers that died, and announce again those that nobody has claimed."""
-    due = Job.objects.filter(due_at__lt=Now()).order_by("due_at")
-    for job in due.filter(state=State.RUNNING).select_related("run__level_set"):
+    take_back_lapsed()
+    remind_workers()
+
+
+def take_back_lapsed() -> None:
+    for job in _due(State.RUNNING).select_related("run__level_set"):
         give_up(job, "the worker stopped before it had finished.", only_if_due=True)
-    job_ids = list(due.filter(state=State.QUEUED).values_list("pk", flat=True)[:REMINDERS_PER_SWEEP])
+
+
+def remind_workers() -> None:
+    """Announce again the jobs that nobody has claimed, in case their messages were lost."""
+    job_ids = list(_due(State.QUEUED).values_list("pk", flat=True)[:REMINDERS_PER_SWEEP])
     Job.objects.filter(pk__in=job_ids, state=State.QUEUED).update(due_at=Now() + PATIENCE)
     wake_workers_on_commit(len(job_ids))
+
+
+def longest_wait() -> timedelta:
+    """The age of the oldest queued job, which is the queue's health in one figure."""
+    waits = Job.objects.filter(state=State.QUEUED).aggregate(longest=Max(Now() - F("queued_at")))
+    return waits["longest"] or timedelta()
+
+
+def _due(state: State) -> QuerySet[Job]:
+    return Job.objects.filter(state=state, due_at__lt=Now()).order_by("due_at")
+
+
+def _log(level: int, job: Job, event: str, cause: str = "", **facts: int) -> None:
+    about = {"event": f"job.{event}", "job": job.pk, "submission": job.run.submission_id, "attempt": job.attempt}
+    logger.log(level, "%s %s%s", job, event, cause and f": {cause}", extra=about | facts)

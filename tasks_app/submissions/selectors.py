@@ -51,7 +51,10 @@ def find_run(request: HttpRequest, pk: UUID, task: str) -> Run:
 
 
 def current_results() -> QuerySet[Result]:
-    results = Result.objects.current().in_level_order()
+    """Every page and route reads single results through this, so none can show a sealed edition's."""
+    results = (
+        Result.objects.current().filter(prediction__run__level_set__edition__sealed=False).in_level_order()
+    )
     return results.select_related("prediction__level", "prediction__run__level_set").defer(
         "prediction__level__record", "prediction__run__vector", "prediction__run__level_set__findings"
     )

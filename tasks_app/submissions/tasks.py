@@ -1,10 +1,14 @@
 import faulthandler
+import logging
 import sys
 
 from celery import shared_task
+from django.db import InterfaceError, OperationalError
 
 from tasks_app.submissions.judging import run_next_job
 from tasks_app.submissions.queue import SCORE_TASK
+
+logger = logging.getLogger(__name__)
 
 JOB_SECONDS = 300
 
@@ -16,5 +20,7 @@ def score() -> None:
     faulthandler.dump_traceback_later(JOB_SECONDS, exit=True, file=sys.__stderr__ or sys.stderr)
     try:
         run_next_job()
+    except (InterfaceError, OperationalError) as error:
+        logger.warning("The worker lost the database, so the sweeper will see to its job: %s", error)
     finally:
         faulthandler.cancel_dump_traceback_later()

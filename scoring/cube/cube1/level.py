@@ -1,5 +1,7 @@
 """Reading a cube1 record."""
 
+from collections.abc import Mapping
+
 from scoring.cube.cube1 import draw, rules
 from scoring.cube.cube1.solve import Trail, is_consistent, reconstruct
 from scoring.cube.die import DIRECTIONS, SLOTS, Cube
@@ -56,6 +58,9 @@ class Cube1Level(Puzzle):
             ("net", NET_CAPTION, paths.get("blank_net_image")),
             ("prints", PRINTS_CAPTION, paths.get("path_sequence_image")),
         )
+
+    def picture_fields(self, paths: Mapping[str, str]) -> Record:
+        return {"image_paths": {"blank_net_image": paths["net"], "path_sequence_image": paths["prints"]}}
 
     def pictures(self) -> list[Picture]:
         return [

@@ -1,5 +1,6 @@
 """Reading a cube2 record."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 from scoring.cube.cube2 import draw, rules
@@ -60,6 +61,10 @@ class Cube2Level(Puzzle):
             ("net", NET_CAPTION, paths.get("initialNetImage")),
             ("target", TARGET_CAPTION, paths.get("targetTopFaceImage")),
         )
+
+    def picture_fields(self, paths: Mapping[str, str]) -> Record:
+        named = {"initialNetImage": paths["net"], "targetTopFaceImage": paths["target"]}
+        return {"images_relative_to_config": named}
 
     def pictures(self) -> list[Picture]:
         return [

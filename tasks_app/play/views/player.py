@@ -28,7 +28,7 @@ def index(request: HttpRequest) -> HttpResponse:
     editions = [
         (
             version,
-            [(each, cover_of(each), solved.get(each.pk, 0)) for each in version.tasks if each.task.play],
+            [(each, cover_of(each), solved.get(each.pk, 0)) for each in version.tasks if each.is_playable],
         )
         for version in current_versions()
     ]

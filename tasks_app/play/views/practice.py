@@ -1,9 +1,12 @@
 """Practice: any level, with a live preview, retries and a solution on request."""
 
+from dataclasses import replace
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from scoring import Status
 from scoring.drawing.svg import to_svg
 from scoring.values import Record
 from scoring.verdict import InvalidAnswerError
@@ -20,8 +23,8 @@ ENDPOINTS = ("preview", "check", "solution", "advance")
 
 
 def playable(level_set: LevelSet) -> LevelSet:
-    if not level_set.task.play:
-        raise Http404(f"{level_set.task.title} cannot be played here.")
+    if not level_set.is_playable:
+        raise Http404(f"{level_set.task.title} cannot be played in {level_set.edition}.")
     return level_set
 
 
@@ -86,6 +89,10 @@ def check(request: HttpRequest, message: Record, **route: str) -> Record:
     level = _practised(request, **route)
     answer = answer_in(message, level)
     verdict = attempts.record_practice(ensure_player(request), level, answer)
+    if level.level_set.task.reasons_reveal and verdict.status is Status.FAILED:
+        verdict = replace(
+            verdict, reason=f"{verdict.score:.0%} of it is right."
+        )  # a solution is for the asking
     drawing = drawn(level, answer)
     return verdict_json(verdict) | {"answer": answer, "picture": to_svg(drawing) if drawing else None}
 

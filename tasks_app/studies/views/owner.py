@@ -33,17 +33,17 @@ def mine(request: SignedInRequest) -> HttpResponse:
 
 @login_required
 def create(request: SignedInRequest) -> HttpResponse:
-    form = StudyForm(request.POST or None)
+    form = StudyForm(request.POST or None, owner=request.user)
     if form.is_valid():
-        return redirect(form.create(request.user))
-    choices = PlanForm({field.name: field.value() for field in form})
+        return redirect(form.create())
+    choices = PlanForm({field.name: field.value() for field in form}, owner=request.user)
     return render(request, "studies/create.html", {"form": form, "choices": choices})
 
 
 @login_required
 @require_safe
 def forecast(request: SignedInRequest) -> HttpResponse:
-    return render(request, "studies/_forecast.html", {"choices": PlanForm(request.GET)})
+    return render(request, "studies/_forecast.html", {"choices": PlanForm(request.GET, owner=request.user)})
 
 
 @login_required

@@ -5,6 +5,7 @@ from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from benchmark_site import views
+from benchmark_site.operations.metrics import metrics
 
 admin.site.site_header = admin.site.site_title = "Spatial Arena moderation"
 admin.site.login = login_required(admin.site.login)  # type: ignore[method-assign]  # one sign-in, with its limits
@@ -14,6 +15,7 @@ handler404 = views.not_found
 urlpatterns = [
     path("", include("tasks_app.insights.urls")),
     path("", include("tasks_app.leaderboards.urls")),
+    path("", include("tasks_app.schematic.urls")),
     path("", include("tasks_app.studies.urls")),
     path("", include("tasks_app.play.urls")),
     path("", include("tasks_app.submissions.urls")),
@@ -25,4 +27,5 @@ urlpatterns = [
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("healthz", views.health, name="health"),
+    path("metrics", metrics, name="metrics"),
 ]

@@ -1,7 +1,8 @@
 """Playing a level step by step: what a person or a model is told after each action."""
 
+from base64 import b64encode
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -87,6 +88,25 @@ class Observation:
     def frame(self) -> "Frame | None":
         """Drawn on first use."""
         return self.draw_frame() if self.draw_frame else None
+
+    def as_record(self) -> Record:
+        """What people and models alike are told. It leaves out the verdict."""
+        return {
+            "frame": data_url(self.frame) if self.frame else None,
+            "last": asdict(self.steps[-1]) if self.steps else None,
+            "steps_used": self.steps_used,
+            "budget": self.budget,
+            "agent": self.agent,
+            "may_act": self.may_act,
+            "held": self.held,
+            "moves": [asdict(move) for move in self.moves],
+            "objects": [asdict(thing) for thing in self.objects],
+            "ended": self.ended,
+        }
+
+
+def data_url(frame: "Frame") -> str:
+    return f"data:{frame.content_type};base64,{b64encode(frame.picture).decode()}"
 
 
 @dataclass(frozen=True, slots=True)

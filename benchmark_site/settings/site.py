@@ -3,14 +3,17 @@
 from csp.constants import NONE, SELF
 
 from benchmark_site.settings.deployment import ASSETS_DIR
+from benchmark_site.settings.environment import whole_number
 
 INSTALLED_APPS = [
     "benchmark_site",
+    "benchmark_site.operations",
     "tasks_app.accounts",
     "tasks_app.catalog",
     "tasks_app.submissions",
     "tasks_app.play",
     "tasks_app.studies",
+    "tasks_app.schematic",
     "tasks_app.leaderboards",
     "tasks_app.insights",
     "django.contrib.admin",
@@ -31,12 +34,16 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "benchmark_site.operations.logs.log_requests",
     "csp.middleware.CSPMiddleware",
-    "tasks_app.common.middleware.refuse_nul",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    # These three come before the CSRF check, which reads the whole body.
+    "tasks_app.common.middleware.refuse_nul",
+    "tasks_app.common.middleware.SizeLimit",
+    "tasks_app.accounts.rates.RateLimit",
+    "django.middleware.csrf.CsrfViewMiddleware",
     "tasks_app.play.identity.remember_spoilers",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -73,7 +80,11 @@ USE_I18N = False
 
 CACHES = {
     # Sign-in limits must be shared by every process. Boards are keyed by their content, so need not be.
-    "default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "shared_cache"},
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "shared_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},  # a full cache would forget who is locked out
+    },
     "boards": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "TIMEOUT": None,
@@ -109,11 +120,41 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Spatial Arena] "
 ACCOUNT_SESSION_REMEMBER = True
 SESSION_COOKIE_AGE = 365 * 24 * 3600  # a session is all that holds an anonymous player's history
 
-# Uploads
+# Limits. docs/limits.md lists them.
 
 MAX_UPLOAD_BYTES = 600 * 1024**2
 MAX_BYTES_PER_USER = 5 * 1024**3
 DATA_UPLOAD_MAX_NUMBER_FILES = 700  # one task's result files, picked without zipping them
+# Any request but an upload. Django keeps a body of this size in memory, so only uploads reach the disk.
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024**2
+UPLOAD_VIEWS = [f"submissions:{name}" for name in ("submit", "add", "api-list", "api-files", "api-check")]
+
+RATES = {  # requests, and in how many seconds; no requests means no limit
+    "upload": (whole_number("ARENA_RATE_UPLOAD", 5000), 3600),
+    "dry run": (whole_number("ARENA_RATE_DRY_RUN", 5000), 3600),
+    "play": (whole_number("ARENA_RATE_PLAY", 600), 60),
+    "simulation": (whole_number("ARENA_RATE_SIMULATION", 3000), 60),
+}
+RATE_ADDRESS_FACTOR = whole_number("ARENA_RATE_ADDRESS_FACTOR", 25)  # a whole class may share an address
+RATED_VIEWS = {  # the first pattern that matches "METHOD view-name" decides
+    "POST submissions:api-check": "dry run",
+    **{f"POST {name}": "upload" for name in UPLOAD_VIEWS if name != "submissions:api-check"},
+    "* play:preview": "simulation",
+    "* play:*advance": "simulation",
+    "* schematic:*": "simulation",
+    "* submissions:replay": "simulation",
+    "* submissions:result": "simulation",
+    "* catalog:picture": "simulation",
+    "* catalog:api-level": "simulation",
+    "POST play:*": "play",
+    "POST studies:join": "play",
+}
+
+_sign_ins = whole_number("ARENA_RATE_SIGN_IN", 300)
+ACCOUNT_RATE_LIMITS = {
+    **dict.fromkeys(["login", "signup"], f"{_sign_ins}/m/ip" if _sign_ins else None),
+    "login_failed": "100/m/ip,5/5m/key",
+}
 
 # API
 
@@ -139,6 +180,10 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "tasks_app.common.errors.add_common_refusals",
+    ],
     "ENUM_NAME_OVERRIDES": {
         "SubmissionStateEnum": "tasks_app.submissions.models.State",
         "ReplyStateEnum": "tasks_app.submissions.models.results.REPLY_STATES",

@@ -12,7 +12,7 @@ from django.http.response import HttpResponseBase
 from django.utils.cache import get_conditional_response
 
 import scoring
-from tasks_app.catalog.models import StoredMedia
+from tasks_app.catalog.models import Level, StoredMedia
 
 CONTENT_TYPES = {
     ".png": "image/png",
@@ -44,6 +44,19 @@ def store_media(data: scoring.Dataset, level: scoring.Level) -> list[StoredMedia
                 name = default_storage.save(name, ContentFile(content))
             stored.append(StoredMedia(name=media.name, caption=media.caption, file=name))
     return stored
+
+
+def with_media(problem: scoring.Level, level: Level) -> scoring.Level:
+    """A level's problem, with the stored files that its frames show."""
+
+    def read(name: str) -> bytes | None:
+        file = next((media["file"] for media in level.media if media["name"] == name), None)
+        if file is None or not default_storage.exists(file):
+            return None
+        with default_storage.open(file) as stream:
+            return bytes(stream.read())
+
+    return problem.with_media(read)
 
 
 def serve_media(request: HttpRequest, file: str) -> HttpResponseBase:

@@ -127,6 +127,7 @@ def _judge(attempt: Attempt, level: Level, answer: object) -> scoring.Verdict:
     verdict = level.problem.judge(answer)
     attempt.answer, attempt.rules_version = answer, level.level_set.task.rules_version
     attempt.status, attempt.score, attempt.reason = verdict.status, verdict.score, printable(verdict.reason)
+    attempt.efficiency = verdict.efficiency
     return verdict
 
 

@@ -105,6 +105,7 @@ class Attempt(models.Model):
     answer = ExactJSONField(null=True)
     status = models.CharField(max_length=20, choices=STATUSES, blank=True)
     score = models.FloatField(default=0)
+    efficiency = models.FloatField(null=True, help_text="Golden steps over steps taken, for a pass.")
     reason = models.TextField(blank=True)
     rules_version = models.PositiveIntegerField(null=True)
 

@@ -12,6 +12,7 @@ def rescore_attempts(level_set: LevelSet) -> int:
             count += outdated.filter(pk=attempt.pk).update(
                 status=verdict.status,
                 score=verdict.score,
+                efficiency=verdict.efficiency,
                 reason=printable(verdict.reason),
                 rules_version=rules_version,
             )

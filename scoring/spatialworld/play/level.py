@@ -1,7 +1,8 @@
 """A level in its world: finding its scene, replaying an episode there, and playing one."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
@@ -41,6 +42,7 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
     controls: Controls
     scenes: Mapping[str, Record] | None = None
     reach = 1.0
+    goal_picture: bytes | None = None
 
     # The scene
 
@@ -50,6 +52,11 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
             raise InputError(Problem(message))
         level = type(self)(self.record)
         level.scenes, level.reach = scenes, float(reach)
+        return level
+
+    def with_media(self, read: Callable[[str], bytes | None]) -> Self:
+        level = copy(self)
+        level.goal_picture = next((read(file.name) for file in self.media()), None)
         return level
 
     @property
@@ -188,7 +195,7 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
             objects=self.controls.objects(home, self.read_action) if home and acting else [],
             verdict=None if may_act else self.judge(answer),
             answer=answer,
-            draw_frame=partial(_first_person, world, goal_picture) if frame else None,
+            draw_frame=partial(_first_person, world, goal_picture or self.goal_picture) if frame else None,
         )
 
     def _moves(self) -> list[Choice]:

@@ -4,13 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import numpy as np
-from django.contrib.postgres.aggregates import StringAgg
-from django.core.cache import caches
-from django.db.models import Sum, TextField
-from django.db.models.functions import MD5, Concat
 from django.http import HttpRequest
 from numpy.typing import NDArray
 
@@ -18,6 +14,7 @@ from scoring.statistics import RankRange, Vector, rank_ranges
 from scoring.tally import Scores
 from tasks_app.catalog.models import LevelSet
 from tasks_app.catalog.selectors import facet_counts
+from tasks_app.leaderboards.stamps import cached, entries_stamp
 from tasks_app.leaderboards.tables import GROUPS, TableKey
 from tasks_app.play.attempts import volunteer_attempts
 from tasks_app.play.baseline import HumanBaseline, attempts_stamp, summarise
@@ -84,7 +81,7 @@ def published_runs(level_set: LevelSet) -> list[Run]:
 
 
 class Board:
-    """Nothing is computed until it is asked for, so that a cached page costs one small query."""
+    """Nothing is computed until it is asked for, so that a cached page costs a few small queries."""
 
     def __init__(self, level_set: LevelSet, facet: str | None = None, *, verified_only: bool = False) -> None:
         self.level_set, self.verified_only = level_set, verified_only
@@ -92,28 +89,9 @@ class Board:
         self.facet = facet if facet and facet in facets else next(iter(facets), "")
         self.facet_label = facets.get(self.facet, "")
 
-    def cached(self, name: str, build: Callable[[], T], *, with_people: bool = True) -> T:
-        """A rendering of the board. It is keyed by all that it shows, so it is never stale."""
-        level_set = self.level_set
-        runs = Run.objects.published().filter(level_set=level_set)
-        change = Concat(
-            "pk", "submission__updated_at", "submission__owner__username", output_field=TextField()
-        )
-        parts = [
-            *(
-                name,
-                level_set.pk,
-                level_set.is_current,
-                level_set.edition.sealed,
-                self.facet,
-                self.verified_only,
-            ),
-            runs.aggregate(stamp=MD5(StringAgg(change, ",", order_by="pk")))["stamp"],
-            level_set.run_counts.aggregate(sent=Sum("runs"))["sent"],
-            attempts_stamp(volunteer_attempts(level_set)) if with_people and level_set.is_playable else "",
-        ]
-        key = ":".join(map(str, parts))
-        return cast(T, caches["boards"].get_or_set(key, build))
+    def cached(self, name: str, build: Callable[[], T]) -> T:
+        people = attempts_stamp(volunteer_attempts(self.level_set)) if self.level_set.is_playable else None
+        return cached([name, self.facet, self.verified_only, entries_stamp([self.level_set]), people], build)
 
     @cached_property
     def human(self) -> HumanBaseline | None:

@@ -4,26 +4,29 @@ from dataclasses import dataclass
 
 from tasks_app.catalog.covers import cover_of
 from tasks_app.catalog.models import EditionVersion, LevelSet
-from tasks_app.leaderboards.boards import Board
-from tasks_app.submissions.models import Run
+from tasks_app.leaderboards.boards import published_runs
+from tasks_app.leaderboards.stamps import cached, entries_stamp
+from tasks_app.leaderboards.tables import GROUPS
 
 
 @dataclass(frozen=True, slots=True)
 class Standing:
     entries: int
-    leader: Run | None
-    """The best ranked model of the soundest table. Baselines are not models."""
+    leader: str = ""
+    """The best ranked model of those with the soundest evidence. Baselines are not models."""
+    pass_rate: float = 0
 
 
 def task_cards(version: EditionVersion) -> list[tuple[LevelSet, str, Standing]]:
-    return [(level_set, cover_of(level_set), _standing(Board(level_set))) for level_set in version.tasks]
+    level_sets = version.tasks
+    standings = cached(["home", entries_stamp(level_sets)], lambda: [_standing(each) for each in level_sets])
+    return [(each, cover_of(each), standing) for each, standing in zip(level_sets, standings, strict=True)]
 
 
-def _standing(board: Board) -> Standing:
-    def build() -> Standing:
-        runs = (
-            entry.run for _, entry in board.entries if entry.rank and not entry.run.submission.is_baseline
-        )
-        return Standing(len(board.entries), next(runs, None))
-
-    return board.cached("standing", build, with_people=False)
+def _standing(level_set: LevelSet) -> Standing:
+    runs = published_runs(level_set)
+    models = [run for run in runs if run.is_ranked and not run.submission.is_baseline]
+    if not models:
+        return Standing(len(runs))
+    best = min(models, key=lambda run: (GROUPS[run.evidence], run.reach or 0, -run.scores.passed, run.pk))
+    return Standing(len(runs), best.submission.model, best.scores.pass_rate)

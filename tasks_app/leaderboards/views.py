@@ -12,6 +12,9 @@ from tasks_app.leaderboards.boards import requested_board
 from tasks_app.leaderboards.export import board_data, csv_rows
 from tasks_app.leaderboards.home import task_cards
 from tasks_app.leaderboards.overview import Overview, authors_figures
+from tasks_app.leaderboards.stamps import cached, entries_stamp
+
+SHOWN = 100  # rows of a table, unless all are asked for
 
 
 @require_safe
@@ -41,7 +44,17 @@ def overview(request: HttpRequest, edition: str) -> HttpResponse:
     except selectors.NotLoaded as missing:
         benchmark, context = missing.benchmark, {}
     else:
-        benchmark, context = version.edition.benchmark, {"version": version, "overview": Overview(version)}
+        benchmark = version.edition.benchmark
+        context = {
+            "version": version,
+            "edition": version.edition,
+            "overview": Overview(version),
+            "shown": SHOWN,
+        }
+        context["tables"] = cached(
+            ["overview", entries_stamp(version.tasks)],
+            lambda: render_to_string("leaderboards/_overview_tables.html", context),
+        )
     context |= {"benchmark": benchmark, "paper": authors_figures() if benchmark == SPATIALWORLD else None}
     return render(request, "leaderboards/overview.html", context)
 
@@ -50,7 +63,10 @@ def overview(request: HttpRequest, edition: str) -> HttpResponse:
 def board(request: HttpRequest, edition: str, task: str) -> HttpResponse:
     version, level_set = selectors.find_level_set(request, edition, task)
     board = requested_board(request, level_set)
-    tables = board.cached("html", lambda: render_to_string("leaderboards/_tables.html", {"board": board}))
+    shown = {"board": board, "shown": None if "all" in request.GET else SHOWN}
+    tables = board.cached(
+        f"html {shown['shown']}", lambda: render_to_string("leaderboards/_tables.html", shown)
+    )
     context = {"version": version, "level_set": level_set, "board": board, "tables": tables}
     context["versions"] = version.edition.level_sets.filter(task_name=task).order_by("last_version")
     return render(request, "leaderboards/board.html", context)

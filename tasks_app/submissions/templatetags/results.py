@@ -1,13 +1,16 @@
 from dataclasses import dataclass
 
 from django import template
-from django.db.models import QuerySet
+from django.core.paginator import Page, Paginator
+from django.template import RequestContext
 
 from tasks_app.catalog.models import Level
 from tasks_app.submissions.models import Result, Run
 from tasks_app.submissions.selectors import KINDS, current_results
 
 register = template.Library()
+
+VERDICTS_PER_PAGE = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,13 +26,14 @@ def kinds(run: Run) -> list[Kind]:
     return [Kind(key, label, run.kinds[key]) for key, label in KINDS.items() if run.kinds.get(key)]
 
 
-@register.simple_tag
-def public_results(level: Level) -> QuerySet[Result]:
+@register.simple_tag(takes_context=True)
+def public_results(context: RequestContext, level: Level) -> Page[Result]:
     """Every public entry's verdict on a level, best first."""
-    return (
+    results = (
         current_results()
         .filter(prediction__level=level, prediction__run__in=Run.objects.published())
         .select_related("prediction__run__submission__owner")
         .defer("detail", "prediction__reply", "prediction__answer")
         .order_by("-score", "prediction__run__submission__model", "prediction")
     )
+    return Paginator(results, VERDICTS_PER_PAGE).get_page(context.request.GET.get("page"))

@@ -143,3 +143,13 @@ def test_spatialworld_has_the_papers_categories_and_its_figures_apart(client, ch
     ]
     assert len(response.context["paper"]["rows"]) == 15
     assert [entry["model"] for entry in entries(client, "spatialworld", "ai2thor")] == ["Test model"]
+
+
+def test_a_long_board_shows_its_top_until_all_is_asked_for(client, practice, upload, monkeypatch):
+    monkeypatch.setattr("tasks_app.leaderboards.views.SHOWN", 1)
+    upload(practice, answers("lamp", right=10), model="On top")
+    upload(practice, answers("lamp", right=1, wrong=9), model="Below")
+
+    assert "Below" not in client.get(PAGE).text
+    assert "Show every entry" in client.get(PAGE).text
+    assert "Below" in client.get(PAGE, {"all": 1}).text

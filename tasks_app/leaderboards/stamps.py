@@ -1,0 +1,31 @@
+"""Renderings of boards are cached under a stamp of all that they show, so they are never stale."""
+
+from collections.abc import Callable, Iterable, Sequence
+from hashlib import sha256
+from typing import TypeVar, cast
+
+from django.contrib.postgres.aggregates import StringAgg
+from django.core.cache import caches
+from django.db.models import Sum, TextField
+from django.db.models.functions import MD5, Concat
+
+from tasks_app.catalog.models import LevelSet
+from tasks_app.submissions.models import Run, RunCount
+
+T = TypeVar("T")
+
+
+def entries_stamp(level_sets: Sequence[LevelSet]) -> list[object]:
+    """Changes whenever an entry of these boards comes, goes or is changed."""
+    entry = Concat("pk", "submission__updated_at", "submission__owner__username", output_field=TextField())
+    entries = Run.objects.published().filter(level_set__in=level_sets)
+    return [
+        [(each.pk, each.is_current, each.edition.sealed) for each in level_sets],
+        entries.aggregate(stamp=MD5(StringAgg(entry, ",", order_by="pk"))),
+        RunCount.objects.filter(level_set__in=level_sets).aggregate(Sum("runs")),
+    ]
+
+
+def cached(stamp: Iterable[object], build: Callable[[], T]) -> T:
+    key = sha256(repr(list(stamp)).encode()).hexdigest()
+    return cast(T, caches["boards"].get_or_set(key, build))

@@ -1,0 +1,41 @@
+"""Starting a site, loading it and uploading to it, by the clock."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from benchmarks import cutrope
+from benchmarks.figures import Figure, seconds
+from benchmarks.sites import simverse_site
+from benchmarks.uploads import PUZZLES, SIMVERSE, replies
+from tests.support.database import temporary_data_dir
+from tests.support.site import RunningSite
+
+TRIES = 3
+
+
+def figures(reference: Path) -> Iterator[Figure]:
+    with temporary_data_dir() as folder:
+        yield from _starts(reference, folder)
+        with simverse_site(reference, folder) as (site, researcher):
+            for name, tasks, target in (("2,214", PUZZLES, 3), ("2,486", SIMVERSE, 8)):
+                publish = partial(researcher.publish, replies(reference, tasks))
+                taken = median(seconds(publish) for _ in range(TRIES))
+                yield Figure(f"{name} replies, from the request to the boards", taken, "s", at_most=target)
+            cuts = cutrope.action_to_picture(site.url, levels=12)
+            yield Figure("cutrope, from a key to its picture, median", median(cuts), "ms", at_most=150)
+            yield Figure("The same, slowest", max(cuts), "ms")
+
+
+def _starts(reference: Path, folder: Path) -> Iterator[Figure]:
+    site = RunningSite(folder, "--workers", 2)
+    try:
+        yield Figure("First start", seconds(site.__enter__), "s", at_most=30)
+        sources = [reference / "data" / name for name in ("simverse", "spatialworld")]
+        taken = sum(seconds(partial(site.arena, "ingest", source)) for source in sources)
+        yield Figure("Both benchmarks ingested", taken, "s", at_most=10)
+        site.stop()
+        yield Figure("A later start", seconds(site.__enter__), "s", at_most=8)
+    finally:
+        site.stop()

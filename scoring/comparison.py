@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from statistics import NormalDist
 from typing import Self
 
 import numpy as np
 
-from scoring.statistics import ALPHA, Interval, Vector, wilson
+from scoring.statistics import ALPHA, Interval, RankRange, Vector, wilson
 
 POWER = 0.8
 
@@ -48,7 +49,10 @@ class Paired:
         """The exact McNemar test. As on the boards, fractions are rounded against the leader."""
         fewer, more = math.ceil(min(self.gained, self.lost)), math.floor(max(self.gained, self.lost))
         tosses = fewer + more
-        return min(2 * sum(math.comb(tosses, heads) for heads in range(fewer + 1)) / (1 << tosses), 1)
+        ways = accumulate(
+            range(fewer), lambda count, heads: count * (tosses - heads) // (heads + 1), initial=1
+        )
+        return min(2 * sum(ways) / (1 << tosses), 1)
 
     @property
     def detectable(self) -> float:
@@ -58,6 +62,14 @@ class Paired:
     @property
     def _disagreement(self) -> float:
         return (self.gained + self.lost + 2) / (self.levels + 2)
+
+
+def rank_among(run: Vector, rivals: Sequence[Vector]) -> RankRange:
+    """The range that `rank_ranges` would give one run, without testing its rivals against each other."""
+    pairs = [Paired.of(run, rival) for rival in rivals]
+    p_values = holm_adjusted([pair.p_value for pair in pairs])
+    gaps = [pair.difference for pair, p_value in zip(pairs, p_values, strict=True) if p_value <= ALPHA]
+    return RankRange(1 + sum(gap < 0 for gap in gaps), 1 + len(rivals) - sum(gap > 0 for gap in gaps))
 
 
 def unpaired_interval(first: float, second: float, levels: int) -> Interval:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.statistics import RankRange, rank_ranges
+from scoring.comparison import rank_among
+from scoring.statistics import RankRange
 from scoring.tally import Scores
 from tasks_app.insights.entries import MOST_COMPARED, table_key
 from tasks_app.submissions.models import Run
@@ -47,7 +48,7 @@ def _needs_standing(run: Run) -> bool:
 def _standing(run: Run, rivals: list[Run]) -> Standing:
     levels = np.isfinite(run.scores.passes) | run.is_ranked
     field = [(each, each.scores.only(levels)) for each in (*rivals, run)]
-    rank = rank_ranges(np.nan_to_num([scores.passes for _, scores in field]))[-1]
+    rank = rank_among(run.scores.passes[levels], [rival.scores.passes[levels] for rival in rivals])
     passed = {each: scores.passed for each, scores in field}
     nearest = sorted(field, key=lambda pair: (pair[0] != run, abs(passed[pair[0]] - passed[run])))
     return Standing(run, rank, len(field), sorted(nearest[:MOST_COMPARED], key=lambda pair: -passed[pair[0]]))

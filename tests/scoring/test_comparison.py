@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.comparison import Paired, holm_adjusted, unpaired_interval
-from scoring.statistics import ALPHA, rank_ranges
+from scoring.comparison import Paired, holm_adjusted, rank_among, unpaired_interval
+from scoring.statistics import rank_ranges
 
 SHARES = st.sampled_from([0.0, 0.0, 1 / 3, 0.5, 1.0, 1.0])
 TWO_RUNS = st.lists(st.tuples(SHARES, SHARES), min_size=1, max_size=60).map(lambda levels: np.array(levels).T)
@@ -28,11 +28,15 @@ def test_thousands_of_disagreements_do_not_overflow():
     assert 0.04 < Paired(1045, 955, 5000).p_value < 0.05
 
 
-@given(TWO_RUNS)
-def test_a_pair_gets_the_verdict_that_a_board_of_two_gives(runs):
-    best, worst = rank_ranges(runs)[0]
+@pytest.mark.parametrize("repeats", [1, 3])
+@pytest.mark.parametrize("entries", [1, 2, 25])
+def test_a_run_gets_the_rank_that_a_board_would_give_it(entries, repeats):
+    skills = np.linspace(0.1, 0.9, entries)[:, None]
+    runs = np.random.default_rng(2).binomial(repeats, skills, size=(entries, 80)) / repeats
 
-    assert (Paired.of(*runs).p_value <= ALPHA) == (best == worst)
+    ranks = [rank_among(run, list(np.delete(runs, place, axis=0))) for place, run in enumerate(runs)]
+
+    assert ranks == rank_ranges(runs)
 
 
 @given(TWO_RUNS)

@@ -125,8 +125,9 @@ SESSION_COOKIE_AGE = 365 * 24 * 3600  # a session is all that holds an anonymous
 MAX_UPLOAD_BYTES = 600 * 1024**2
 MAX_BYTES_PER_USER = 5 * 1024**3
 DATA_UPLOAD_MAX_NUMBER_FILES = 700  # one task's result files, picked without zipping them
-# Any request but an upload. Django keeps a body of this size in memory, so only uploads reach the disk.
-DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024**2
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024**2  # any request but an upload
+# Django's error pages read a body too, whoever sent it. So the disk is off until `RateLimit` knows the user.
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 UPLOAD_VIEWS = [f"submissions:{name}" for name in ("submit", "add", "api-list", "api-files", "api-check")]
 
 RATES = {  # requests, and in how many seconds; no requests means no limit

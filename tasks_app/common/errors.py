@@ -1,14 +1,26 @@
 """The API's one error shape: `{"problems": [{"file", "line", "message"}, ...]}`."""
 
 from collections.abc import Iterator
+from http import HTTPStatus
 from typing import Any
 
-from django.http import Http404
+from django.core.exceptions import SuspiciousOperation
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
 from rest_framework import exceptions, serializers, status
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from scoring import InputError, Problem
+
+# Middleware, authentication and paging give these, whatever the view declares.
+COMMON_REFUSALS = {
+    "400": "The request is malformed.",
+    "401": "The token is missing, unknown or revoked.",
+    "404": "There is no such thing, or no such page of the list.",
+    "413": "The request is too large.",
+    "429": "Too many requests. `Retry-After` gives the seconds to wait.",
+}
 
 
 class ProblemSerializer(serializers.Serializer[Problem]):
@@ -26,10 +38,35 @@ def as_problems(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response(ProblemsSerializer(error).data, status.HTTP_400_BAD_REQUEST)
     if isinstance(error, Http404):
         error = exceptions.NotFound(*error.args)
+    elif isinstance(error, SuspiciousOperation):  # such as too many files or fields
+        error = exceptions.ParseError(str(error))
+    elif isinstance(error, RecursionError) and context["request"].content_type.startswith("application/json"):
+        error = exceptions.ParseError("The JSON is nested too deeply.")
     if (response := exception_handler(error, context)) is not None:
         problems = map(Problem, _messages(response.data))
         response.data = ProblemsSerializer(InputError(*problems)).data
     return response
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
+def refusal(request: HttpRequest, code: HTTPStatus, message: str) -> HttpResponse:
+    """For middleware: a script gets the API's error shape, and a person gets a page."""
+    if is_api(request) or request.content_type == "application/json" or "HX-Request" in request.headers:
+        return JsonResponse(ProblemsSerializer(InputError(Problem(message))).data, status=code)
+    return render(request, "refused.html", {"message": message}, status=code)
+
+
+def add_common_refusals(result: dict[str, Any], **_: object) -> dict[str, Any]:
+    """A hook for the OpenAPI schema."""
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Problems"}}}
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            for code, description in COMMON_REFUSALS.items():
+                operation["responses"].setdefault(code, {"description": description, "content": content})
+    return result
 
 
 def _messages(detail: object, field: str = "") -> Iterator[str]:

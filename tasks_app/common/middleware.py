@@ -1,7 +1,14 @@
-from collections.abc import Callable
+"""Refusing requests that no view could use, before their bodies are read."""
 
-from django.core.exceptions import BadRequest
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import filesizeformat
+from django.utils.deprecation import MiddlewareMixin
+
+from tasks_app.common.errors import refusal
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -11,7 +18,38 @@ def refuse_nul(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            raise BadRequest("The address holds a NUL character.")
+            return refusal(request, HTTPStatus.BAD_REQUEST, "The address holds a NUL character.")
         return get_response(request)
 
     return middleware
+
+
+class SizeLimit(MiddlewareMixin):
+    """Django never reads past Content-Length, so that header is all there is to check."""
+
+    def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
+        size, for_fields = _declared_size(request), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        for_files = settings.MAX_UPLOAD_BYTES if view_name(request) in settings.UPLOAD_VIEWS else 0
+        if size <= for_files + for_fields:
+            return None
+        limit = filesizeformat(for_files or for_fields)
+        message = (
+            f"The {'upload' if for_files else 'request'} is {filesizeformat(size)}; the limit is {limit}."
+        )
+        return refusal(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
+
+
+def view_name(request: HttpRequest) -> str:
+    return request.resolver_match.view_name if request.resolver_match else ""
+
+
+def needs_disk(request: HttpRequest) -> bool:
+    """Whether this request's files are too large to keep in memory."""
+    return _declared_size(request) > settings.FILE_UPLOAD_MAX_MEMORY_SIZE
+
+
+def _declared_size(request: HttpRequest) -> int:
+    try:
+        return int(request.META.get("CONTENT_LENGTH", ""))
+    except ValueError:  # then Django reads nothing
+        return 0

@@ -5,6 +5,7 @@
 
 Inside the block this process, and any that it starts, is pointed at the mock; `hub.environment` holds the
 variables. A host that has no mock running is pointed at this one too, so nothing falls back on a real one.
+Likewise pip has no index, and finds only the wheels in the folder that `PIP_FIND_LINKS` names.
 """
 
 import hashlib
@@ -20,11 +21,16 @@ from typing import ClassVar
 from unittest.mock import patch
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
+from scoring import SCENE_SOURCES
 from tasks_app.catalog.downloads import PUBLISHED_SOURCES
 
-ENDPOINT_VARIABLES = ("HF_ENDPOINT", "ARENA_GITHUB_API", "ARENA_GITHUB_RAW")
-PINNED_REVISIONS = {source.partition("@")[2] for source in PUBLISHED_SOURCES.values()} - {""}
+ENDPOINT_VARIABLES = ("HF_ENDPOINT", "ARENA_GITHUB_API", "ARENA_GITHUB_RAW", "ARENA_GITHUB_MEDIA")
+SCENE_ADDRESSES = [source.address for sources in SCENE_SOURCES.values() for source in sources]
+PINNED_REVISIONS = {
+    source.partition("@")[2] for source in [*PUBLISHED_SOURCES.values(), *SCENE_ADDRESSES]
+} - {""}
 TOKEN = "a-token-for-the-mock"
+NO_INDEX = {"PIP_NO_INDEX": "1", "PIP_CONFIG_FILE": os.devnull, "PIP_FIND_LINKS": ""}
 
 
 @dataclass
@@ -112,7 +118,7 @@ class MockHost:
     def environment(self):
         """The tokens are set so that nobody's own are read."""
         endpoints = {variable: self.url + prefix for variable, prefix in self.endpoints.items()}
-        return endpoints | {"HF_TOKEN": TOKEN, "GITHUB_TOKEN": TOKEN, "no_proxy": "127.0.0.1"}
+        return endpoints | NO_INDEX | {"HF_TOKEN": TOKEN, "GITHUB_TOKEN": TOKEN, "no_proxy": "127.0.0.1"}
 
     def commit(self, repository):
         """Changes when the repository's files do."""
@@ -194,15 +200,33 @@ class MockHub(MockHost):
 
 
 class MockGitHub(MockHost):
-    """Like GitHub, it cuts a listing short after `listing_limit` entries."""
+    """Like GitHub, it cuts a listing short after `listing_limit` entries, and lists LFS pointers."""
 
-    endpoints: ClassVar = {"ARENA_GITHUB_API": "/api", "ARENA_GITHUB_RAW": "/raw"}
+    endpoints: ClassVar = {
+        "ARENA_GITHUB_API": "/api",
+        "ARENA_GITHUB_RAW": "/raw",
+        "ARENA_GITHUB_MEDIA": "/media",
+    }
     routes: ClassVar = {
         r"/api/repos/([^/]+/[^/]+)/commits/(.+)": "revision",
         r"/api/repos/([^/]+/[^/]+)/git/trees/([^/]+)": "tree",
-        r"/raw/([^/]+/[^/]+)/([^/]+)/(.+)": "file",
+        r"/raw/([^/]+/[^/]+)/([^/]+)/(.+)": "raw",
+        r"/media/([^/]+/[^/]+)/([^/]+)/(.+)": "file",
     }
+    in_lfs = (".jsonl.gz",)
     listing_limit = 100_000
+
+    def blob(self, repository, path):
+        content = self.repositories[repository][path]
+        if not path.endswith(self.in_lfs):
+            return content
+        described = f"oid sha256:{hashlib.sha256(content).hexdigest()}\nsize {len(content)}\n"
+        return f"version https://git-lfs.github.com/spec/v1\n{described}".encode()
+
+    def raw(self, request, repository, commit, path):
+        if path.endswith(self.in_lfs):
+            return Reply(body=self.blob(repository, path))
+        return self.file(request, repository, commit, path)
 
     def revision(self, request, repository, revision):
         return (
@@ -213,9 +237,9 @@ class MockGitHub(MockHost):
         """A folder's id here is its path, in hexadecimal."""
         prefix = "" if self.knows(repository, tree) else bytes.fromhex(tree).decode()
         entries = {}
-        for path, content in self.repositories[repository].items():
+        for path in self.repositories[repository]:
             if path.startswith(prefix):
-                name = path.removeprefix(prefix)
+                name, content = path.removeprefix(prefix), self.blob(repository, path)
                 for slash in re.finditer("/", name):
                     folder = (prefix + name[: slash.end()]).encode().hex()
                     entries[name[: slash.start()]] = {"type": "tree", "mode": "040000", "sha": folder}

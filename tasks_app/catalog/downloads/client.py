@@ -9,13 +9,12 @@ from typing import Any
 import httpx2
 from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 
-from tasks_app.catalog.downloads.errors import DownloadError
+from tasks_app.catalog.downloads.errors import CARRY_ON, DownloadError
 
 PAUSES_BEFORE_TRIES = (0, 0.25, 0.5, 1.5)
 LONGEST_WAIT = 330
 """Seconds. The Hub counts requests over five minutes, and SimVerse has thousands of files."""
 TIMEOUT = httpx2.Timeout(30, connect=10)
-CARRY_ON = "run the command again to carry on"
 
 
 class Client(httpx2.Client):

@@ -1,6 +1,5 @@
 """From the name of a source to a folder of checked files."""
 
-import errno
 import shutil
 from collections.abc import Callable
 from contextlib import closing
@@ -8,8 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tasks_app.catalog.downloads.cache import Cache
-from tasks_app.catalog.downloads.client import CARRY_ON
-from tasks_app.catalog.downloads.errors import DownloadError, StaleListingError
+from tasks_app.catalog.downloads.errors import DownloadError, StaleListingError, explaining_disk_faults
 from tasks_app.catalog.downloads.github import GitHub
 from tasks_app.catalog.downloads.hub import Hub
 from tasks_app.catalog.downloads.listing import Listing, RemoteFile
@@ -40,33 +38,25 @@ def download(
     is resolved once and then remembered, so a complete copy costs no request. `say` may be called from
     another thread.
     """
-    job = _Job(Source.parse(source), cache, say, wanted)
-    try:
-        with job.cache.locked(say):
-            return job.run()
-    except OSError as error:
-        if error.errno in {errno.ENOSPC, errno.EDQUOT}:
-            raise DownloadError(
-                f"The disk that holds {cache} is full; free some space, then {CARRY_ON}."
-            ) from error
-        raise DownloadError(
-            f"{error.filename or cache} cannot be written ({error.strerror or error}); "
-            "mend that, or set ARENA_DATA_DIR to another folder."
-        ) from error
+    return Job(Source.parse(source), cache, say, wanted).run()
 
 
-class _Job:
+class Job:
     def __init__(
         self, source: Source, root: Path, say: Callable[[str], None], wanted: Callable[[str], bool] | None
     ) -> None:
         self.source = source
+        self.root = root
         self.cache = Cache(root, source)
         self.say = say
         self.publication = publication_at(source)
         self.wanted = wanted or (self.publication.needs if self.publication else in_any_benchmark)
 
     def run(self) -> Download:
-        listing = self.cache.recall(self.source.revision) or self._list()
+        with explaining_disk_faults(self.root), self.cache.locked(self.say):
+            return self._complete(self._listing())
+
+    def _complete(self, listing: Listing) -> Download:
         files = self._choose(listing)
         self.cache.remember(self.source.revision, listing)
         folder = self.cache.folder(listing.commit)
@@ -87,7 +77,9 @@ class _Job:
     def _remote(self) -> Remote:
         return REMOTES[self.source.host](self.source, self.say)
 
-    def _list(self) -> Listing:
+    def _listing(self) -> Listing:
+        if remembered := self.cache.recall(self.source.revision):
+            return remembered
         with closing(self._remote()) as remote:
             return remote.listing()
 

@@ -1,6 +1,7 @@
 """Repositories on GitHub: listed by the git trees API, fetched from raw addresses."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import quote
@@ -13,6 +14,8 @@ from tasks_app.catalog.downloads.remote import Remote, endpoint
 from tasks_app.catalog.downloads.source import Source, commit_id
 
 SYMBOLIC_LINK = "120000"
+LARGEST_POINTER = 1024
+POINTER = re.compile(r"version \S+\noid sha256:(?P<checksum>[0-9a-f]{64})\nsize (?P<size>[0-9]+)\n?")
 
 
 class GitHub(Remote):
@@ -22,6 +25,7 @@ class GitHub(Remote):
     def __init__(self, source: Source, say: Callable[[str], None]) -> None:
         self._api = endpoint("ARENA_GITHUB_API", "https://api.github.com")
         self._raw = endpoint("ARENA_GITHUB_RAW", "https://raw.githubusercontent.com")
+        self._media = endpoint("ARENA_GITHUB_MEDIA", "https://media.githubusercontent.com/media")
         token = os.environ.get(self.token_variable, "").strip()
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         super().__init__(source, say)
@@ -58,8 +62,22 @@ class GitHub(Remote):
             raise self.refusal(response)
         return response
 
-    def file_request(self, commit: str, path: str) -> httpx2.Request:
-        address = f"{self._raw}/{self.source.repository}/{commit}/{quote(path)}"
+    def behind_pointer(self, commit: str, pointer: RemoteFile) -> RemoteFile:
+        """The large file that Git LFS keeps in this one's place."""
+        if pointer.size <= LARGEST_POINTER:
+            response = self.client.send(self.file_request(commit, pointer))
+            if not response.is_success:
+                raise self.refusal(response)
+            if found := POINTER.fullmatch(response.text):
+                return RemoteFile(pointer.path, int(found["size"]), found["checksum"], "sha256")
+        raise DownloadError(
+            f"{pointer.path} of {self.source.repository} should be a Git LFS pointer but is not; "
+            "check for a proxy or a wrong endpoint setting."
+        )
+
+    def file_request(self, commit: str, file: RemoteFile) -> httpx2.Request:
+        host = self._media if file.algorithm == "sha256" else self._raw  # only LFS uses SHA-256
+        address = f"{host}/{self.source.repository}/{commit}/{quote(file.path)}"
         return self.client.build_request("GET", address, headers=self._headers)
 
     def refusal(self, response: httpx2.Response) -> DownloadError:

@@ -48,9 +48,13 @@ class Hub(Remote):
         dataset = self._api.dataset_info(self.source.repository, revision=self.source.revision)
         return commit_id(dataset.sha or "")
 
-    def file_request(self, commit: str, path: str) -> httpx2.Request:
+    def file_request(self, commit: str, file: RemoteFile) -> httpx2.Request:
         address = hf_hub_url(
-            self.source.repository, path, repo_type="dataset", revision=commit, endpoint=self._api.endpoint
+            self.source.repository,
+            file.path,
+            repo_type="dataset",
+            revision=commit,
+            endpoint=self._api.endpoint,
         )
         return self.client.build_request("GET", address, headers=self._headers)
 

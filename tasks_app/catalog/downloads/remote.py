@@ -9,7 +9,7 @@ import httpx2
 
 from tasks_app.catalog.downloads.client import Client
 from tasks_app.catalog.downloads.errors import DownloadError
-from tasks_app.catalog.downloads.listing import Listing
+from tasks_app.catalog.downloads.listing import Listing, RemoteFile
 from tasks_app.catalog.downloads.source import Source
 
 
@@ -40,7 +40,7 @@ class Remote(ABC):
     def _listing(self) -> Listing: ...
 
     @abstractmethod
-    def file_request(self, commit: str, path: str) -> httpx2.Request: ...
+    def file_request(self, commit: str, file: RemoteFile) -> httpx2.Request: ...
 
     def refusal(self, response: httpx2.Response) -> DownloadError:
         """Why the host turned a request down."""

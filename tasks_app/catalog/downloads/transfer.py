@@ -9,8 +9,7 @@ from pathlib import Path
 import httpx2
 
 from tasks_app.catalog.downloads.cache import Cache
-from tasks_app.catalog.downloads.client import CARRY_ON
-from tasks_app.catalog.downloads.errors import DownloadError, StaleListingError
+from tasks_app.catalog.downloads.errors import CARRY_ON, DownloadError, StaleListingError
 from tasks_app.catalog.downloads.listing import RemoteFile
 from tasks_app.catalog.downloads.remote import Remote
 
@@ -58,7 +57,7 @@ class Transfer:
 
     def _receive(self, file: RemoteFile, partial: Path) -> None:
         """Add to the partial file for as long as the connection lasts."""
-        request = self.remote.file_request(self.commit, file.path)
+        request = self.remote.file_request(self.commit, file)
         if _size(partial):
             request.headers.update({"Range": f"bytes={_size(partial)}-", "Accept-Encoding": "identity"})
         with closing(self.remote.client.send(request, stream=True)) as response:

@@ -5,13 +5,13 @@ import shutil
 import pytest
 from django.core.management import CommandError, call_command
 
-from tasks_app.catalog.downloads import PUBLISHED_SOURCES
-from tasks_app.catalog.models import Edition, Level, LevelSet
+from tasks_app.catalog.models import Edition, Level, LevelSet, Scene
 from tasks_app.catalog.selectors import find_version
 from tests.reference import reference_path
+from tests.scoring.spatialworld import scenes
 from tests.scoring.spatialworld.records import CHORE, write_files
 from tests.support.factories import answers, json_lines, records, write_lines
-from tests.support.hubs import MockGitHub, MockHub
+from tests.support.hubs import MockHub
 
 pytestmark = pytest.mark.django_db
 
@@ -124,21 +124,52 @@ def test_a_fuller_copy_adds_its_pictures_to_the_same_version(folder):
     assert Edition.objects.get().version == 1
 
 
-def test_fetch_downloads_and_loads_both_benchmarks(settings, tmp_path):
-    settings.DATA_DIR = tmp_path
-    hub_name, tree_name = (source.split(":")[1].split("@")[0] for source in PUBLISHED_SOURCES.values())
-    task = json.dumps(CHORE | {"task_id": "ai2thor03000"}).encode()
-    with (
-        MockHub({hub_name: {"lamp/test.jsonl": json_lines(records("lamp"))}}),
-        MockGitHub({tree_name: {"data/ai2thor/tasks/ai2thor03000/task.json": task}}),
-    ):
-        output = ingest("--fetch")
+@pytest.fixture
+def chores(tmp_path):
+    """Two tasks in one house: the first's golden actions reach its goal there, and the second's do not."""
+    goal = {"type": "object_in_hand", "object_type": "Mug"}
+    golden = {
+        "procthor001": [*["Rotate(left)"] * 2, "Move(forward, large)", "Tilt(down)", "Pick(Mug)", "Done"],
+        "procthor002": ["Pick(Mug)", "Done"],
+    }
+    tasks = {
+        f"data/procthor/tasks/{name}/task.json": CHORE
+        | {"task_id": name, "scene_index": 7, "success_conditions": [goal]}
+        | {"golden_actions": {"steps": len(actions), "actions": actions}}
+        for name, actions in golden.items()
+    }
+    return write_files(tmp_path / "chores", tasks)
 
-    assert output.index("MIT") < output.index("SimVerse, version 1") < output.index("CC BY-NC")
-    assert sorted(LevelSet.objects.values_list("task_name", "verified")) == [
-        ("ai2thor", True),
-        ("lamp", True),
+
+@pytest.fixture
+def houses(tmp_path):
+    files = {"asset-database.json": scenes.ASSETS, "houses/house_7.json": scenes.procthor_house()}
+    return write_files(tmp_path / "scenes", files)
+
+
+@pytest.mark.parametrize("order", [("chores", "houses"), ("houses", "chores")])
+def test_scenes_calibrate_levels_in_either_order(request, order):
+    for name in order:
+        ingest(request.getfixturevalue(name))
+
+    assert list(Scene.objects.values_list("key", "source")) == [("procthor/7", "scenes")]
+    assert sorted(Level.objects.values_list("slug", "calibrated", "for_baseline")) == [
+        ("procthor001", True, True),
+        ("procthor002", False, False),
     ]
+
+
+def test_scenes_are_stored_again_only_when_they_change(chores, houses):
+    ingest(chores)
+    assert "1 of 2 calibrated" in ingest(houses)
+    stored = list(Scene.objects.values()), list(Level.objects.values())
+
+    assert "Scenes: 1, of which 0 are new or changed" in ingest(houses)
+    assert (list(Scene.objects.values()), list(Level.objects.values())) == stored
+
+    write_files(houses, {"houses/house_7.json": scenes.procthor_house() | {"objects": []}})
+    assert "0 of 2 calibrated" in ingest(houses)
+    assert (Scene.objects.count(), Edition.objects.get().version) == (1, 1)
 
 
 def test_spatialworld_from_the_hub(settings, tmp_path):

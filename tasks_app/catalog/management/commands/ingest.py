@@ -7,12 +7,18 @@ from django.db import transaction
 
 import scoring
 from scoring.sources.load import NoLevelsError
+from scoring.spatialworld.scenes.record import FORMAT
 from tasks_app.catalog import audit
-from tasks_app.catalog.downloads import PUBLISHED_SOURCES, DownloadError, download, is_remote
+from tasks_app.catalog.downloads import PUBLISHED_SOURCES, DownloadError, SceneFiles, download, is_remote
 from tasks_app.catalog.ingest import Origin, ingest
+from tasks_app.catalog.models import Scene
 from tasks_app.catalog.scenes import ingest_scenes
 
 PROBLEMS_SHOWN = 20
+WITHOUT_SCENES = (
+    "Everything else is loaded. A level without its scene can be browsed, but not played or replayed. "
+    "To add the rest, run `arena fetch` again, or `arena ingest FOLDER` on your own copy of the files."
+)
 
 
 class Command(BaseCommand):
@@ -23,7 +29,9 @@ class Command(BaseCommand):
             "source", metavar="SOURCE", nargs="?", help="a folder, a zip, a JSONL file or hf:OWNER/NAME[@REV]"
         )
         parser.add_argument("--edition", metavar="SLUG", help="by default, the benchmark's name")
-        parser.add_argument("--fetch", action="store_true", help="download both benchmarks and load them")
+        parser.add_argument(
+            "--fetch", action="store_true", help="download and load both benchmarks and the scenes"
+        )
 
     def handle(self, *, source: str | None, edition: str | None, fetch: bool, **options: Any) -> None:
         if fetch == bool(source) or (fetch and edition):
@@ -32,16 +40,15 @@ class Command(BaseCommand):
             for each in [source] if source else PUBLISHED_SOURCES.values():
                 self.load(each, edition)
         except scoring.InputError as error:
-            lines = [str(problem) for problem in error.problems[:PROBLEMS_SHOWN]]
-            if rest := error.problems[PROBLEMS_SHOWN:]:
-                lines.append(f"There are {len(rest):,} more problems.")
-            raise CommandError("\n".join([*lines, "Nothing was loaded from it."]), returncode=2) from error
+            raise CommandError(f"{_causes(error)}\nNothing was loaded from it.", returncode=2) from error
         except (DownloadError, OSError) as error:
             raise CommandError(str(error), returncode=2) from error
+        if fetch:
+            self.fetch_scenes()
 
     def load(self, source: str, edition: str | None) -> None:
         if is_remote(source):
-            fetched = download(source, settings.DATA_DIR / "downloads", self.stdout.write)
+            fetched = download(source, _cache(), self.stdout.write)
             path, origin = fetched.path, Origin(fetched.source, fetched.verified)
         else:
             path = Path(source).expanduser().absolute()
@@ -64,3 +71,47 @@ class Command(BaseCommand):
             self.stdout.write("\n".join(audit.report(ingested)))
         if scenes:
             self.stdout.write("\n".join(audit.scene_report(len(scenes), len(changed_scenes))))
+
+    def fetch_scenes(self) -> None:
+        """The site works without scenes, so a platform that fails is named and the rest go on."""
+        files = SceneFiles(_cache(), self.stdout.write)
+        changed = 0
+        failures = {}
+        for platform, sources in scoring.SCENE_SOURCES.items():
+            origin = " and ".join(source.address for source in sources)
+            if _is_loaded(origin):
+                self.stdout.write(f"The {platform} scenes are loaded already.")
+                continue
+            try:
+                scenes = files.read(sources)
+            except (scoring.InputError, DownloadError, OSError) as error:
+                failures[platform] = _causes(error)
+                continue
+            with transaction.atomic():
+                changed += len(ingest_scenes(scenes, origin))
+        if found := Scene.objects.count():
+            self.stdout.write("\n".join(audit.scene_report(found, changed)))
+        for platform, causes in failures.items():
+            warning = f"Warning: the {platform} scenes were not fetched. {causes}"
+            self.stdout.write(warning, self.style.WARNING)
+        if failures:
+            self.stdout.write(WITHOUT_SCENES)
+
+
+def _cache() -> Path:
+    return Path(settings.DATA_DIR, "downloads")
+
+
+def _is_loaded(origin: str) -> bool:
+    """The sources are pinned, so to read them again would take seconds and give the same scenes."""
+    scene = Scene.objects.filter(source=origin).first()
+    return scene is not None and scene.record["format"] == FORMAT
+
+
+def _causes(error: Exception) -> str:
+    if not isinstance(error, scoring.InputError):
+        return str(error)
+    lines = [str(problem) for problem in error.problems[:PROBLEMS_SHOWN]]
+    if rest := error.problems[PROBLEMS_SHOWN:]:
+        lines.append(f"There are {len(rest):,} more problems.")
+    return "\n".join(lines)

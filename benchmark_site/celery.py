@@ -13,11 +13,20 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
 
-def warm_up(**_: object) -> None:
+def start_scoring_process(**_: object) -> None:
     """Pay for imports and compilation before the first job does."""
     import scoring
+    from benchmark_site.operations import heartbeat
+    from benchmark_site.operations.models import Role
 
     scoring.warm_up()
+    heartbeat.keep_beating(Role.WORKER)
+
+
+def end_scoring_process(**_: object) -> None:
+    from benchmark_site.operations import heartbeat
+
+    heartbeat.sign_off()
 
 
 def keep_django_logging(**_: object) -> None:
@@ -25,5 +34,7 @@ def keep_django_logging(**_: object) -> None:
 
 
 signals.setup_logging.connect(keep_django_logging)
-signals.worker_process_init.connect(warm_up)
+signals.worker_process_init.connect(start_scoring_process)
+signals.worker_process_shutdown.connect(end_scoring_process)  # in a prefork pool
+signals.worker_shutdown.connect(end_scoring_process)  # in a solo one
 signals.worker_ready.connect(report_ready)

@@ -31,11 +31,11 @@ SYSTEM_PATTERNS = (
 
 def find_binaries(account: Account, version: int | None = None) -> Path:
     """The folder with the programs of that major version, or with the newest ones for a new cluster."""
-    found = _by_version(_system_folders(), account)
+    found = _by_version(_system_folders("initdb"), account)
     if not found and not _wheel_folder().exists():
         _install_wheel()
     if not found or (version and version not in found):
-        found |= _by_version(_wheel_folder().glob("*/pginstall*/bin"), account)
+        found |= _by_version(_wheel_folders(), account)
     if version and version not in found:
         raise LaunchError(f"The database was made by PostgreSQL {version}: install that version again.")
     if not found:
@@ -43,22 +43,35 @@ def find_binaries(account: Account, version: int | None = None) -> Path:
     return found[version or max(found)]
 
 
-def _system_folders() -> Iterator[Path]:
+def find_client(program: str, version: int) -> Path:
+    """Of the server's major version: an older pg_dump refuses, and a newer one's SQL is too new for it."""
+    account = Account(os.geteuid(), os.getegid())
+    for folder in [*_system_folders(program), *_wheel_folders()]:
+        if _major_version(folder / program, account) == version:
+            return folder / program
+    raise LaunchError(f"The server is PostgreSQL {version}: install that version's {program}.")
+
+
+def _system_folders(program: str) -> Iterator[Path]:
     for pattern in SYSTEM_PATTERNS:
         yield from Path("/").glob(pattern)
-    if initdb := shutil.which("initdb"):
-        yield Path(initdb).resolve().parent
+    if on_path := shutil.which(program):
+        yield Path(on_path).resolve().parent
+
+
+def _wheel_folders() -> Iterator[Path]:
+    yield from _wheel_folder().glob("*/pginstall*/bin")
 
 
 def _by_version(folders: Iterator[Path], account: Account) -> dict[int, Path]:
-    versions = {_major_version(folder, account): folder for folder in folders}
+    versions = {_major_version(folder / "postgres", account): folder for folder in folders}
     return {version: folder for version, folder in versions.items() if version >= OLDEST_VERSION}
 
 
-def _major_version(folder: Path, account: Account) -> int:
-    """Zero where the folder holds only client programs, or ones that the account cannot run."""
+def _major_version(program: Path, account: Account) -> int:
+    """Zero for a program that is not there, or that the account cannot run."""
     try:
-        banner = subprocess.check_output([folder / "postgres", "-V"], text=True, **account.process_options)
+        banner = subprocess.check_output([program, "-V"], text=True, **account.process_options)
     except (OSError, subprocess.CalledProcessError):
         return 0
     return int(number[0]) if (number := re.search(r"\d+", banner)) else 0

@@ -11,6 +11,7 @@ from benchmark_site.launcher.locks import locked
 # Others may pass through but not look inside: under root, PostgreSQL runs as another account.
 PASSABLE = 0o711
 PRIVATE = 0o700
+SECRET_KEY_FILE = "secret-key"
 
 
 def user_data_home() -> Path:
@@ -45,7 +46,7 @@ def prepare_data_dir(folder: Path) -> None:
 def stored_secret_key(folder: Path) -> str:
     """The key kept in the data folder, generated on first use."""
     prepare_data_dir(folder)
-    with locked(folder / "secret-key") as file:
+    with locked(folder / SECRET_KEY_FILE) as file:
         if not (key := file.read().strip()):
             key = secrets.token_urlsafe(50)
             file.write(key)

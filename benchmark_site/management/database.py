@@ -13,7 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 from benchmark_site.launcher import LaunchError
 from benchmark_site.launcher.cluster import Cluster
 from benchmark_site.launcher.console import say
-from benchmark_site.settings.environment import connection_parameters, pgmq_options
+from benchmark_site.settings.environment import pgmq_options
 
 SCHEMA_LOCK = int.from_bytes(b"arena")  # Any number that other users of the database will not pick.
 
@@ -29,7 +29,6 @@ def database_running() -> Iterator[None]:
             connection.settings_dict["HOST"] = cluster.connection["host"]
             if _uses_pgmq():
                 settings.CELERY_BROKER_TRANSPORT_OPTIONS.update(pgmq_options(settings.DATA_DIR))
-        _connect().close()
         stack.callback(connection.close_pool)  # type: ignore[attr-defined]
         stack.callback(connection.close)
         yield
@@ -37,11 +36,10 @@ def database_running() -> Iterator[None]:
 
 def bring_up_to_date() -> None:
     """Migrate, and install the broker. Commands that start together take turns, even on several machines."""
-    with _connect() as guard:
+    with connect() as guard:
         guard.execute("SELECT pg_advisory_lock(%s)", [SCHEMA_LOCK])
         guard.commit()  # An open transaction would block a concurrent index for ever.
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if pending_migrations():
             say("Migrating the database")
             call_command("migrate", interactive=False, verbosity=0)
         if _uses_pgmq() and not guard.execute("SELECT FROM pg_namespace WHERE nspname = 'pgmq'").rowcount:
@@ -50,14 +48,26 @@ def bring_up_to_date() -> None:
             pgmq.install_pgmq_from_sql(conn=guard)
 
 
+def pending_migrations() -> int:
+    executor = MigrationExecutor(connection)
+    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
 def _uses_pgmq() -> bool:
     return bool(settings.CELERY_BROKER_URL.startswith("pgmq:"))
 
 
-def _connect() -> psycopg.Connection:
+def connection_options() -> dict[str, str]:
+    """libpq's parameters for the database that Django uses."""
+    database = connection.settings_dict
+    named = {key.lower(): database[key] for key in ("HOST", "PORT", "USER", "PASSWORD")}
+    options = {"connect_timeout": 10, "dbname": database["NAME"]} | named | database["OPTIONS"]
+    return {name: str(value) for name, value in options.items() if value and name != "pool"}
+
+
+def connect() -> psycopg.Connection:
     """Outside the pool, which would keep trying for a while and then report only that it had timed out."""
-    parameters = {"connect_timeout": "10"} | connection_parameters(settings.DATA_DIR)
     try:
-        return psycopg.connect(psycopg.conninfo.make_conninfo("", **parameters))
+        return psycopg.connect(psycopg.conninfo.make_conninfo("", **connection_options()))
     except psycopg.OperationalError as error:
         raise LaunchError(f"Cannot reach the database: {str(error).splitlines()[0]}") from error

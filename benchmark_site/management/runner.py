@@ -11,7 +11,7 @@ from django.core import management
 
 from benchmark_site.launcher import LaunchError
 from benchmark_site.launcher.signals import on_stop_signal
-from benchmark_site.management.database import bring_up_to_date, database_running
+from benchmark_site.management.database import bring_up_to_date, connect, database_running
 
 NEED_NO_DATABASE = {
     "check",
@@ -25,7 +25,8 @@ NEED_NO_DATABASE = {
     "squashmigrations",
     "startapp",
 }
-TAKE_THE_SCHEMA_AS_IT_IS = {"dbshell", "migrate", "showmigrations", "sqlmigrate"}
+TAKE_THE_SCHEMA_AS_IT_IS = {"backup", "dbshell", "migrate", "showmigrations", "sqlmigrate"}
+REPORT_ON_THE_DATABASE = {"doctor"}
 
 
 def run_command(name: str, arguments: list[str]) -> None:
@@ -37,7 +38,9 @@ def run_command(name: str, arguments: list[str]) -> None:
             _check_usage(name, arguments)
         if not offline:
             stack.enter_context(database_running())
-            if name not in TAKE_THE_SCHEMA_AS_IT_IS:
+            if name in TAKE_THE_SCHEMA_AS_IT_IS:
+                connect().close()
+            elif name not in REPORT_ON_THE_DATABASE:
                 bring_up_to_date()
         management.execute_from_command_line(["arena", name, *arguments])
 

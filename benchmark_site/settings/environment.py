@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from benchmark_site.launcher import LaunchError
 from benchmark_site.launcher.cluster import Cluster
+
+SHORTEST_KEY = 50  # as `check --deploy` asks
 
 
 def flag(name: str, *, default: bool = False) -> bool:
@@ -21,11 +24,36 @@ def words(name: str) -> list[str]:
     return os.environ.get(name, "").replace(",", " ").split()
 
 
-def whole_number(name: str, default: int) -> int:
+def whole_number(name: str, default: int, *, least: int = 0) -> int:
     value = os.environ.get(name) or str(default)
-    if not value.isdecimal():
-        raise LaunchError(f"{name} must be a whole number, not {value!r}.")
+    if not value.isdecimal() or int(value) < least:
+        raise LaunchError(f"{name} must be a whole number, {least} or more, not {value!r}.")
     return int(value)
+
+
+def one_of(name: str, choices: Sequence[str], default: str) -> str:
+    value = (os.environ.get(name) or default).lower()
+    if value not in choices:
+        raise LaunchError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+    return value
+
+
+def check_fit_for_production() -> None:
+    key = os.environ.get("ARENA_SECRET_KEY", "")
+    if len(key) < SHORTEST_KEY:
+        raise LaunchError(
+            f"In production ARENA_SECRET_KEY must be set, to {SHORTEST_KEY} random characters or more: "
+            "`openssl rand -hex 32` makes one."
+        )
+    if not words("ARENA_ALLOWED_HOSTS"):
+        raise LaunchError("In production ARENA_ALLOWED_HOSTS must name the site, as in arena.example.org.")
+    if flag("ARENA_DEBUG"):
+        raise LaunchError("In production ARENA_DEBUG must be off: it shows visitors the site's insides.")
+
+
+def web_threads() -> int:
+    """A slow upload holds a thread, so there are many more than the cores could keep busy."""
+    return whole_number("ARENA_WEB_THREADS", 16, least=1)
 
 
 def connection_parameters(data_dir: Path) -> dict[str, str]:
@@ -52,8 +80,15 @@ def database_settings(data_dir: Path) -> dict[str, Any]:
         "HOST": parameters.pop("host", ""),
         "PORT": parameters.pop("port", ""),
         "CONN_HEALTH_CHECKS": True,  # The pool then survives a restart of the database.
-        "OPTIONS": {**parameters, "pool": {"min_size": 1, "max_size": 8, "timeout": 10}},
+        "OPTIONS": {**parameters, "pool": {"min_size": 1, "max_size": web_threads() + 2, "timeout": 10}},
     }
+
+
+def broker_options(url: str, data_dir: Path) -> dict[str, Any]:
+    if url.startswith("pgmq:"):
+        return pgmq_options(data_dir)
+    # Without these a Redis that has vanished, and so refuses nothing, would hold a request for minutes.
+    return {"socket_connect_timeout": 2, "socket_timeout": 5} if url.startswith("redis") else {}
 
 
 def pgmq_options(data_dir: Path) -> dict[str, Any]:

@@ -99,7 +99,9 @@ class JobAdmin(ReadOnlyAdmin):
     def has_retry_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("submissions.change_submission")
 
-    @admin.action(description="Retry the failed ones, with the rest of their submissions", permissions=["retry"])
+    @admin.action(
+        description="Retry the failed ones, with the rest of their submissions", permissions=["retry"]
+    )
     def retry(self, request: HttpRequest, jobs: QuerySet[Job]) -> None:
         _retry(self, request, Submission.objects.filter(pk__in=jobs.values("run__submission")))
 

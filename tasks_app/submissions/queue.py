@@ -195,5 +195,10 @@ def _due(state: State) -> QuerySet[Job]:
 
 
 def _log(level: int, job: Job, event: str, cause: str = "", **facts: int) -> None:
-    about = {"event": f"job.{event}", "job": job.pk, "submission": job.run.submission_id, "attempt": job.attempt}
+    about = {
+        "event": f"job.{event}",
+        "job": job.pk,
+        "submission": job.run.submission_id,
+        "attempt": job.attempt,
+    }
     logger.log(level, "%s %s%s", job, event, cause and f": {cause}", extra=about | facts)

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 from benchmark_site.launcher import LaunchError
@@ -24,8 +25,19 @@ Run the site
   token USER          print a new API token, creating the user if need be
   createsuperuser     create an account that can moderate at /admin/
 
-Work offline
+Look after the site
+  generate NAME       make an edition of fresh levels, which may be sealed
+  close NAME          unseal a generated edition and export it as a dataset
+  rescore             score the stored replies again after a change of rules
+  doctor              check the database, the workers, the queue and the storage
+  backup FILE         write the database and the stored files to one file
+  restore FILE        put them back
+
+Evaluate a model
+  prompts DATA        write batch input for OpenAI, Anthropic or Gemini
+  run DATA            put the levels to a model at an OpenAI-compatible endpoint
   score DATA FILE...  score prediction files with no database or server
+  submit FILE...      upload prediction files to a site and wait for the result
 
 `arena COMMAND --help` explains a command, `arena help` lists Django's as well, and `arena --version`
 prints the version. State is kept in ARENA_DATA_DIR, by default ~/.local/share/spatial-arena."""
@@ -59,6 +71,9 @@ def _run(name: str, arguments: list[str]) -> int:
             from benchmark_site import score
 
             return score.main(arguments)
+        case "prompts" | "run" | "submit":
+            status: int = import_module(f"benchmark_site.client.{name}").main(arguments)
+            return status
         case _:
             from benchmark_site.management.runner import run_command
 

@@ -2,41 +2,101 @@
 
 import argparse
 import json
-import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import scoring
+from benchmark_site.client import options as shared
+from benchmark_site.client.console import command, say, say_some, tell_reading, tell_suspect
+from benchmark_site.client.progress import progress_bar
+from benchmark_site.client.tables import scores_table
+from scoring import Status
+from scoring.predictions import Options, Reading, ReplyState, examine, files_on_disk
 from scoring.tally import Outcome, Tally, tally
+from scoring.values import counted
 
 Judged = list[tuple[scoring.Prediction, scoring.Verdict]]
 
-HEADINGS = ("Task", "Passed", "Pass rate", "95% interval", "Mean score", "Answered", "Unreadable", "Evidence")
+MISHAPS = {
+    "Unreadable": Status.INVALID_OUTPUT,
+    "Cut off": ReplyState.TRUNCATED,
+    "Refused": ReplyState.REFUSED,
+    "Errors": ReplyState.ERROR,
+    "Unscorable": Status.UNSCORABLE,
+}
 
 
+@command
 def main(argv: list[str]) -> int:
-    options = _parser().parse_args(argv)
-    try:
-        data = scoring.load(options.data)
-        rows = scoring.read_predictions(options.files, data, options.task)
-    except scoring.InputError as error:
-        print(error, file=sys.stderr)
-        return 2
-    judged = [(row, row.judge(data[row.task][row.id])) for row in rows]
+    options = _parse(argv)
+    data = scoring.load(options.data, options.scenes, options.reach)
+    rows = _read(options, data).rows
+    judged = [(row, row.judge(data[row.task][row.id])) for row in progress_bar(rows, unit="answer", delay=1)]
     if faulty := [row for row, verdict in judged if verdict.is_fault]:
-        print(f"The scorer broke on {faulty[0].task} {faulty[0].id}, so there is no score.", file=sys.stderr)
+        say(f"The scorer broke on {faulty[0].task} {faulty[0].id}, so there is no score.")
         return 1
+    _tell_suspects(data, judged)
+    _tell_differences(judged)
+    _tell_uncounted(data, judged)
     tallies = _tallies(data, judged)
     print(_as_json(tallies, judged) if options.json else _as_table(tallies))
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="arena score", description="Score prediction files offline.")
-    parser.add_argument("data", metavar="DATA", help="a dataset's folder, zip or JSONL file, or 'practice'")
-    parser.add_argument("files", metavar="FILE", nargs="+", help="prediction files")
-    parser.add_argument("--task", metavar="T", help="the task of the lines that do not name their own")
+    parser.add_argument("data", metavar="DATA", help=shared.DATA_HELP)
+    parser.add_argument("files", metavar="FILE", nargs="+", help="prediction files, or folders of them")
     parser.add_argument("--json", action="store_true", help="print the summary and every result as JSON")
-    return parser
+    shared.add_scenes(parser)
+    shared.add_reading(parser)
+    return parser.parse_intermixed_args(argv)
+
+
+def _read(options: argparse.Namespace, data: scoring.Dataset) -> Reading:
+    choices = Options(
+        task=options.task,
+        id_column=options.id_column,
+        reply_column=options.reply_column,
+        model=options.source_model,
+    )
+    reading = examine(files_on_disk(options.files), data, choices)
+    if reading.problems:
+        raise scoring.InputError(*reading.problems)
+    skipped = [(file.file, file.reason) for file in reading.skipped]
+    tell_reading(skipped, Counter(each.reason for each in reading.dropped), reading.warnings)
+    return reading
+
+
+def _tell_suspects(data: scoring.Dataset, judged: Judged) -> None:
+    replays = defaultdict(list)
+    for row, _ in judged:
+        if row.suspect:
+            replays[row.suspect].append(row.without_claim().judge(data[row.task][row.id]))
+    for cause, verdicts in replays.items():
+        tell_suspect(cause, len(verdicts))
+        if replayed := [verdict.passed for verdict in verdicts if verdict.status is not Status.UNSCORABLE]:
+            say(f"  Judged without the harness’s verdict, {sum(replayed):,} of {len(replayed):,} pass.")
+        if missing := len(verdicts) - len(replayed):
+            say(f"  {missing:,} could not be replayed. That needs the scenes, which --scenes gives.")
+
+
+def _tell_differences(judged: Judged) -> None:
+    lines = [
+        f"  {row.task} {row.id} {'passes' if verdict.passed else 'does not pass'} here: {verdict.reason}"
+        for row, verdict in judged
+        if row.claimed not in (None, verdict.passed) and verdict.status is not Status.UNSCORABLE
+    ]
+    if lines:
+        say(f"The file’s own verdict differs from ours on {counted(len(lines), 'answer')}:")
+        say_some(lines)
+
+
+def _tell_uncounted(data: scoring.Dataset, judged: Judged) -> None:
+    unranked = sum(bool(data[row.task][row.id].unranked_reason) for row, _ in judged)
+    if unranked:
+        say(f"Left out of the rates: {counted(unranked, 'answer')} to unranked levels.")
+    if reasons := [verdict.reason for _, verdict in judged if verdict.status is Status.UNSCORABLE]:
+        say(f"{counted(len(reasons), 'answer')} could not be judged. The first: {reasons[0]}")
 
 
 def _tallies(data: scoring.Dataset, judged: Judged) -> dict[str, Tally]:
@@ -63,6 +123,8 @@ def _as_json(tallies: dict[str, Tally], judged: Judged) -> str:
             "errors": verdict.errors,
             "reason": verdict.reason,
             "evidence": verdict.evidence,
+            "state": row.state,
+            "claimed": row.claimed,
         }
         for row, verdict in judged
     ]
@@ -72,25 +134,10 @@ def _as_json(tallies: dict[str, Tally], judged: Judged) -> str:
 
 
 def _as_table(tallies: dict[str, Tally]) -> str:
-    rows = [HEADINGS, *(_cells(task, run) for task, run in tallies.items())]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join([task.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]) for task, *figures in rows
-    ]
-    if unscorable := sum(run.kinds[scoring.Status.UNSCORABLE] for run in tallies.values()):
-        lines.append(f"\n{unscorable:,} of the answers could not be judged and count 0; --json says why.")
-    return "\n".join(lines)
-
-
-def _cells(task: str, run: Tally) -> tuple[str, ...]:
-    scores = run.scores
-    return (
-        task,
-        f"{scores.passed:g}/{scores.total}",
-        f"{scores.pass_rate:.1%}",
-        "{:.1%} to {:.1%}".format(*scores.interval),
-        f"{scores.mean_score:.3f}",
-        str(scores.answered),
-        str(run.kinds[scoring.Status.INVALID_OUTPUT]),
-        run.evidence,
-    )
+    columns = {
+        heading: {task: str(run.kinds[kind]) for task, run in tallies.items()}
+        for heading, kind in MISHAPS.items()
+        if any(run.kinds[kind] for run in tallies.values())
+    }
+    columns["Evidence"] = {task: run.evidence for task, run in tallies.items()}
+    return scores_table({task: run.scores.summary() for task, run in tallies.items()}, columns)

@@ -4,12 +4,26 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from difflib import get_close_matches
+from functools import cached_property
+from hashlib import blake2b
 
 from scoring.level import Level
 
 Levels = Mapping[str, Mapping[str, Level]]
 
 LONGEST_NAME = 200
+_SAFE_ID = re.compile(r"(?!.*__)(?!r[0-9]+$)[A-Za-z0-9_-]{1,36}")  # never taken for a repeat's suffix
+
+
+def request_id(task: str, level_id: str, repeat: int = 1) -> str:
+    """What a batch calls a request, as in `cube1__C001__r2`: at most 64 of `A-Z a-z 0-9 _ -`.
+
+    Those are Anthropic's rules, the strictest. A digest stands in for an id that would break them.
+    """
+    name = (
+        level_id if _SAFE_ID.fullmatch(level_id) else blake2b(level_id.encode(), digest_size=12).hexdigest()
+    )
+    return f"{task}__{name}" if repeat == 1 else f"{task}__{name}__r{repeat}"
 
 
 def folded(name: str) -> str:
@@ -38,6 +52,11 @@ class LevelIndex:
     def levels(self, level_id: str) -> Mapping[str, str]:
         """Each task that has the id, with its own spelling of it."""
         return self._ids.get(folded(level_id), {})
+
+    @cached_property
+    def requests(self) -> Mapping[str, tuple[str, str]]:
+        """The task and the id behind each `request_id` of a first repeat."""
+        return {request_id(task, name): (task, name) for task, levels in self.data.items() for name in levels}
 
     def knows(self, value: object) -> bool:
         return isinstance(value, str) and folded(value) in self._ids

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tasks_app.catalog import api, views
+from tasks_app.catalog import api, prompts, views
 
 TASK = "levels/<slug:edition>/<slug:task>/"
 API_TASK = "api/v1/editions/<slug:edition>/tasks/<slug:task>/"
@@ -13,7 +13,11 @@ urlpatterns = [
     path(f"{TASK}<str:slug>/", views.level, name="level"),
     path(f"{TASK}<str:slug>/pictures/<name>.png", views.picture, name="picture"),
     path(f"{TASK}<str:slug>/media/<name>", views.media, name="media"),
+    path("prompts/", prompts.first_task, name="prompts-index"),
+    path("prompts/<slug:edition>/", prompts.first_task, name="prompts-edition"),
+    path("prompts/<slug:edition>/<slug:task>/", prompts.download, name="prompts"),
     path("api/v1/editions/", api.EditionList.as_view(), name="api-editions"),
     path(f"{API_TASK}levels/", api.LevelList.as_view(), name="api-levels"),
     path(f"{API_TASK}levels/<str:slug>/", api.LevelDetail.as_view(), name="api-level"),
+    path(f"{API_TASK}levels/<str:slug>/question/", prompts.QuestionView.as_view(), name="api-question"),
 ]

@@ -66,6 +66,8 @@ class Item:
             raise BadRecordError(f"The id must be a level’s id, such as 'lamp-000', not {quoted(level_id)}.")
         if "__r" in level_id and (suffixed := _REPEAT_SUFFIX.fullmatch(level_id[:200])):
             level_id, repeat = suffixed[1], int(suffixed[2])
+        if "__" in level_id:
+            task, level_id = self.index.requests.get(level_id, (task, level_id))
         name = self.file.document.name
         return Prediction(task=task, id=level_id, repeat=repeat, file=name, line=self.line, **content)
 

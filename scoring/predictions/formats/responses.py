@@ -24,7 +24,7 @@ def is_response(body: object) -> bool:
 
 def response_drafts(item: Item, level_id: object, body: object, task: str = "") -> Iterator[Draft]:
     """A row for each choice. A body of no known shape is a failed request."""
-    replies, usage = _replies(body)
+    replies, usage = replies_in(body)
     model = text(dig(body, "model") or _either(body, "model_version"))
     stamp = text(dig(body, "id") or _either(body, "response_id"))
     for repeat, reply in enumerate(replies or [replied("", failed=True)], 1):
@@ -43,7 +43,8 @@ def _is_openai(body: object) -> bool:
     return isinstance(dig(body, "choices"), list) or dig(body, "object") == "response"
 
 
-def _replies(body: Any) -> tuple[list[Record], Record]:
+def replies_in(body: Any) -> tuple[list[Record], Record]:
+    """The reply and state of each choice, and the request's token counts."""
     if is_gemini(body):
         return _gemini(body)
     usage = dig(body, "usage")

@@ -1,0 +1,67 @@
+"""A chat endpoint on the loopback interface, whose behaviour each test chooses."""
+
+import json
+import threading
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+HANG_UP = object()
+
+
+def completion(content, finish_reason="stop", **message):
+    choice = {"message": {"role": "assistant", "content": content, **message}, "finish_reason": finish_reason}
+    usage = {"prompt_tokens": 100, "completion_tokens": 7}
+    return 200, {"object": "chat.completion", "choices": [choice], "usage": usage}
+
+
+def failure(status, message="No.", **headers):
+    return status, {"error": {"message": message}}, headers
+
+
+def solver(levels):
+    """Gives the solution of the level whose prompt it is sent."""
+    solutions = {level.prompt.user: level.solution() for level in levels}
+    return lambda body: completion(f"FINAL_JSON: {json.dumps(solutions[user_text(body)])}")
+
+
+def user_text(body):
+    return body["messages"][1]["content"][0]["text"]
+
+
+def in_turn(*responses):
+    """The last one is given for ever."""
+    waiting = list(responses)
+    return lambda body: waiting.pop(0) if len(waiting) > 1 else waiting[0]
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "null")
+        self.server.requests.append(body)
+        self.server.calls.add((self.path, self.headers["Authorization"]))
+        if (response := self.server.respond(body)) is HANG_UP:
+            return
+        status, content, *headers = response
+        with suppress(ConnectionError):
+            self.send_response(status)
+            for name, value in dict(*headers).items():
+                self.send_header(name.replace("_", "-"), value)
+            self.end_headers()
+            self.wfile.write(content if isinstance(content, bytes) else json.dumps(content).encode())
+
+    do_GET = do_POST  # noqa: N815
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def serving():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.calls, server.respond = [], set(), in_turn(completion("I do not know."))
+        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

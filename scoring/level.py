@@ -165,6 +165,10 @@ class Level(ABC):
         """Frames for the task's viewer in the browser. May raise `InvalidAnswerError`."""
         return None
 
+    def replay_step(self, answer: object, number: int) -> Record | None:
+        """For a viewer that fetches frames singly, the one after so many steps. It may raise likewise."""
+        return None
+
     # Scenes, and playing step by step
 
     @property

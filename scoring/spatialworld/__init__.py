@@ -3,11 +3,14 @@
 from scoring.benchmarks import SPATIALWORLD
 from scoring.spatialworld import indoor, outdoor
 from scoring.spatialworld.level import EpisodeLevel
+from scoring.spatialworld.play.steps import PLAY
 from scoring.spatialworld.practice import PRACTICE
 from scoring.task import Practice, Task
 from scoring.values import Record
 
 _FACETS = {"category": "Category", "task_type": "Task type"}
+_TWO_AGENTS = {"ai2thor": "multi-ai2thor", "procthor": "multi-procthor"}
+_TWINS = _TWO_AGENTS | {pair: solo for solo, pair in _TWO_AGENTS.items()}
 
 _STEPS = (
     "The agent sees through its own camera and takes one action a step. A failed action costs a step too."
@@ -61,6 +64,10 @@ def _task(
         uses_reach=issubclass(level, indoor.ThorLevel),
         cost_ms=2,
         practice=practice,
+        play=PLAY,
+        viewer="episode-replay",
+        twin=_TWINS.get(level.task, ""),
+        signature=frozenset({"own_scene"} if practice else ()),  # an exported edition of our flats
     )
 
 

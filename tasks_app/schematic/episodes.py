@@ -86,13 +86,13 @@ def take_step(attempt: Attempt, action: object, sent_before: int | None) -> None
     _require_playable(attempt.level)
     locked = Attempt.objects.select_for_update(no_key=True)
     attempt.refresh_from_db(fields=["log", "finished_at"], from_queryset=locked)
+    if attempt.is_finished:
+        return
     log = attempt.log
     if sent_before not in (None, len(log)):
         if log[sent_before:][:1] == [action]:
             return
         raise OutOfStep(f"'step' is {sent_before}, but the episode has had {len(log)} actions.")
-    if attempt.is_finished:
-        return
     attempt.log = attempts.extend_log(attempt, [*log, action]).log
     seen = attempt.level.problem.observe(attempt.log, frame=False)
     if seen.ended or len(attempt.log) - seen.steps_used >= MOST_SLIPS:

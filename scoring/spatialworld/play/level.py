@@ -7,21 +7,23 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
 from scoring.drawing import Drawing
-from scoring.episodes import CannotPlayError, Choice, Guide, Observation
+from scoring.drawing.svg import to_svg
+from scoring.episodes import CannotPlayError, Choice, Guide, Observation, data_url
 from scoring.level import Prompt
 from scoring.problems import InputError, Problem
 from scoring.spatialworld.aliases import spoken
-from scoring.spatialworld.episode import Crew, Episode
+from scoring.spatialworld.episode import Crew, Episode, names_agent
 from scoring.spatialworld.level import EpisodeLevel
 from scoring.spatialworld.play import prompt
 from scoring.spatialworld.play.controls import ENDINGS, WAIT, Controls
 from scoring.spatialworld.play.run import Run, W
-from scoring.spatialworld.play.turns import Turns
+from scoring.spatialworld.play.turns import Turns, echo
 from scoring.spatialworld.rules import Replay
 from scoring.spatialworld.scenes.record import Scene, build_scene
 from scoring.spatialworld.world.base import World
 from scoring.spatialworld.world.home import HomeWorld
 from scoring.values import Record, printable, quoted
+from scoring.verdict import Evidence
 
 if TYPE_CHECKING:
     from scoring.spatialworld.view import Frame
@@ -152,6 +154,33 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
         if self.cannot_play or not self.golden_answer():
             return None
         return self.solution() is not None and not self.goal.check(self.new_world().state()).met
+
+    # The viewer
+
+    def replay(self, answer: object) -> Record:
+        episode = self.referee.rules.read(answer)
+        if missing := self.cannot_play:
+            return {"missing": missing}
+        assert isinstance(answer, dict)
+        written = (item.get("action") if names_agent(item) else item for item in answer["actions"])
+        steps = [
+            {"agent": mark.step.agent, "action": echo(item), "failure": mark.failure}
+            for mark, item in zip(self.run(episode).marks, written, strict=False)
+        ]
+        return {"steps": steps, "exact": self.simulation is Evidence.REPLAYED}
+
+    def replay_step(self, answer: object, number: int) -> Record | None:
+        steps = self.referee.rules.read(answer).steps
+        if self.cannot_play or not 0 <= number <= len(steps):
+            return None
+        assert isinstance(answer, dict)
+        world = self.run(Episode(steps[:number])).world
+        path = self.draw_answer({"actions": answer["actions"][:number]})
+        return {
+            "frame": data_url(_first_person(world, self.goal_picture)),
+            "map": to_svg(path) if path else None,
+            "checklist": self.checklist(self.goal.check(world.state()).detail),
+        }
 
     # Playing
 

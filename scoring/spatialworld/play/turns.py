@@ -46,7 +46,7 @@ class Turns(Generic[W]):
         except ActionError as error:
             refusal = failure = f"The action does not parse: {error}."
         shown = agent if agent in self.steps_left else default
-        self.reports.append(StepReport(shown, _echo(written), refusal is None, failure))
+        self.reports.append(StepReport(shown, echo(written), refusal is None, failure))
 
     def _out_of_turn(self, agent: int) -> str | None:
         if not self.may_act:
@@ -70,10 +70,10 @@ class Turns(Generic[W]):
         return failure
 
 
-def _echo(written: object) -> str:
+def echo(written: object) -> str:
     match written:
         case str():
             return printable(written[:LONGEST_ECHO])
         case {"action": str(name), "granularity": str(size)}:
-            return _echo(f"{name} {size}".removesuffix(" none"))
+            return echo(f"{name} {size}".removesuffix(" none"))
     return quoted(written)

@@ -13,10 +13,11 @@ from scoring.values import Record, as_number
 from tasks_app.catalog.selectors import find_level_set
 from tasks_app.catalog.spoilers import spoil, spoil_twins
 from tasks_app.play import attempts
+from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.identity import acting_players, current_player, ensure_player, seen_levels
 from tasks_app.play.models import Attempt, Ending
 from tasks_app.play.progress import baseline_records
-from tasks_app.play.views.messages import answer_in, drawn, json_endpoint, log_in, steps_of
+from tasks_app.play.views.messages import answer_in, drawn, json_endpoint, log_in, view_after
 from tasks_app.play.views.practice import playable
 
 LONGEST_DELAY_SECONDS = 24 * 3600
@@ -27,6 +28,8 @@ LONGEST_DELAY_SECONDS = 24 * 3600
 def start(request: HttpRequest, edition: str, task: str) -> HttpResponse:
     _, level_set = find_level_set(request, edition, task)
     play, player = attempts.play_of(playable(level_set)), current_player(request)
+    if not baseline_levels(level_set).exists():
+        return render(request, "play/practice_only.html", {"level_set": level_set})
     if request.method == "POST" and request.POST.get("consent") == "yes":
         player = ensure_player(request)
         player.consented_at = player.consented_at or timezone.now()
@@ -93,7 +96,7 @@ def _game(attempt: Attempt) -> Record:
 @json_endpoint
 def advance(request: HttpRequest, message: Record, pk: UUID) -> Record:
     attempt, log = find_attempt(request, pk), log_in(message)
-    view = steps_of(attempt.level).view(attempt.level.problem, log, False)
+    view = view_after(attempt.level, log, practice=False)
     attempts.extend_log(attempt, log)  # before the player sees where it leads
     return view
 

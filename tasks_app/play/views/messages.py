@@ -15,6 +15,7 @@ from scoring.drawing import Drawing
 from scoring.play import Log, Steps
 from scoring.values import Record, nests_deeper_than, storable
 from scoring.verdict import InvalidAnswerError
+from tasks_app.catalog.media import with_media
 from tasks_app.catalog.models import Level
 from tasks_app.play.attempts import DivergedError, play_of
 
@@ -55,6 +56,10 @@ def steps_of(level: Level) -> Steps:
     if steps := play_of(level.level_set).steps:
         return steps
     raise Http404("This task is answered in one go.")
+
+
+def view_after(level: Level, log: Log, *, practice: bool) -> Record:
+    return steps_of(level).view(with_media(level.problem, level), log, practice)
 
 
 def log_in(message: Record) -> Log:

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from tasks_app.catalog.covers import cover_of
-from tasks_app.catalog.models import LevelSet
+from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.catalog.selectors import current_versions, find_level, find_level_set
 from tasks_app.play import progress as records
 from tasks_app.play.identity import OWN_PLAYER, SEEN_COOKIE, current_player, ensure_player
@@ -32,7 +32,10 @@ def index(request: HttpRequest) -> HttpResponse:
         )
         for version in current_versions()
     ]
-    return render(request, "play/index.html", {"editions": editions})
+    with_baseline = set(
+        Level.objects.filter(for_baseline=True).order_by().values_list("level_set", flat=True).distinct()
+    )
+    return render(request, "play/index.html", {"editions": editions, "with_baseline": with_baseline})
 
 
 @require_safe

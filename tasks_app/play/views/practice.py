@@ -14,10 +14,11 @@ from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.catalog.selectors import find_level, find_level_set
 from tasks_app.catalog.spoilers import spoil
 from tasks_app.play import attempts
+from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.identity import current_player, ensure_player
 from tasks_app.play.models import Attempt
 from tasks_app.play.progress import PASSED
-from tasks_app.play.views.messages import answer_in, drawn, json_endpoint, log_in, steps_of, verdict_json
+from tasks_app.play.views.messages import answer_in, drawn, json_endpoint, log_in, verdict_json, view_after
 
 ENDPOINTS = ("preview", "check", "solution", "advance")
 
@@ -55,6 +56,7 @@ def page(request: HttpRequest, edition: str, task: str, slug: str) -> HttpRespon
         "level_set": level_set,
         "play": play,
         "tutorial": play.tutorial,
+        "has_baseline": baseline_levels(level_set).exists(),
         "next_url": level_set.url("play:practice", following) if following else None,
         "game": {
             "practice": True,
@@ -64,7 +66,9 @@ def page(request: HttpRequest, edition: str, task: str, slug: str) -> HttpRespon
             "urls": {name: level_set.url(f"play:{name}", slug) for name in ENDPOINTS},
         },
     }
-    return render(request, "play/practice.html", context)
+    return render(
+        request, "play/unplayable.html" if level.problem.cannot_play else "play/practice.html", context
+    )
 
 
 @json_endpoint
@@ -81,7 +85,7 @@ def preview(request: HttpRequest, message: Record, **route: str) -> Record:
 @json_endpoint
 def advance(request: HttpRequest, message: Record, **route: str) -> Record:
     level = _practised(request, **route)
-    return steps_of(level).view(level.problem, log_in(message), True)
+    return view_after(level, log_in(message), practice=True)
 
 
 @json_endpoint

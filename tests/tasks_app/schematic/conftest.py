@@ -11,3 +11,11 @@ def flats(db):
 @pytest.fixture
 def flat(flats):
     return flats.levels.first()
+
+
+@pytest.fixture
+def plain_frames(monkeypatch):
+    """For tests that play many steps and look at none of them."""
+    from scoring.spatialworld import view
+
+    monkeypatch.setattr(view, "first_person", lambda *_: view.Frame(b"", "image/jpeg", 800, 600))

@@ -1,0 +1,146 @@
+import pytest
+from django.urls import reverse
+
+from scoring.drawing.svg import to_svg
+from tasks_app.play import attempts, baseline
+from tasks_app.play.models import Attempt, Mode, Player
+from tasks_app.schematic.board import Board
+from tasks_app.schematic.models import Entry
+from tests.support.factories import load_edition, records
+from tests.tasks_app.schematic.flats import FLATS, play, reset, seal
+
+BOARD = "/leaderboards/practice/procthor/schematic/"
+GIVE_UP = ["EndTask(FAIL)"]
+
+pytestmark = pytest.mark.usefixtures("plain_frames")
+
+
+def enter(api, flats, model, *, passes, tries=FLATS, visibility="public"):
+    for number, level in enumerate(flats.levels.all()[:tries]):
+        play(api, level, None if number < passes else GIVE_UP, model=model)
+    Entry.objects.filter(model=model).update(visibility=visibility)
+    return Entry.objects.get(model=model)
+
+
+def text(client, url):
+    response = client.get(url)
+    assert response.status_code == 200
+    return response.text
+
+
+def test_a_scripted_agent_appears_on_the_board_once_published(api, client, user, flats):
+    entry = enter(api, flats, "Scripted", passes=1, visibility="private")
+    assert "Scripted" not in text(client, BOARD)
+    assert client.get(entry.get_absolute_url()).status_code == 404
+    client.force_login(user)
+    client.post(reverse("schematic:visibility", args=[entry.pk]), {"visibility": "public"})
+    client.logout()
+    page = text(client, BOARD)
+    assert all(part in page for part in ("Scripted", "25.0%", "This view is schematic", flats.board_url))
+    ordinary = text(client, flats.board_url)
+    assert BOARD in ordinary
+    assert "Scripted" not in ordinary
+    Entry.objects.update(hidden_reason="Spam")
+    assert "Scripted" not in text(client, BOARD)
+
+
+def test_unfinished_and_untried_levels_count_nothing(api, flats):
+    enter(api, flats, "Whole", passes=0)
+    enter(api, flats, "Part", passes=1, tries=1)
+    reset(api, flats.levels.last(), model="Part")
+    whole, part = Board(flats).rows
+    assert (whole.entry.model, whole.rank, whole.scores.coverage) == ("Whole", (1, 1), 1)
+    assert (part.rank, part.scores.pass_rate, part.scores.coverage) == (None, 1 / FLATS, 1 / FLATS)
+    assert part.scores.step_efficiency == 1
+
+
+def test_models_are_rated_on_the_levels_that_people_played(api, client, flats, flat, monkeypatch):
+    monkeypatch.setattr(baseline, "MIN_ATTEMPTS", 5)
+    for number in range(5):
+        attempt = Player.objects.create().attempts.create(level=flat, level_set=flats, mode=Mode.BASELINE)
+        attempts.submit(attempt, flat.problem.solution() if number else {"actions": GIVE_UP}, set())
+    enter(api, flats, "Scripted", passes=1)
+    board = Board(flats)
+    assert (board.human.people, board.human.figures.rate, board.human_efficiency) == (
+        5,
+        pytest.approx(0.8),
+        1,
+    )
+    assert board.rows[0].on_human_levels == pytest.approx(1)
+    assert "80.0%" in text(client, BOARD)
+
+
+def test_an_entrys_episodes_can_be_viewed_once_they_have_ended(api, client, flats, flat):
+    entry = enter(api, flats, "Scripted", passes=1, tries=1)
+    under_way = reset(api, flats.levels.last(), model="Scripted").json()
+    url = reverse("schematic:episode", args=[Attempt.objects.get(level=flat).pk])
+    assert url in text(client, entry.get_absolute_url())
+    assert "<episode-replay" in text(client, url)
+    assert [
+        step["action"] for step in client.get(f"{url}replay/").json()["steps"]
+    ] == flat.problem.golden_actions
+    assert client.get(f"{url}frame/?step=0").json()["map"].startswith("<svg")
+    for missing in (
+        f"{url}frame/?step=999",
+        f"{url}frame/?step=x",
+        f"/episodes/{under_way['id']}/frame/?step=0",
+    ):
+        assert client.get(missing).status_code == 404
+
+
+def test_only_its_owner_deletes_an_entry(api, client, user, other_user, flats):
+    url = reverse("schematic:delete", args=[enter(api, flats, "Scripted", passes=0, tries=1).pk])
+    client.force_login(other_user)
+    assert client.post(url).status_code == 403
+    client.force_login(user)
+    assert "cannot be undone" in text(client, url)
+    client.post(url)
+    assert not Attempt.objects.exists()
+
+
+def test_a_sealed_edition_shows_only_the_figures_of_a_whole_task(api, client, flats, flat):
+    seal(flats)
+    entry = enter(api, flats, "Scripted", passes=1, tries=1)
+    for url in (BOARD, entry.get_absolute_url()):
+        assert "25.0%" not in text(client, url)
+        assert "Passed" not in text(client, url)
+    episode = reverse("schematic:episode", args=[Attempt.objects.get().pk])
+    assert {client.get(episode + part).status_code for part in ("", "replay/", "frame/?step=0")} == {404}
+    enter(api, flats, "Scripted", passes=1)
+    assert "25.0%" in text(client, BOARD)
+
+
+def test_a_level_page_shows_its_plan_and_unless_sealed_its_golden_actions(client, flats, flat):
+    plan, last = to_svg(flat.problem.cover()), flat.problem.golden_actions[-2]
+    page = text(client, flat.get_absolute_url())
+    assert all(part in page for part in (plan, last, "calibrated"))
+    seal(flats)
+    assert last not in text(client, flat.get_absolute_url())
+
+
+def test_a_level_without_its_scene_says_how_to_add_it(client, db):
+    record = {key: value for key, value in records("procthor", FLATS)[0].items() if key != "own_scene"}
+    level_set = load_edition("spatialworld", procthor=[record]).level_sets.get()
+    level = level_set.levels.get()
+    practice = level_set.url("play:practice", level.slug)
+    for url in (level.get_absolute_url(), practice):
+        assert "arena ingest FOLDER" in text(client, url)
+    assert "is not loaded" in reset(client, level).json()["problems"][0]["message"]
+    assert client.post(f"{practice}advance/", {"log": []}, content_type="application/json").status_code == 400
+    for url in (level_set.url("play:start"), level_set.url("schematic:board"), "/play/"):
+        assert "practice only" in text(client, url).lower()
+
+
+def test_an_uploads_frames_follow_its_visibility_and_reach(client, flats, flat, upload):
+    golden = flat.problem.golden_actions
+    rows = [{"task": "procthor", "id": flat.slug, "answer": {"actions": golden}}]
+
+    def goal_met(**fields):
+        submission = upload(flats.versions.get(), rows, **fields)
+        url = reverse("schematic:result-frame", args=[submission.pk, "procthor", flat.slug, 1])
+        response = client.get(url, {"step": len(golden)})
+        return all(met for _, met in response.json()["checklist"]) if response.status_code == 200 else None
+
+    assert goal_met() is True
+    assert goal_met(reach=0.1, model="Short arms") is False
+    assert goal_met(visibility="private", model="Secret") is None

@@ -3,12 +3,28 @@
 import json
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
+from scoring.benchmarks import PRACTICE
+from tasks_app.catalog.ingest import Origin, ingest_edition
 from tasks_app.catalog.models import Level
 from tasks_app.play.models import Attempt
+from tests.reference import reference_lines
+from tests.support.factories import dataset, load_edition, records
 
 PHONE = {"width": 375, "height": 667}
+
+
+def store_levels(edition, task, ids):
+    """Store published levels by their ids, or as many of the hardest generated ones. Gives the first."""
+    if edition == PRACTICE.slug:
+        data = dataset(**{task: records(task)[-len(ids) :]})
+        ingest_edition(edition, PRACTICE, data, {task: Origin("tests", True)})
+    else:
+        published = reference_lines(f"data/simverse/{task}/test.jsonl")
+        load_edition(edition, **{task: [record for record in published if record["__sample_id__"] in ids]})
+    return stored_level(edition, task)
 
 
 def stored_level(edition, task, position=0):
@@ -21,9 +37,27 @@ def open_practice(page, site, level):
     page.get_by_role("button", name="Got it").click()
 
 
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def tab_to(page, element):
+    """Reach an element by the keyboard alone."""
+    for _ in range(80):
+        if element.evaluate("(element) => element.matches(':focus-within')"):
+            return
+        page.keyboard.press("Tab")
+    raise AssertionError(f"Tab never reaches {element}")
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
 def check(page):
     """Have a practice answer judged. Gives the element that tells the outcome."""
-    page.get_by_role("button", name="Check", exact=True).click()
+    button(page, "Check").click()
     expect(page.locator("#outcome")).to_be_visible()
     return page.locator("#outcome")
 
@@ -33,7 +67,7 @@ def start_baseline(page, site, edition, task):
     page.goto(f"{site}/baseline/{edition}/{task}/")
     if (consent := page.locator("[name=consent]")).count():
         consent.check()
-    page.get_by_role("button", name="Start", exact=True).click()
+    button(page, "Start").click()
     expect(page.locator("#clock")).not_to_be_empty()
     return attempt_on(page).level
 
@@ -44,7 +78,7 @@ def attempt_on(page):
 
 def answer(page):
     """Give a baseline attempt's one answer. Gives the attempt as it was stored."""
-    page.get_by_role("button", name="Answer", exact=True).click()
+    button(page, "Answer").click()
     expect(page.get_by_role("button", name="Next level")).to_be_visible()
     return attempt_on(page)
 
@@ -141,3 +175,8 @@ class Finger:
     def _touch(self, kind, *points):
         touches = [{"x": x, "y": y} for x, y in points]
         self._devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+
+
+everywhere = pytest.mark.parametrize(
+    ("edition", "device"), [("practice", Mouse), ("practice", Finger), ("simverse", Finger)]
+)

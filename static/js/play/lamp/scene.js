@@ -59,8 +59,8 @@ export class Scene {
       this.#gap,
       ...this.rods,
       marker(base, { class: "base" }, svg("path", { d: "M-9 0L0 -9L9 0L0 9Z" })),
-      ...this.joints,
       marker(target, { class: "target" }, svg("circle", { r: 7 }), svg("circle", { class: "centre", r: 2.5 })),
+      ...this.joints,
     );
     new ResizeObserver(() => this.#fit()).observe(this.element);
   }

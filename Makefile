@@ -20,6 +20,7 @@ run: $(RUNTIME)
 
 test: $(TOOLS)
 	@$(BIN)/python -m tests.support.chromium
+	@$(BIN)/python -m tests.support.redis_server
 	$(BIN)/pytest $(ARGS)
 
 lint: $(TOOLS)
@@ -29,7 +30,7 @@ lint: $(TOOLS)
 	$(BIN)/lint-imports
 	$(BIN)/arena makemigrations --check --dry-run
 
-bench: $(RUNTIME)
+bench: $(TOOLS)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.

@@ -106,7 +106,7 @@ def restore(source: Path) -> None:
 
 def _unpack(source: Path, folder: Path) -> None:
     """Plain files alone, and only into the folder. Python before 3.11.4 has no filter for that."""
-    with tarfile.open(source) as archive:
+    with tarfile.open(source, "r|*") as archive:  # As a stream, so that it may come through a pipe.
         for member in archive:
             path = (folder / member.name).resolve()
             if not path.is_relative_to(folder.resolve()) or not (member.isfile() or member.isdir()):

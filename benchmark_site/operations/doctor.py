@@ -65,9 +65,7 @@ def _broker() -> str:
         name = broker.transport_cls
         try:
             broker.ensure_connection(max_retries=0)
-            broker.default_channel.queue_declare(
-                current_app.conf.task_default_queue, durable=True, auto_delete=False
-            )
+            current_app.amqp.queues[current_app.conf.task_default_queue].bind(broker).declare()
         except Exception as error:  # Each transport has its own errors.
             raise IllError(f"{name} does not answer: {error}") from error
     return f"{name} answers"

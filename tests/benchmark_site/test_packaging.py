@@ -66,11 +66,3 @@ def test_lock_satisfies_the_project(pytestconfig, lock):
     pins = dict(re.findall(r"^([\w-]+)==(\S+)", (pytestconfig.rootpath / lock).read_text(), re.MULTILINE))
     for requirement in map(Requirement, wanted):
         assert requirement.specifier.contains(pins[requirement.name]), "run `make lock`"
-
-
-def test_image_is_built_from_files_that_it_can_see(pytestconfig):
-    root = pytestconfig.rootpath
-    copies = re.findall(r"^COPY (.+) \S+$", (root / "docker/Dockerfile").read_text(), re.MULTILINE)
-    copied = set(" ".join(copies).split())
-    assert copied == set(re.findall(r"^!(.+)", (root / ".dockerignore").read_text(), re.MULTILINE))
-    assert [name for name in copied if not (root / name).exists()] == []

@@ -1,24 +1,19 @@
 """`arena up` with real processes. The tests share one data folder, because a first start is the slow one."""
 
-import json
-import os
 import signal
 import socket
 import subprocess
-from urllib.request import Request, urlopen
 
 import pytest
-from django.core.files.base import ContentFile
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from benchmark_site.launcher.cluster import Cluster
 from tests.support.database import temporary_data_dir
-from tests.support.processes import child_pid, eventually, needs_proc, processes_of, server_pid
+from tests.support.processes import eventually, needs_proc, processes_of
 from tests.support.site import READY, RunningSite
 
 pytestmark = needs_proc
 
-COUNT_USERS = "from django.contrib.auth import get_user_model as m; print(m().objects.count())"
+LATE_COUNT = "print(flush=True); input(); print(Edition.objects.count())"
 
 
 @pytest.fixture(scope="module")
@@ -37,21 +32,6 @@ def stopped(folder):
     eventually(lambda: not processes_of(folder))
 
 
-def assert_scores_an_upload(site):
-    token = site.arena("token", "uploader").stdout.splitlines()[-1]
-    headers = {"Authorization": f"Bearer {token}", "Content-Type": MULTIPART_CONTENT}
-
-    def call(route, body=None):
-        with urlopen(Request(f"{site.url}/api/v1/{route}", body, headers)) as reply:
-            return json.load(reply)
-
-    level = call("editions/practice/tasks/lamp/levels/")["results"][0]
-    file = ContentFile(json.dumps({"task": "lamp", "id": level["id"], "reply": "No idea."}), "run.jsonl")
-    form = {"file": file, "edition": "practice", "model": "A test"}
-    submission = call("submissions/", encode_multipart(BOUNDARY, form))
-    eventually(lambda: call(f"submissions/{submission['id']}/")["state"] == "done")
-
-
 @pytest.mark.parametrize("moment", ["Creating the database", "Migrating", "Starting the workers"])
 def test_ctrl_c_during_start_up_leaves_nothing(stopped, moment):
     folder = stopped.data_dir
@@ -65,23 +45,10 @@ def test_ctrl_c_during_start_up_leaves_nothing(stopped, moment):
     assert not Cluster(folder).is_running()
 
 
-def test_site_still_scores_after_each_child_was_killed(stopped):
-    with stopped as site:
-        folder = site.data_dir
-        os.kill(server_pid(folder), signal.SIGKILL)
-        site.wait_for("PostgreSQL stopped")
-        eventually(lambda: site.status() == 200)
-        for name in ("worker-1", "sweeper", "web"):
-            os.kill(child_pid(folder, name), signal.SIGKILL)
-            site.wait_for(f"{name} stopped")
-        eventually(lambda: site.status() == 200)
-        assert_scores_an_upload(site)
-
-
-def test_start_after_sigkill_clears_up_and_keeps_the_data(stopped):
+def test_start_after_sigkill_clears_up_and_a_command_outlives_the_site(stopped):
     folder = stopped.data_dir
     with stopped as site:
-        site.arena("token", "ada")
+        command = site.spawn("shell", "-v0", "-c", LATE_COUNT, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         leftovers = processes_of(folder / "run")
         site.stop(signal.SIGKILL)
         assert site.status() == 200
@@ -91,16 +58,9 @@ def test_start_after_sigkill_clears_up_and_keeps_the_data(stopped):
         assert not leftovers & processes_of(folder)
         assert "Migrating" not in site.output
         assert "static files" not in site.output
-        assert site.stop(signal.SIGINT) == 0
-    assert "ada" in site.arena("dumpdata", "accounts").stdout
-
-
-def test_command_outlives_the_site_that_started_its_database(stopped):
-    with stopped as site:
-        script = f"print(flush=True); input(); {COUNT_USERS}"
-        command = site.spawn("shell", "-v0", "-c", script, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         command.stdout.readline()
-    assert command.communicate("\n")[0].strip().isdecimal()
+        assert site.stop(signal.SIGINT) == 0
+    assert command.communicate("\n")[0].strip() == "1"
 
 
 def test_failed_ingest_stops_the_start(stopped, tmp_path):

@@ -2,6 +2,7 @@ import gzip
 import io
 import json
 import stat
+import subprocess
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -73,7 +74,10 @@ def test_round_trip_undoes_every_later_change_but_only_when_asked(backup, own_fi
 
 def test_a_backup_moves_the_site_to_a_new_folder(backup, data_dir):
     site = RunningSite(data_dir)
-    site.arena("restore", backup)
+    piped = site.spawn("restore", "/dev/stdin", stdin=subprocess.PIPE)
+    with piped:
+        piped.stdin.buffer.write(backup.read_bytes())
+    assert piped.returncode == 0
 
     assert site.arena("shell", "-v0", "-c", COUNT).stdout.split() == [
         "1",

@@ -19,6 +19,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from scoring.predictions import limits as file_limits
 from tasks_app.accounts.models import Usage
+from tasks_app.catalog.models import Edition
 from tasks_app.common.pagination import Pagination
 from tasks_app.play.views import messages
 from tasks_app.studies.models import MAX_PARTICIPANTS
@@ -88,6 +89,7 @@ def test_the_documented_limits_are_the_real_ones(settings):
         "MAX_BYTES": messages.MAX_BYTES,
         "MAX_NESTING": messages.MAX_NESTING,
         "MAX_PARTICIPANTS": MAX_PARTICIPANTS,
+        "daily_quota": Edition().daily_quota,
         "max_page_size": Pagination.max_page_size,
         "ARENA_RATE_ADDRESS_FACTOR": settings.RATE_ADDRESS_FACTOR,
         "ARENA_RATE_SIGN_IN": int(settings.ACCOUNT_RATE_LIMITS["login"].removesuffix("/m/ip")),
@@ -243,6 +245,13 @@ def test_a_strangers_upload_is_refused_unread(path, headers):
 
     assert response.status_code == 401
     assert "sign in or send a valid API token" in response.text
+
+
+def test_a_body_in_chunks_is_asked_for_its_length(api):
+    response = api.post(UPLOADS, form(), headers={"Transfer-Encoding": "chunked"})
+
+    assert response.status_code == 411
+    assert "Content-Length" in complaint(response)
 
 
 def test_an_error_page_writes_nothing_to_disk(monkeypatch):

@@ -135,6 +135,7 @@ RATES = {  # requests, and in how many seconds; no requests means no limit
     "dry run": (whole_number("ARENA_RATE_DRY_RUN", 5000), 3600),
     "play": (whole_number("ARENA_RATE_PLAY", 600), 60),
     "simulation": (whole_number("ARENA_RATE_SIMULATION", 3000), 60),
+    "prompt download": (whole_number("ARENA_RATE_PROMPT_DOWNLOAD", 600), 3600),
 }
 RATE_ADDRESS_FACTOR = whole_number("ARENA_RATE_ADDRESS_FACTOR", 25)  # a whole class may share an address
 RATED_VIEWS = {  # the first pattern that matches "METHOD view-name" decides
@@ -147,6 +148,8 @@ RATED_VIEWS = {  # the first pattern that matches "METHOD view-name" decides
     "* submissions:result": "simulation",
     "* catalog:picture": "simulation",
     "* catalog:api-level": "simulation",
+    "* catalog:api-question": "simulation",
+    "* catalog:prompts": "prompt download",
     "POST play:*": "play",
     "POST studies:join": "play",
 }

@@ -48,8 +48,8 @@ class RateLimit(MiddlewareMixin):
             return None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        if response.status_code == HTTPStatus.TOO_MANY_REQUESTS:  # allauth's names no time
-            response.setdefault("Retry-After", str(SIGN_IN_WINDOW_SECONDS))
+        if response.status_code == HTTPStatus.TOO_MANY_REQUESTS and not is_api(request):
+            response.setdefault("Retry-After", str(SIGN_IN_WINDOW_SECONDS))  # allauth names no time
         return response
 
 

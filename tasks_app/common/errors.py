@@ -18,6 +18,7 @@ COMMON_REFUSALS = {
     "400": "The request is malformed.",
     "401": "The token is missing, unknown or revoked.",
     "404": "There is no such thing, or no such page of the list.",
+    "411": "The body came in chunks, with no `Content-Length`.",
     "413": "The request is too large.",
     "429": "Too many requests. `Retry-After` gives the seconds to wait.",
 }

@@ -28,6 +28,9 @@ class SizeLimit(MiddlewareMixin):
     """Django never reads past Content-Length, so that header is all there is to check."""
 
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
+        if "Transfer-Encoding" in request.headers:  # Django would take the body for an empty one
+            message = "Send the body whole, with a Content-Length header, and not in chunks."
+            return refusal(request, HTTPStatus.LENGTH_REQUIRED, message)
         size, for_fields = _declared_size(request), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         for_files = settings.MAX_UPLOAD_BYTES if view_name(request) in settings.UPLOAD_VIEWS else 0
         if size <= for_files + for_fields:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from benchmark_site.client.endpoint import Endpoint, RequestFailedError
 from benchmark_site.client.episodes import play
-from benchmark_site.client.sources import Listed, Source
+from benchmark_site.client.sources import Listed, SiteSource, Source
 from scoring import CannotPlayError
 from scoring.batches.providers import chat_messages
 from scoring.predictions import ReplyState
@@ -58,7 +58,9 @@ def ask(job: Job, source: Source, endpoint: Endpoint, window: int) -> Result:
         else:
             result.content = {"reply": reply_to(chat_messages(source.question(job.level)))}
     except RequestFailedError as failure:
-        result.content, result.state, result.trouble = {"reply": ""}, ReplyState.ERROR, str(failure)
+        result.state, result.trouble = ReplyState.ERROR, str(failure)
+        if not (job.level.stepwise and isinstance(source, SiteSource)):  # which is only paused
+            result.content = {"reply": ""}
     except CannotPlayError as obstacle:
         result.trouble = str(obstacle)
     return result

@@ -55,7 +55,7 @@ def say_some(messages: Sequence[object]) -> None:
 
 
 def tell_reading(skipped: Iterable[Sequence[str]], dropped: Mapping[str, int], warnings: list[str]) -> None:
-    """What the reader passed over: each skipped file with its reason, and the rows dropped for each reason."""
+    """`skipped` has each file with its reason, and `dropped` the number of rows for each reason."""
     files = defaultdict(list)
     for file, reason in skipped:
         files[reason].append(file)

@@ -34,15 +34,13 @@ LEVELS_PER_QUERY = 50
 
 class BatchForm(forms.Form):
     provider = forms.ChoiceField(choices=[(name, each.title) for name, each in PROVIDERS.items()])
-    model = forms.CharField(
-        required=False, max_length=100, help_text="As its provider names it. OpenAI and Anthropic need it."
-    )
+    model = forms.CharField(required=False, max_length=100, help_text="Needed for OpenAI and Anthropic.")
     max_tokens = forms.IntegerField(
         label="Most tokens in a reply",
         required=False,
         min_value=1,
         max_value=10_000_000,
-        help_text=f"If empty, the provider’s own limit; for Anthropic, {ANTHROPIC_MAX_TOKENS:,}.",
+        help_text=f"Optional. Anthropic gets {ANTHROPIC_MAX_TOKENS:,} if empty.",
     )
     repeats = forms.IntegerField(
         required=False,

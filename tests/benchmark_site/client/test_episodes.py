@@ -65,5 +65,6 @@ def test_a_site_s_episode_carries_on_where_it_stood(arena, model, running, flat,
     assert f"Private schematic entry: {running.url}/" in result.out
     assert len(model.requests) == len(rest) + 2
     assert Attempt.objects.get(player__entry__model="m").log == flat.solution()["actions"]
-    assert ('"answer"' in Path("m.jsonl").read_text()) is not sealed
+    lines = map(json.loads, Path("m.jsonl").read_text().splitlines())
+    assert [line["answer"] for line in lines] == ([] if sealed else [flat.solution()])
     assert "needs an API token" in arena(*command, "--token=").err

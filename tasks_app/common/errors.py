@@ -13,13 +13,14 @@ from rest_framework.views import exception_handler
 
 from scoring import InputError, Problem
 
-# Middleware, authentication and paging give these, whatever the view declares.
+# Middleware, authentication, parsing and paging give these, whatever the view declares.
 COMMON_REFUSALS = {
     "400": "The request is malformed.",
     "401": "The token is missing, unknown or revoked.",
     "404": "There is no such thing, or no such page of the list.",
     "411": "The body came in chunks, with no `Content-Length`.",
     "413": "The request is too large.",
+    "415": "The body's `Content-Type` is not one that this route takes.",
     "429": "Too many requests. `Retry-After` gives the seconds to wait.",
 }
 

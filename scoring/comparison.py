@@ -9,11 +9,9 @@ from typing import Self
 
 import numpy as np
 
-from scoring.statistics import ALPHA, Interval, RankRange, Vector, wilson
+from scoring.statistics import ALPHA, Z_95, Interval, RankRange, Vector, holm_adjusted, wilson
 
 POWER = 0.8
-
-_Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +39,7 @@ class Paired:
         """Bonett and Price's 95% interval. It adds one disagreement each way, and so never collapses."""
         levels = self.levels + 2
         centre = (self.gained - self.lost) / levels
-        spread = _Z * math.sqrt((self._disagreement - centre**2) / levels)
+        spread = Z_95 * math.sqrt((self._disagreement - centre**2) / levels)
         return Interval(max(centre - spread, -1), min(centre + spread, 1))
 
     @property
@@ -57,7 +55,7 @@ class Paired:
     @property
     def detectable(self) -> float:
         """Roughly the smallest true gap that the test finds four times in five."""
-        return min((_Z + NormalDist().inv_cdf(POWER)) * math.sqrt(self._disagreement / self.levels), 1)
+        return min((Z_95 + NormalDist().inv_cdf(POWER)) * math.sqrt(self._disagreement / self.levels), 1)
 
     @property
     def _disagreement(self) -> float:
@@ -80,11 +78,3 @@ def unpaired_interval(first: float, second: float, levels: int) -> Interval:
         first - second - math.hypot(first - first_low, second_high - second),
         first - second + math.hypot(first_high - first, second - second_low),
     )
-
-
-def holm_adjusted(p_values: Sequence[float]) -> list[float]:
-    """The p-values, raised to allow for how many tests were made."""
-    order = np.argsort(p_values)
-    adjusted = np.empty(len(order))
-    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
-    return [min(float(p_value), 1) for p_value in adjusted]

@@ -14,7 +14,7 @@ RESAMPLES = 2_000
 
 Vector = NDArray[np.float64]
 
-_Z = NormalDist().inv_cdf(1 - ALPHA / 2)
+Z_95 = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
 class Interval(NamedTuple):
@@ -31,9 +31,9 @@ def wilson(passed: float, total: float) -> Interval:
     """The 95% Wilson score interval, which stays honest near 0% and on small tasks."""
     if not total:
         return Interval(0.0, 1.0)
-    rate, pull = passed / total, _Z * _Z / total
+    rate, pull = passed / total, Z_95 * Z_95 / total
     centre = (rate + pull / 2) / (1 + pull)
-    spread = _Z * math.sqrt(rate * (1 - rate) / total + pull / (4 * total)) / (1 + pull)
+    spread = Z_95 * math.sqrt(rate * (1 - rate) / total + pull / (4 * total)) / (1 + pull)
     return Interval(centre - spread if passed else 0.0, centre + spread if passed < total else 1.0)
 
 
@@ -65,7 +65,7 @@ def rank_ranges(passes: Vector) -> list[RankRange]:
     ranges = []
     for run in range(runs):
         others = np.delete(np.arange(runs), run)
-        apart = others[_holm(p_values[run, others])]
+        apart = others[holm_adjusted(p_values[run, others]) <= ALPHA]
         better = int((gains[apart, run] > gains[run, apart]).sum())
         ranges.append(RankRange(1 + better, runs - (len(apart) - better)))
     return ranges
@@ -73,7 +73,9 @@ def rank_ranges(passes: Vector) -> list[RankRange]:
 
 def _gains(passes: Vector) -> Vector:
     """`gains[a, b]` is how much run a passes that run b does not."""
-    gains = passes @ (1 - passes).T  # right wherever either of the two passes each level wholly or not at all
+    gains: Vector = (
+        passes @ (1 - passes).T
+    )  # right wherever either of the two passes each level wholly or not at all
     fractional = np.flatnonzero((passes % 1).any(axis=1))
     for run in fractional:
         gains[run, fractional] = np.maximum(passes[run] - passes[fractional], 0).sum(axis=1)
@@ -91,8 +93,9 @@ def _sign_test_table(most_tosses: int) -> Vector:
     return np.minimum(2 * chances.cumsum(axis=1), 1, dtype=np.float64)
 
 
-def _holm(p_values: Vector) -> NDArray[np.intp]:
-    """The indices of the significant p-values."""
+def holm_adjusted(p_values: Sequence[float] | Vector) -> Vector:
+    """The p-values, raised to allow for how many tests were made."""
     order = np.argsort(p_values)
-    below = p_values[order] <= ALPHA / np.arange(len(order), 0, -1)
-    return order[np.logical_and.accumulate(below)]
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1, dtype=np.float64)

@@ -2,6 +2,6 @@
 
 from functools import partial
 
-from tqdm import tqdm  # type: ignore[import-untyped]
+from tqdm import tqdm
 
 progress_bar = partial(tqdm, disable=None, leave=False, dynamic_ncols=True, smoothing=0.05)

@@ -23,7 +23,7 @@ def judge(arm: Arm, answer: object) -> Verdict:
         "predicted_bulb": {"x": round(bulb_x, 2), "y": round(bulb_y, 2)},
         "blocking_obstacles": list(dict.fromkeys(wall for _, wall in pose.collisions)),
     }
-    where = f"bulb is {pose.distance:g} from the target"
+    where = f"bulb is {_shown(pose.distance, arm.light_radius)} from the target"
     if pose.collisions:
         rod, wall = min(pose.collisions)
         light = "although the target is lit" if pose.lit else f"and the {where}"
@@ -79,3 +79,8 @@ def _check_angle(allowed: range, joint: int, angle: int) -> None:
         raise InvalidAnswerError("angle_out_of_range", reason)
     if angle not in allowed:
         raise InvalidAnswerError("angle_off_step", f"{given}, but angles go in steps of {allowed.step}°.")
+
+
+def _shown(distance: float, radius: float) -> str:
+    """One decimal place, unless more decide the verdict."""
+    return f"{distance:g}" if abs(distance - radius) < 0.1 else f"{round(distance, 1):g}"

@@ -7,8 +7,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.comparison import Paired, holm_adjusted, unpaired_interval
-from scoring.statistics import ALPHA, Interval
+from scoring.comparison import Paired, unpaired_interval
+from scoring.statistics import ALPHA, Interval, holm_adjusted
 from scoring.tally import Scores
 from tasks_app.catalog.models import LevelSet
 from tasks_app.insights.entries import Contender, lettered, table_key
@@ -83,7 +83,7 @@ class Comparison:
             for place, pair in enumerate(pairs)
             if pair.gap and pair.gap.p_value is not None
         }
-        corrected = holm_adjusted([p_value for _, p_value in tested.values()])
+        corrected = holm_adjusted([p_value for _, p_value in tested.values()]).tolist()
         for (place, (gap, _)), p_value in zip(tested.items(), corrected, strict=True):
             pairs[place] = replace(pairs[place], gap=replace(gap, p_value=p_value))
         return pairs

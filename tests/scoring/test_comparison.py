@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.comparison import Paired, holm_adjusted, rank_among, unpaired_interval
-from scoring.statistics import rank_ranges
+from scoring.comparison import Paired, rank_among, unpaired_interval
+from scoring.statistics import holm_adjusted, rank_ranges
 
 SHARES = st.sampled_from([0.0, 0.0, 1 / 3, 0.5, 1.0, 1.0])
 TWO_RUNS = st.lists(st.tuples(SHARES, SHARES), min_size=1, max_size=60).map(lambda levels: np.array(levels).T)
@@ -72,5 +72,5 @@ def test_the_unpaired_interval_adds_the_two_wilson_arms_in_quadrature():
 
 def test_holm_raises_each_p_value_by_its_place_and_keeps_their_order():
     assert holm_adjusted([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
-    assert holm_adjusted([0.6, 0.7]) == [1, 1]
-    assert holm_adjusted([]) == []
+    assert holm_adjusted([0.6, 0.7]).tolist() == [1, 1]
+    assert holm_adjusted([]).tolist() == []

@@ -1,3 +1,6 @@
+import atexit
+import gc
+
 from django.apps import AppConfig
 
 
@@ -9,3 +12,4 @@ class BenchmarkSiteConfig(AppConfig):
         from benchmark_site.celery import app
 
         app.set_default()  # for every thread of the web server
+        atexit.register(gc.freeze)  # Python would spend most of a second on garbage as each process ends.

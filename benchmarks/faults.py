@@ -21,12 +21,13 @@ FAULTS: list[faults.Fault] = [
     faults.workers_and_sweeper_killed,
     faults.broker_killed,
     faults.database_killed,
+    faults.database_down_for_long,
     faults.job_kills_its_process,
 ]
 
 
 def recovery_seconds() -> Iterator[tuple[str, str, float]]:
-    """The broker, the fault, and the time from the fault to the end of the last upload, restarts included."""
+    """The broker, the fault, and the time from its end until the last upload's, restarts included."""
     with tempfile.TemporaryDirectory(prefix="arena-bench-") as parent:
         Path(parent).chmod(PASSABLE)
         data_dir = Path(parent, "data")
@@ -51,4 +52,4 @@ def _time(fault: faults.Fault, rig: Rig, uploader: Uploader) -> float:
 
 if __name__ == "__main__":
     for broker, fault, seconds in recovery_seconds():
-        print(f"{broker:<13} {fault:<22} {seconds:5.1f} s (target: {TARGET_SECONDS} s)", flush=True)
+        print(f"{broker:<13} {fault:<27} {seconds:5.1f} s (target: {TARGET_SECONDS} s)", flush=True)

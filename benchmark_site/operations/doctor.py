@@ -62,7 +62,7 @@ def _migrations() -> str:
 
 def _broker() -> str:
     with current_app.connection_for_write() as broker:
-        name = broker.transport_cls
+        name = broker.transport.driver_name
         try:
             broker.ensure_connection(max_retries=0)
             current_app.amqp.queues[current_app.conf.task_default_queue].bind(broker).declare()

@@ -1,6 +1,7 @@
 """Everything that comes from the environment. docs/operating.md lists the variables."""
 
 import os
+import sys
 from pathlib import Path
 
 from benchmark_site.launcher.folders import data_dir, stored_secret_key
@@ -47,11 +48,14 @@ if PRODUCTION:
 DATABASES = {"default": database_settings(DATA_DIR)}
 
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://localhost"
+if CELERY_BROKER_URL.startswith("pgmq:"):
+    CELERY_BROKER_TRANSPORT = "benchmark_site.pgmq_transport:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS = broker_options(CELERY_BROKER_URL, DATA_DIR)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 # The row is the job and a message only a hint, so no request waits long for a broker that is down.
 CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1, "interval_start": 0}
+CELERY_DB_REUSE_MAX = sys.maxsize  # Otherwise Celery closes the whole pool, under the heartbeat, at each job.
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
@@ -104,6 +108,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "NOTSET"},
         "django.request": {"level": "ERROR"},  # A visitor's 404 is not the operator's problem.
         "celery": {"level": "WARNING"},  # The queue logs each job; a message is only a hint of one.
+        "gunicorn.http.wsgi": {"level": "ERROR"},  # It would remark on every HEAD request.
         "psycopg.pool": {"level": "ERROR"},  # It would report every attempt to reconnect.
     },
 }

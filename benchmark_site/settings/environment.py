@@ -87,8 +87,15 @@ def database_settings(data_dir: Path) -> dict[str, Any]:
 def broker_options(url: str, data_dir: Path) -> dict[str, Any]:
     if url.startswith("pgmq:"):
         return pgmq_options(data_dir)
-    # Without these a Redis that has vanished, and so refuses nothing, would hold a request for minutes.
-    return {"socket_connect_timeout": 2, "socket_timeout": 5} if url.startswith("redis") else {}
+    if not url.startswith("redis"):
+        return {}
+    return {
+        # A Redis that has vanished refuses nothing, and would hold a request for minutes.
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+        # A worker whose acknowledgements fail in an outage never fetches again, and hints need none.
+        "ack_emulation": False,
+    }
 
 
 def pgmq_options(data_dir: Path) -> dict[str, Any]:

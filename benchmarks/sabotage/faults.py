@@ -1,10 +1,14 @@
 """Faults that strike in mid-run. Each uploads, does its harm, and gives the accepted submissions."""
 
+import signal
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
 from benchmarks.sabotage.rig import WORKERS, Rig, wait_for
 from benchmarks.sabotage.uploader import Uploader
+
+LONG_OUTAGE_SECONDS = 30
 
 Fault = Callable[[Rig, Uploader], list[str]]
 
@@ -36,6 +40,18 @@ def web_server_killed(rig: Rig, uploader: Uploader) -> list[str]:
 def database_killed(rig: Rig, uploader: Uploader) -> list[str]:
     with mid_run(rig, uploader) as submissions:
         rig.kill_database()
+    return submissions
+
+
+def database_down_for_long(rig: Rig, uploader: Uploader) -> list[str]:
+    """Long enough for leases to lapse and for every client to give up."""
+    with mid_run(rig, uploader) as submissions:
+        rig.signal_launcher(signal.SIGSTOP)
+        try:
+            rig.kill_database()
+            time.sleep(LONG_OUTAGE_SECONDS)
+        finally:
+            rig.signal_launcher(signal.SIGCONT)
     return submissions
 
 

@@ -85,6 +85,9 @@ class Rig:
     def kill_database(self) -> None:
         PidFile(self.data_dir / "postgres/server.pid").send(signal.SIGKILL)
 
+    def signal_launcher(self, number: signal.Signals) -> None:
+        self._pid_file("launcher").send(number)
+
     def signal_workers(self, number: signal.Signals) -> None:
         for path in (self.data_dir / "run").glob("worker-*.pid"):
             PidFile(path).send(number)
@@ -166,6 +169,10 @@ class RedisRig(Rig):
         self.restart_broker()
         super()._start()
         self._spawn("worker", PREFORK_WORKER)
+
+    def _stop(self) -> None:
+        self._pid_file("worker").wait_or_kill(0)  # It would wait for the database, which stops with the rest.
+        super()._stop()
 
 
 def _free_port() -> int:

@@ -3,7 +3,7 @@ import logging
 import sys
 
 from celery import shared_task
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 
 from tasks_app.submissions.judging import run_next_job
 from tasks_app.submissions.queue import SCORE_TASK
@@ -24,3 +24,4 @@ def score() -> None:
         logger.warning("The worker lost the database, so the sweeper will see to its job: %s", error)
     finally:
         faulthandler.cancel_dump_traceback_later()
+        connection.close()  # Back to the pool, which checks it before the next job.

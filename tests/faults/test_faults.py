@@ -94,11 +94,12 @@ def test_harm_to_others_leaves_the_workers_scoring(rig, uploader, fault):
     assert_scored_once(rig, uploader, fault(rig, uploader))
 
 
-def test_jobs_of_killed_workers_are_taken_back(rig, uploader):
-    submissions = faults.workers_killed(rig, uploader)
+def test_jobs_of_killed_workers_are_taken_back_by_a_new_sweeper_at_no_cost(rig, uploader):
+    submissions = faults.workers_and_sweeper_killed(rig, uploader)
 
     assert_scored_once(rig, uploader, submissions)
     assert most("attempt", rig, submissions) > 1
+    assert most("failures", rig, submissions) == 0
 
 
 def test_an_outage_of_the_database_costs_a_job_no_try(rig, uploader):
@@ -109,9 +110,8 @@ def test_an_outage_of_the_database_costs_a_job_no_try(rig, uploader):
     assert most("failures", rig, submissions) == 0
 
 
-def test_uploads_are_taken_while_the_broker_is_down(rig, uploader):
-    if not isinstance(rig, RedisRig):
-        pytest.skip("the local broker is the database")
+@pytest.mark.parametrize("rig", ["redis"], indirect=True, scope="module")  # The local broker is the database.
+def test_uploads_are_taken_while_the_broker_is_down_and_scored_when_it_is_back(rig, uploader):
     with faults.mid_run(rig, uploader) as submissions:
         rig.kill_broker()
     submissions.append(uploader.upload("Sound"))

@@ -21,7 +21,7 @@ Spatial Arena: leaderboards for spatial reasoning.
 Run the site
   up                  start the database, the workers and the web server
   ingest SOURCE       load a benchmark from a folder, zip, JSONL file or hf:OWNER/NAME
-  fetch               download and load SimVerse and SpatialWorld
+  fetch               download and load SimVerse, SpatialWorld and its scenes
   token USER          print a new API token, creating the user if need be
   createsuperuser     create an account that can moderate at /admin/
 
@@ -110,7 +110,9 @@ def _up_parser() -> argparse.ArgumentParser:
         default=[],
         help="a benchmark to load before serving; may be repeated",
     )
-    add("--fetch", action="store_true", help="download and load both benchmarks before serving")
+    add(
+        "--fetch", action="store_true", help="download and load both benchmarks and the scenes before serving"
+    )
     return parser
 
 

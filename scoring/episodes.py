@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 Kind: TypeAlias = Literal["move", "turn", "look", "posture", "wait", "use", "end"]
 
+MOST_SLIPS = 50
+"""Actions that cannot be taken cost no step, so this many end a model's episode."""
+
 
 class CannotPlayError(Exception):
     """The level cannot be played step by step. The message is a sentence that says why."""

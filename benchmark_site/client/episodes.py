@@ -8,10 +8,8 @@ from benchmark_site.client.site import RefusedError, Site
 from scoring import CannotPlayError, Level
 from scoring.batches import Image
 from scoring.batches.providers import chat_content
+from scoring.episodes import MOST_SLIPS
 from scoring.values import Record, listed
-
-MOST_SLIPS = 50
-"""Actions that cannot be taken cost no step, so this many end an episode, as they do on a site."""
 
 
 class LocalEpisode:

@@ -55,7 +55,7 @@ def _task(
         benchmark=SPATIALWORLD,
         summary=summary,
         rules=rules,
-        rules_version=2,
+        rules_version=1,
         read=level,
         answer_example=example,
         facets=facets,

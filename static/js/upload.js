@@ -75,6 +75,9 @@ form.addEventListener("htmx:afterRequest", ({ detail: { successful, xhr } }) => 
   if (xhr.getResponseHeader("HX-Redirect")) return;
   sending.hidden = true;
   if (successful) return;
+  if (xhr.getResponseHeader("Content-Type") === "application/json") {
+    return complain(JSON.parse(xhr.responseText).problems[0].message);
+  }
   const cause = xhr.status ? `the site answered with error ${xhr.status}` : "the connection was lost";
   complain(`The upload did not go through: ${cause}. If the file has changed, choose it again; then retry.`);
 });

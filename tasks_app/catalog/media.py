@@ -46,17 +46,17 @@ def store_media(data: scoring.Dataset, level: scoring.Level) -> list[StoredMedia
     return stored
 
 
+def read_media(level: Level, name: str) -> bytes | None:
+    file = next((media["file"] for media in level.media if media["name"] == name), None)
+    if file is None or not default_storage.exists(file):
+        return None
+    with default_storage.open(file) as stream:
+        return bytes(stream.read())
+
+
 def with_media(problem: scoring.Level, level: Level) -> scoring.Level:
     """A level's problem, with the stored files that its frames show."""
-
-    def read(name: str) -> bytes | None:
-        file = next((media["file"] for media in level.media if media["name"] == name), None)
-        if file is None or not default_storage.exists(file):
-            return None
-        with default_storage.open(file) as stream:
-            return bytes(stream.read())
-
-    return problem.with_media(read)
+    return problem.with_media(lambda name: read_media(level, name))
 
 
 def serve_media(request: HttpRequest, file: str) -> HttpResponseBase:

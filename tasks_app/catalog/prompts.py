@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django import forms
-from django.core.files.storage import default_storage
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -20,9 +19,9 @@ from rest_framework.views import APIView
 
 from scoring.batches import PROVIDERS, Image, Question, Settings, batch_files, pose
 from scoring.batches.providers import ANTHROPIC_MAX_TOKENS
-from scoring.level import MediaFile
 from tasks_app.catalog import selectors
 from tasks_app.catalog.api import VERSION
+from tasks_app.catalog.media import read_media
 from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.catalog.serializers import PromptSerializer
 from tasks_app.catalog.spoilers import spoil
@@ -93,14 +92,7 @@ def _batch(
 
 
 def _question(level: Level) -> Question:
-    def read(wanted: MediaFile) -> bytes | None:
-        file = next((media["file"] for media in level.media if media["name"] == wanted.name), None)
-        if file is None or not default_storage.exists(file):
-            return None
-        with default_storage.open(file) as stream:
-            return bytes(stream.read())
-
-    return pose(level.problem, read)
+    return pose(level.problem, lambda wanted: read_media(level, wanted.name))
 
 
 class _Outlet(io.RawIOBase):

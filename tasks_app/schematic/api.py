@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from scoring import InputError, Problem
-from scoring.episodes import CannotPlayError
+from scoring.episodes import MOST_SLIPS, CannotPlayError
 from tasks_app.accounts.models import User
 from tasks_app.catalog.selectors import find_level
 from tasks_app.catalog.spoilers import spoil
@@ -79,7 +79,7 @@ class Episode(EpisodeView):
 class Step(EpisodeView):
     @extend_schema(
         summary="Take one action",
-        description=f"One that does not parse costs no step, but {episodes.MOST_SLIPS} end the episode.",
+        description=f"One that does not parse costs no step, but {MOST_SLIPS} end the episode.",
         request=StepSerializer,
         responses={200: ObservationSerializer, 409: ProblemsSerializer, **REFUSALS},
     )

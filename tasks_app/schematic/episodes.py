@@ -12,8 +12,9 @@ from django.utils import timezone
 from rest_framework import exceptions, status
 
 from scoring import InputError, Problem
+from scoring.episodes import MOST_SLIPS
 from tasks_app.accounts.models import User
-from tasks_app.accounts.usage import count_use
+from tasks_app.accounts.usage import count_use, window_end
 from tasks_app.catalog.models import Edition, Level
 from tasks_app.play import attempts
 from tasks_app.play.models import Attempt, Mode, Player, Pool
@@ -22,8 +23,6 @@ from tasks_app.schematic.models import Entry
 GUEST = UUID(int=0)
 """The player of every practice episode."""
 PRACTICE_KEPT = timedelta(days=1)
-MOST_SLIPS = 50
-"""Actions that cannot be taken cost no step, so this many end the episode."""
 
 
 class OutOfStep(exceptions.APIException):
@@ -61,7 +60,8 @@ def _entry(owner: User, edition: Edition, model: str) -> Entry:
     if entry := Entry.objects.filter(owner=owner, edition=edition, model=model).first():
         return entry
     if edition.sealed and count_use(f"entries/{edition.pk}/{owner.pk}", timedelta(1)) > edition.daily_quota:
-        raise exceptions.Throttled(detail=f"{edition} takes {edition.daily_quota} new models a day from you.")
+        wait = (window_end(timedelta(1)) - timezone.now()).total_seconds()
+        raise exceptions.Throttled(wait, f"{edition} takes {edition.daily_quota} new models a day from you.")
     player = Player.objects.create(pool=Pool.MODELS)
     return Entry.objects.create(owner=owner, edition=edition, model=model, player=player)
 

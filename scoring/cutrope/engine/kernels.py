@@ -4,13 +4,11 @@ No `fastmath`: it would reorder the arithmetic, and a last bit can decide a run.
 """
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.compiled import compiled
 from scoring.cutrope.engine.columns import (
     LAST_X,
     LAST_Y,
@@ -30,20 +28,9 @@ from scoring.cutrope.engine.columns import (
 )
 
 Table = NDArray[np.float64]
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 
-def _compiled(signature: str) -> Callable[[Kernel], Kernel]:
-    def compile_kernel(function: Kernel) -> Kernel:
-        try:
-            return cast(Kernel, numba.njit(signature, cache=True, error_model="numpy")(function))
-        except (RuntimeError, OSError):  # neither the package's folder nor the user's cache can be written
-            return cast(Kernel, numba.njit(signature, error_model="numpy")(function))
-
-    return compile_kernel
-
-
-@_compiled("void(f8[:, ::1], i8, f8, f8)")
+@compiled("void(f8[:, ::1], i8, f8, f8)")
 def integrate(masses: Table, row: int, gravity: float, step: float) -> None:
     """One step of Verlet integration, with no damping."""
     x, y = masses[row, X], masses[row, Y]
@@ -58,7 +45,7 @@ def integrate(masses: Table, row: int, gravity: float, step: float) -> None:
         masses[row, X], masses[row, Y] = x + shift_x, y + shift_y
 
 
-@_compiled("void(f8[:, ::1], f8[:, ::1], i8)")
+@compiled("void(f8[:, ::1], f8[:, ::1], i8)")
 def relax(masses: Table, links: Table, rounds: int) -> None:
     """Bring each link in turn towards its length, `rounds` times over."""
     for _ in range(rounds):
@@ -82,7 +69,7 @@ def relax(masses: Table, links: Table, rounds: int) -> None:
                 masses[other, Y] -= dy * (other_share * strain)
 
 
-@_compiled("void(f8[:, ::1], i8[::1], f8[:, ::1], i8, f8, f8)")
+@compiled("void(f8[:, ::1], i8[::1], f8[:, ::1], i8, f8, f8)")
 def swing(
     masses: Table, rows: NDArray[np.int64], links: Table, rounds: int, gravity: float, step: float
 ) -> None:

@@ -4,20 +4,16 @@ Depths are stored as 1 / depth, which is linear across a flat face; 0 is the sky
 """
 
 import math
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.compiled import compiled
 from scoring.spatialworld.view.mesh import Array, Finish
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.int32]
 Bytes = NDArray[np.uint8]
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 BOARDS, TILES, GRID = int(Finish.BOARDS), int(Finish.TILES), int(Finish.GRID)
 BOARD_WIDTH, BOARD_LENGTH, TILE_SIDE, GRID_SIDE = 0.16, 1.3, 0.5, 5.0
@@ -25,14 +21,7 @@ INK = 0.42  # the share of light that an outline takes away
 PROBES = ((2, 0), (0, 2), (3, 3), (3, -3), (7, 2), (-2, 7), (8, -7), (7, 8))
 
 
-def _kernel(function: Kernel) -> Kernel:
-    compiled = numba.njit(error_model="numpy", nogil=True)(function)
-    with suppress(RuntimeError, OSError):  # with nowhere to keep it, each process compiles its own
-        compiled.enable_caching()
-    return cast(Kernel, compiled)
-
-
-@_kernel
+@compiled()
 def rasterise(limits: Array, planes: Array, rows: Indices, top: int, depths: Floats, faces: Indices) -> None:
     """Keep the nearest face at each sample of a band whose first row is `top`.
 
@@ -57,7 +46,7 @@ def rasterise(limits: Array, planes: Array, rows: Indices, top: int, depths: Flo
                 _fill(depths[band_row, first:last], faces[band_row, first:last], face, base, planes[face, 0])
 
 
-@_kernel
+@compiled()
 def _fill(depths: Floats, faces: Indices, face: int, base: float, slope: float) -> None:
     # Single precision and no branch, so that this becomes vector instructions.
     start, step, index = np.float32(base), np.float32(slope), np.int32(face)
@@ -67,7 +56,7 @@ def _fill(depths: Floats, faces: Indices, face: int, base: float, slope: float) 
         depths[column] = depth if depth > before else before
 
 
-@_kernel
+@compiled()
 def daylight(depths: Floats, dimming: float, light: Bytes) -> None:
     """Less light in corners and far away. A sample lies in a corner when those either side are nearer."""
     height, width = depths.shape
@@ -86,7 +75,7 @@ def daylight(depths: Floats, dimming: float, light: Bytes) -> None:
             light[row, column] = 255 * (1 - 0.032 * shadow) * (1 - dimming / (1 + 5 * here))
 
 
-@_kernel
+@compiled()
 def _joint(position: float, spacing: float, blur: float) -> float:
     """How much of a pixel, `blur` metres wide, the nearest of some evenly spaced lines covers."""
     turns = position * (1 / spacing)
@@ -94,7 +83,7 @@ def _joint(position: float, spacing: float, blur: float) -> float:
     return max(0.0, 1 - gap / blur) * max(0.0, 1 - blur * (4 / spacing))
 
 
-@_kernel
+@compiled()
 def _pattern(finish: int, x: float, z: float, blur: float) -> float:
     """The brightness of a patterned floor at a place."""
     if finish == BOARDS:
@@ -109,7 +98,7 @@ def _pattern(finish: int, x: float, z: float, blur: float) -> float:
     return 1 - 0.045 * dark * fade - 0.24 * max(_joint(x, side, blur), _joint(z, side, blur))
 
 
-@_kernel
+@compiled()
 def _outlined(one: int, other: int, column: int, row: int, planes: Array, looks: Floats) -> bool:
     """Whether two faces meet in a crease or a step, rather than as parts of one smooth surface."""
     if one == other:
@@ -120,7 +109,7 @@ def _outlined(one: int, other: int, column: int, row: int, planes: Array, looks:
     return bool(facing + looks[one, 6] * looks[other, 6] < 0.6 or abs(near - far) > 0.012 * near)
 
 
-@_kernel
+@compiled()
 def shade(
     faces: Indices, top: int, planes: Array, looks: Floats, lens: Array, light: Bytes, picture: Bytes
 ) -> None:

@@ -1,0 +1,24 @@
+"""Compiling kernels with numba. Importing this is slow, so only modules that are loaded on demand do."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+
+Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+
+
+def compiled(signature: str | None = None) -> Callable[[Kernel], Kernel]:
+    """With a signature it compiles at once, else on first use. No fastmath: results must be exact."""
+
+    def compile_kernel(function: Kernel) -> Kernel:
+        kernel = numba.njit(error_model="numpy", nogil=True)(function)
+        with suppress(RuntimeError, OSError):  # with nowhere to keep it, each process compiles its own
+            kernel.enable_caching()
+        if signature:
+            kernel.compile(signature)
+            kernel.disable_compile()
+        return cast(Kernel, kernel)
+
+    return compile_kernel

@@ -13,5 +13,5 @@ def cover_of(level_set: LevelSet) -> str:
     key = f"cover:{level_set.pk}"
     if not (cover := caches["boards"].get(key)):
         level = level_set.levels.get(position=int(level_set.level_count * COVER_DEPTH))
-        caches["boards"].set(key, cover := svg(level.problem.cover()))
+        caches["boards"].set(key, cover := svg(level.cover()))
     return cast(str, cover)

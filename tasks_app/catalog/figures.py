@@ -42,7 +42,7 @@ def drawn_figures(level: Level) -> list[Figure]:
             "image/png",
             picture.drawing,
         )
-        for picture in level.problem.pictures()
+        for picture in level.pictures()
     ]
 
 

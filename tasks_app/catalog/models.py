@@ -9,6 +9,8 @@ from django.urls import reverse
 
 import scoring
 from scoring.benchmarks import BENCHMARKS, Benchmark
+from scoring.drawing import Drawing
+from scoring.level import Picture
 from scoring.values import Record
 from tasks_app.common.fields import ExactJSONField
 
@@ -191,6 +193,17 @@ class Level(models.Model):
     def problem(self) -> scoring.Level:
         """The level as its task's rules know it."""
         return self.problem_with(StoredScenes())
+
+    @property
+    def is_veiled(self) -> bool:
+        """A sealed episode is seen only through its agent's eyes: a plan of the scene would be its map."""
+        return self.level_set.edition.sealed and self.problem.stepwise
+
+    def pictures(self) -> list[Picture]:
+        return [] if self.is_veiled else self.problem.pictures()
+
+    def cover(self) -> Drawing | None:
+        return None if self.is_veiled else self.problem.cover()
 
     def problem_with(self, scenes: StoredScenes, reach: float = 1.0) -> scoring.Level:
         return self.level_set.task.read(self.record).configured(scenes, reach)

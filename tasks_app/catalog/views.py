@@ -57,7 +57,7 @@ def level(request: HttpRequest, edition: str, task: str, slug: str) -> HttpRespo
 @require_safe
 @cache_control(public=True, max_age=3600)
 def picture(request: HttpRequest, edition: str, task: str, slug: str, name: str) -> HttpResponse:
-    for picture in selectors.find_level(request, edition, task, slug).problem.pictures():
+    for picture in selectors.find_level(request, edition, task, slug).pictures():
         if picture.name == name:
             return HttpResponse(to_png(picture.drawing), "image/png")
     raise Http404(f"{slug} has no picture '{name}'.")

@@ -16,6 +16,7 @@ from tasks_app.catalog.models import LevelSet
 from tasks_app.catalog.selectors import facet_counts
 from tasks_app.leaderboards.stamps import cached, entries_stamp
 from tasks_app.leaderboards.tables import GROUPS, TableKey
+from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.attempts import volunteer_attempts
 from tasks_app.play.baseline import HumanBaseline, attempts_stamp, summarise
 from tasks_app.submissions.models import Run
@@ -90,17 +91,21 @@ class Board:
         self.facet_label = facets.get(self.facet, "")
 
     def cached(self, name: str, build: Callable[[], T]) -> T:
-        people = attempts_stamp(volunteer_attempts(self.level_set)) if self.level_set.is_playable else None
+        people = attempts_stamp(volunteer_attempts(self.level_set)) if self._has_baseline else None
         return cached([name, self.facet, self.verified_only, entries_stamp([self.level_set]), people], build)
 
     @cached_property
+    def _has_baseline(self) -> bool:
+        return self.level_set.is_playable and baseline_levels(self.level_set).exists()
+
+    @cached_property
     def human(self) -> HumanBaseline | None:
-        return summarise(volunteer_attempts(self.level_set)) if self.level_set.is_playable else None
+        return summarise(volunteer_attempts(self.level_set)) if self._has_baseline else None
 
     @property
     def pairs_with_people(self) -> bool:
         play = self.level_set.task.play
-        return bool(play and play.comparable and self.level_set.is_playable)
+        return bool(play and play.comparable and self._has_baseline)
 
     @cached_property
     def _human_weights(self) -> Vector | None:

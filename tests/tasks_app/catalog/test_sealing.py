@@ -108,3 +108,16 @@ def test_only_staff_run_studies_on_sealed_levels(client, user):
     user.save()
 
     assert "spring: Lamp" in client.get("/studies/new/").text
+
+
+def test_a_sealed_flats_plan_is_not_shown(client):
+    generate("spring", "--sealed", tasks=["procthor"])
+    level = Level.objects.first()
+    picture = f"{level.get_absolute_url()}pictures/{level.problem.pictures()[0].name}.png"
+    pages = ["/", level.level_set.get_absolute_url(), level.get_absolute_url()]
+
+    assert client.get(picture).status_code == 404
+    assert not any("<svg" in client.get(page).text for page in pages)
+    Edition.objects.update(sealed=False)
+    assert client.get(picture).status_code == 200
+    assert all("<svg" in client.get(page).text for page in pages)

@@ -21,7 +21,7 @@ run: $(RUNTIME)
 test: $(TOOLS)
 	@$(BIN)/python -m tests.support.chromium
 	@$(BIN)/python -m tests.support.redis_server
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
 
 lint: $(TOOLS)
 	$(BIN)/ruff check

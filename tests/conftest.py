@@ -1,6 +1,7 @@
 """Keeps tests away from the developer's own site, and sets Django up unless only the rules are tested."""
 
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -16,6 +17,7 @@ KEPT_VARIABLES = {"ARENA_REFERENCE_DIR"}
 
 
 def pytest_configure(config):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that fixtures still stop their servers
     for name in set(os.environ) - KEPT_VARIABLES:
         if name.startswith(("ARENA_", "CELERY_")) or name == "DATABASE_URL":
             del os.environ[name]

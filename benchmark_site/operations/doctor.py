@@ -9,6 +9,7 @@ from celery import current_app
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import Error as DatabaseError
 from django.template.defaultfilters import filesizeformat
 
 from benchmark_site.launcher import LaunchError
@@ -44,7 +45,7 @@ def examine() -> Iterator[Finding]:
         try:
             yield Finding(subject, True, check())
             well.add(subject)
-        except (IllError, LaunchError, OSError) as error:
+        except (IllError, LaunchError, DatabaseError, OSError) as error:
             yield Finding(subject, False, str(error))
 
 

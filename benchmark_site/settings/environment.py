@@ -72,6 +72,8 @@ def connection_parameters(data_dir: Path) -> dict[str, str]:
 
 def database_settings(data_dir: Path) -> dict[str, Any]:
     parameters = connection_parameters(data_dir)
+    # A pool doubles its pauses until it gives up, so one that persisted would be slow to see an outage end.
+    pool = {"min_size": 1, "max_size": web_threads() + 2, "timeout": 10, "reconnect_timeout": 5}
     return {
         "ENGINE": "django.db.backends.postgresql",
         "NAME": parameters.pop("dbname"),
@@ -80,7 +82,7 @@ def database_settings(data_dir: Path) -> dict[str, Any]:
         "HOST": parameters.pop("host", ""),
         "PORT": parameters.pop("port", ""),
         "CONN_HEALTH_CHECKS": True,  # The pool then survives a restart of the database.
-        "OPTIONS": {**parameters, "pool": {"min_size": 1, "max_size": web_threads() + 2, "timeout": 10}},
+        "OPTIONS": {**parameters, "pool": pool},
     }
 
 

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from benchmarks.sabotage.rig import WORKERS, Rig, wait_for
 from benchmarks.sabotage.uploader import Uploader
 
-LONG_OUTAGE_SECONDS = 30
+LONG_OUTAGE_SECONDS = 70
 
 Fault = Callable[[Rig, Uploader], list[str]]
 

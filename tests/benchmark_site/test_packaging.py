@@ -11,6 +11,7 @@ import zipfile
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from benchmark_site.launcher.account import Account
 from tests.support.site import RunningSite
@@ -65,4 +66,6 @@ def test_lock_satisfies_the_project(pytestconfig, lock):
     wanted = project["dependencies"] + (project["optional-dependencies"]["dev"] if "dev" in lock else [])
     pins = dict(re.findall(r"^([\w-]+)==(\S+)", (pytestconfig.rootpath / lock).read_text(), re.MULTILINE))
     for requirement in map(Requirement, wanted):
-        assert requirement.specifier.contains(pins[requirement.name]), "run `make lock`"
+        pin = pins.get(canonicalize_name(requirement.name))
+        assert pin, f"{requirement.name} is missing: run `make lock`"
+        assert requirement.specifier.contains(pin), "run `make lock`"

@@ -1,5 +1,7 @@
 // Drags and swipes, by mouse or by touch.
 
+import { preventFlings } from "../gesture.js";
+
 const DRAG_PX = 6;
 const SWIPE_PX = 24;
 
@@ -15,11 +17,6 @@ function follow(press, moved, ended) {
   on("pointermove", moved);
   on("pointerup", end);
   on("pointercancel", () => end(null));
-}
-
-/** Even where nothing may scroll, Chrome takes a quick stroke for a fling, and spends the next tap on stopping it. */
-function preventFlings(element, enabled = () => true) {
-  element.addEventListener("touchmove", (event) => event.cancelable && enabled() && event.preventDefault(), { passive: false });
 }
 
 const isMainPress = (event) => event.isPrimary && event.button === 0;

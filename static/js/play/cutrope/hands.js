@@ -1,5 +1,6 @@
 // From pointers and keys to actions.
 
+import { preventFlings } from "../gesture.js";
 import { isGameKey, pointIn } from "../dom.js";
 import { distance, meets } from "./geometry.js";
 
@@ -22,6 +23,7 @@ export class Hands {
     this.#board = board;
     this.#game = game;
     const { sheet } = board;
+    preventFlings(sheet, () => getComputedStyle(sheet).touchAction === "none");
     sheet.addEventListener("pointerdown", (event) => this.#press(event));
     sheet.addEventListener("pointermove", (event) => this.#move(event));
     sheet.addEventListener("lostpointercapture", (event) => this.#release(event));

@@ -61,13 +61,11 @@ def _text(content):
 
 def leaks(seen, secrets):
     def squeezed(text):
-        return re.sub(r"[\s\\]", "", text)
+        return "".join(text.replace("\\", "").split())
 
+    pages = {address: squeezed(text) for address, text in seen.items()}
     return {
-        (address, secret)
-        for address, text in seen.items()
-        for secret in secrets
-        if squeezed(secret) in squeezed(text)
+        (address, secret) for address in pages for secret in secrets if squeezed(secret) in pages[address]
     }
 
 

@@ -1,6 +1,7 @@
 """Runs a management command, with the database ready if the command needs one."""
 
 import difflib
+import gc
 import os
 import signal
 import sys
@@ -43,6 +44,7 @@ def run_command(name: str, arguments: list[str]) -> None:
             elif name not in REPORT_ON_THE_DATABASE:
                 bring_up_to_date()
         management.execute_from_command_line(["arena", name, *arguments])
+    gc.freeze()  # The process is about to end, and need not sweep first.
 
 
 def _check_usage(name: str, arguments: list[str]) -> None:

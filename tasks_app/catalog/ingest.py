@@ -18,6 +18,7 @@ from scoring.values import Record, listed, printable, storable
 from tasks_app.catalog.media import store_media
 from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet, StoredMedia
 from tasks_app.catalog.scenes import calibrate, suits_baseline
+from tasks_app.catalog.survey import survey
 from tasks_app.common.bulk import copy_rows
 
 MAX_SLUG_LENGTH = 50
@@ -138,10 +139,11 @@ def _create_level_set(
     edition: Edition, task: str, digest: str, levels: list[scoring.Level], origin: Origin
 ) -> LevelSet:
     ranked = [level for level in levels if not level.unranked_reason]
-    chances = [chance for level in ranked if (chance := level.chance()) is not None]
+    surveys = survey(levels)
+    chances = [each.chance for each in surveys if each.chance is not None]
     findings: dict[str, dict[str, str]] = defaultdict(dict)
-    for level in levels:
-        for finding in level.audit():
+    for level, each in zip(levels, surveys, strict=True):
+        for finding in each.findings:
             findings[finding.kind].setdefault(level.id, finding.message)
     return edition.level_sets.create(
         task_name=task,

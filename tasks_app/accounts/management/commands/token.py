@@ -8,6 +8,7 @@ from tasks_app.accounts.models import ApiToken, User
 
 class Command(BaseCommand):
     help = "Print a new API token for a user, who is created if need be."
+    requires_system_checks = []  # they would import every view
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("username", metavar="USER")

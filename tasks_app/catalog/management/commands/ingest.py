@@ -23,6 +23,7 @@ WITHOUT_SCENES = (
 
 class Command(BaseCommand):
     help = "Load SimVerse, SpatialWorld or its scenes into the database, then audit it."
+    requires_system_checks = []  # they would import every view
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(

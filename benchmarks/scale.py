@@ -17,6 +17,7 @@ from tests.support.processes import processes_of
 SUBMISSIONS = 1000
 PLAYERS = 100
 REQUESTS = 200
+RARE_POLL_SECONDS = 0.25  # answering polls takes the very cores that the workers are being measured on
 PAGES = {
     "a board's page": ("/leaderboards/simverse/lamp/", 50),
     "a board from the API": ("/api/v1/editions/simverse/leaderboards/lamp/", 50),
@@ -46,7 +47,9 @@ def figures(reference: Path) -> Iterator[Figure]:
 
 def _scoring_seconds(researcher: Researcher, content: bytes) -> float:
     """From the upload's acceptance to its end: reading it is the web server's work, not the workers'."""
-    return median(seconds(partial(researcher.wait, researcher.send(content))) for _ in range(3))
+    return median(
+        seconds(partial(researcher.wait, researcher.send(content), RARE_POLL_SECONDS)) for _ in range(3)
+    )
 
 
 def _peak_megabytes(folder: Path) -> float:

@@ -50,11 +50,11 @@ class Researcher:
         )
         return str(reply.raise_for_status().json()["id"])
 
-    def wait(self, submission: str) -> Record:
+    def wait(self, submission: str, pause: float = POLL_SECONDS) -> Record:
         while (found := self.get(f"/api/v1/submissions/{submission}/"))["state"] != "done":
             if found["state"] == "failed":
                 raise RuntimeError(found["failure"])
-            time.sleep(POLL_SECONDS)
+            time.sleep(pause)
         return found
 
     def publish(self, content: bytes) -> None:

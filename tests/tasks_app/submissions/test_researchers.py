@@ -160,11 +160,7 @@ def test_a_reviewers_link_shows_results_but_not_whose(client, practice, upload, 
     seen = page.text + client.get(f"{LIST}{submission.pk}/").text
 
     assert "5 of 10 passed" in seen
-    assert [
-        word
-        for word in (user.username, "Own Lab", "Our notes", "p.jsonl")
-        if word in seen
-    ] == []
+    assert [word for word in (user.username, "Own Lab", "Our notes", "p.jsonl") if word in seen] == []
     owner.post(f"{submission.get_absolute_url()}review-link/")
     assert client.get(submission.get_absolute_url()).status_code == 404
 

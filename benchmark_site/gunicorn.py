@@ -12,6 +12,9 @@ preload_app = True
 workers = whole_number("WEB_CONCURRENCY", 2, least=1)
 threads = web_threads()
 graceful_timeout = 5
+# Longer than the proxy's two minutes. A request sent just as we close an idle connection would be lost.
+keepalive = 130
+worker_connections = 800  # Idle ones count, and a process may usually open 1,024 files.
 control_socket_disable = True  # It would be made in the user's home folder.
 loglevel = "warning"
 

@@ -1,14 +1,14 @@
+from django.http import HttpResponse
 from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from tasks_app.catalog.api import VERSION
 from tasks_app.catalog.selectors import find_level_set
 from tasks_app.common.errors import ProblemsSerializer
 from tasks_app.leaderboards.boards import requested_board
-from tasks_app.leaderboards.export import BoardData, board_data
+from tasks_app.leaderboards.export import BoardData, board_json
 
 
 class Leaderboard(APIView):
@@ -22,6 +22,6 @@ class Leaderboard(APIView):
         ],
         responses={200: resolve_type_hint(BoardData), 404: ProblemsSerializer},  # type: ignore[no-untyped-call]
     )
-    def get(self, request: Request, edition: str, task: str) -> Response:
+    def get(self, request: Request, edition: str, task: str) -> HttpResponse:
         version, level_set = find_level_set(request, edition, task)
-        return Response(board_data(version, requested_board(request, level_set)))
+        return HttpResponse(board_json(version, requested_board(request, level_set)), "application/json")

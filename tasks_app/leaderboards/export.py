@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, TypedDict
 
+from rest_framework.renderers import JSONRenderer
+
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.leaderboards.boards import Board, Entry, Table
 
@@ -95,6 +97,12 @@ def board_data(version: EditionVersion, board: Board) -> BoardData:
         human=human,
         entries=entries,
     )
+
+
+def board_json(version: EditionVersion, board: Board) -> bytes:
+    """Cached as text, since encoding a thousand entries costs far more than finding them."""
+    name = f"json {version.pk} {board.level_set.source} {board.level_set.verified}"
+    return board.cached(name, lambda: JSONRenderer().render(board_data(version, board)))
 
 
 def csv_rows(data: BoardData) -> Iterator[list[object]]:

@@ -17,7 +17,7 @@ from tests.support.processes import processes_of
 SUBMISSIONS = 1000
 PLAYERS = 100
 REQUESTS = 200
-RARE_POLL_SECONDS = 0.25  # answering polls takes the very cores that the workers are being measured on
+RARE_POLL_SECONDS = 0.5  # answering polls takes the very cores that the workers are being measured on
 PAGES = {
     "a board's page": ("/leaderboards/simverse/lamp/", 50),
     "a board from the API": ("/api/v1/editions/simverse/leaderboards/lamp/", 50),
@@ -27,13 +27,13 @@ PAGES = {
 
 
 def figures(reference: Path) -> Iterator[Figure]:
-    usual, triple, tenfold = (replies(reference, SIMVERSE, repeats) for repeats in (1, 3, 10))
+    usual, tenfold = (replies(reference, SIMVERSE, repeats) for repeats in (1, 10))
     with temporary_data_dir() as folder:
         with simverse_site(reference, folder, workers=1) as (_, researcher):
-            alone = _scoring_seconds(researcher, triple)
+            alone = _scoring_seconds(researcher, tenfold)
         with simverse_site(reference, folder) as (site, researcher):
             yield Figure(
-                "Two workers against one", alone / _scoring_seconds(researcher, triple), "×", at_least=1.7
+                "Two workers against one", alone / _scoring_seconds(researcher, tenfold), "×", at_least=1.7
             )
             normal = median(seconds(partial(researcher.publish, usual)) for _ in range(3))
             ratio = seconds(partial(researcher.publish, tenfold)) / normal

@@ -73,9 +73,8 @@ def rank_ranges(passes: Vector) -> list[RankRange]:
 
 def _gains(passes: Vector) -> Vector:
     """`gains[a, b]` is how much run a passes that run b does not."""
-    gains: Vector = (
-        passes @ (1 - passes).T
-    )  # right wherever either of the two passes each level wholly or not at all
+    # The product is right wherever either of the two passes each level wholly or not at all.
+    gains: Vector = passes @ (1 - passes).T
     fractional = np.flatnonzero((passes % 1).any(axis=1))
     for run in fractional:
         gains[run, fractional] = np.maximum(passes[run] - passes[fractional], 0).sum(axis=1)
@@ -90,7 +89,8 @@ def _sign_test_table(most_tosses: int) -> Vector:
     for tosses in range(1, most_tosses + 1):
         chances[tosses] = chances[tosses - 1] / 2
         chances[tosses, 1:] += chances[tosses - 1, :-1] / 2
-    return np.minimum(2 * chances.cumsum(axis=1), 1, dtype=np.float64)
+    table: Vector = np.minimum(2 * chances.cumsum(axis=1), 1)
+    return table
 
 
 def holm_adjusted(p_values: Sequence[float] | Vector) -> Vector:

@@ -1,12 +1,13 @@
 """A board as data. The API, the JSON file and the CSV file all give these same figures."""
 
-from collections.abc import Iterator
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from rest_framework.renderers import JSONRenderer
 
+from tasks_app.catalog.export import Provenance, provenance
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.leaderboards.boards import Board, Entry, Table
+from tasks_app.play.export import HumanData, human_data
 
 
 class SplitData(TypedDict):
@@ -47,92 +48,31 @@ class EntryData(TypedDict):
     splits: dict[str, SplitData]
 
 
-class HumanData(TypedDict):
-    pass_rate: float
-    interval: list[float]
-    bounds: list[float | None]
-    people: int
-    attempts: int
-    gave_up: int
-    left: int
-    excluded: int
-    median_seconds: float | None
-    protocol: str
-    comparable: bool
-
-
-class BoardData(TypedDict):
-    edition: str
-    version: int
-    task: str
-    source: str
-    verified: bool
-    licence: str
-    citation: str
+class BoardData(Provenance):
     split_by: str
     chance: float | None
     human: HumanData | None
     entries: list[EntryData]
 
 
-PAIRS = {"rank": ("best", "worst"), "interval": ("low", "high"), "mean_score_interval": ("low", "high")}
-PROVENANCE = ("edition", "version", "task", "source", "verified", "licence", "citation")
-
-
 def board_data(version: EditionVersion, board: Board) -> BoardData:
-    level_set, benchmark = board.level_set, version.edition.benchmark
     human, entries = board.cached(
-        "data", lambda: (_human_data(board), [_entry_data(table, entry) for table, entry in board.entries])
+        "data",
+        lambda: (human_data(board.human, board.level_set), [_entry_data(*each) for each in board.entries]),
     )
-    return BoardData(
-        edition=version.edition.slug,
-        version=version.number,
-        task=level_set.task_name,
-        source=level_set.source,
-        verified=level_set.verified,
-        licence=benchmark.licence,
-        citation=benchmark.citation,
-        split_by=board.facet,
-        chance=level_set.chance,
-        human=human,
-        entries=entries,
-    )
+    return {
+        **provenance(version, board.level_set),
+        "split_by": board.facet,
+        "chance": board.level_set.chance,
+        "human": human,
+        "entries": entries,
+    }
 
 
 def board_json(version: EditionVersion, board: Board) -> bytes:
     """Cached as text, since encoding a thousand entries costs far more than finding them."""
-    name = f"json {version.pk} {board.level_set.source} {board.level_set.verified}"
+    name = f"json {provenance(version, board.level_set)}"
     return board.cached(name, lambda: JSONRenderer().render(board_data(version, board)))
-
-
-def csv_rows(data: BoardData) -> Iterator[list[object]]:
-    """One row for each entry, and every row says where its levels came from."""
-    board: dict[str, Any] = dict(data)
-    rows = [
-        _flat(entry, data["split_by"]) | {key: board[key] for key in PROVENANCE} for entry in data["entries"]
-    ]
-    yield list(rows[0] if rows else ["model", *PROVENANCE])
-    yield from (list(row.values()) for row in rows)
-
-
-def _human_data(board: Board) -> HumanData | None:
-    """None until enough people have played."""
-    human, play = board.human, board.level_set.task.play
-    if not (play and human and human.figures):
-        return None
-    return HumanData(
-        pass_rate=human.figures.rate,
-        interval=list(human.figures.interval),
-        bounds=[human.lowest_rate, human.highest_rate],
-        people=human.people,
-        attempts=human.attempts,
-        gave_up=human.gave_up,
-        left=human.left,
-        excluded=human.excluded,
-        median_seconds=human.median_seconds,
-        protocol=play.label,
-        comparable=play.comparable,
-    )
 
 
 def _entry_data(table: Table, entry: Entry) -> EntryData:
@@ -171,16 +111,3 @@ def _entry_data(table: Table, entry: Entry) -> EntryData:
             value: SplitData(passed=split.passed, total=split.total) for value, split in entry.splits.items()
         },
     )
-
-
-def _flat(entry: EntryData, facet: str) -> dict[str, object]:
-    cells: dict[str, object] = {}
-    fields: dict[str, Any] = dict(entry)
-    for name, value in fields.items():
-        if name in PAIRS:
-            cells |= {f"{name}_{end}": value and value[index] for index, end in enumerate(PAIRS[name])}
-        elif not isinstance(value, dict):
-            cells[name] = value
-    for value, split in entry["splits"].items():
-        cells[f"pass_rate_{facet}_{value}"] = split["passed"] / split["total"]
-    return cells

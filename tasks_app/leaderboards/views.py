@@ -7,9 +7,10 @@ from django.views.decorators.http import require_safe
 
 from scoring.benchmarks import SPATIALWORLD
 from tasks_app.catalog import selectors
+from tasks_app.catalog.export import csv_rows
 from tasks_app.common.attachments import attachment, csv_attachment
 from tasks_app.leaderboards.boards import requested_board
-from tasks_app.leaderboards.export import board_data, csv_rows
+from tasks_app.leaderboards.export import board_data
 from tasks_app.leaderboards.home import task_cards
 from tasks_app.leaderboards.overview import Overview, authors_figures
 from tasks_app.leaderboards.stamps import cached, entries_stamp

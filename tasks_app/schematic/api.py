@@ -2,6 +2,7 @@ from typing import cast
 from uuid import UUID
 
 from django.db.models import QuerySet
+from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import exceptions, generics, permissions, status
 from rest_framework.request import Request
@@ -11,11 +12,14 @@ from rest_framework.views import APIView
 from scoring import InputError, Problem
 from scoring.episodes import MOST_SLIPS, CannotPlayError
 from tasks_app.accounts.models import User
+from tasks_app.catalog.api import VERSION
 from tasks_app.catalog.selectors import find_level
 from tasks_app.catalog.spoilers import spoil
 from tasks_app.common.errors import ProblemsSerializer
 from tasks_app.play.models import Attempt
 from tasks_app.schematic import episodes
+from tasks_app.schematic.board import find_board
+from tasks_app.schematic.export import BoardData, board_data
 from tasks_app.schematic.models import Entry
 from tasks_app.schematic.serializers import (
     AgentSerializer,
@@ -90,6 +94,17 @@ class Step(EpisodeView):
         fields.is_valid(raise_exception=True)
         episodes.take_step(attempt, fields.item(attempt), fields.validated_data.get("step"))
         return self.observed(attempt)
+
+
+class Leaderboard(APIView):
+    @extend_schema(
+        summary="Get a task's schematic board",
+        description="On a sealed edition, an entry's figures are null until it has ended every level.",
+        parameters=[VERSION],
+        responses={200: resolve_type_hint(BoardData), 404: ProblemsSerializer},  # type: ignore[no-untyped-call]
+    )
+    def get(self, request: Request, edition: str, task: str) -> Response:
+        return Response(board_data(*find_board(request, edition, task)))
 
 
 @extend_schema(summary="List your models that have played episodes")

@@ -8,11 +8,13 @@ from uuid import UUID
 
 import numpy as np
 from django.db.models import Avg
+from django.http import Http404, HttpRequest
 
 from scoring import Status
 from scoring.statistics import RankRange, rank_ranges
 from scoring.tally import FULL_COVERAGE, Scores
-from tasks_app.catalog.models import LevelSet
+from tasks_app.catalog.models import EditionVersion, LevelSet
+from tasks_app.catalog.selectors import find_level_set
 from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.attempts import volunteer_attempts
 from tasks_app.play.baseline import HumanBaseline, summarise
@@ -44,9 +46,8 @@ class Board:
 
     @cached_property
     def human_efficiency(self) -> float | None:
-        mean: float | None = self._people.filter(PASSED, exclusion="").aggregate(mean=Avg("efficiency"))[
-            "mean"
-        ]
+        passes = self._people.filter(PASSED, exclusion="")
+        mean: float | None = passes.aggregate(mean=Avg("efficiency"))["mean"]
         return mean
 
     @cached_property
@@ -85,6 +86,13 @@ class Board:
         if not (figures := self.human.figures):
             return None
         return float(np.nan_to_num(scores.passes) @ [figures.level_weights.get(pk, 0) for pk in self.levels])
+
+
+def find_board(request: HttpRequest, edition: str, task: str) -> tuple[EditionVersion, Board]:
+    version, level_set = find_level_set(request, edition, task)
+    if not (level_set.task.play and level_set.task.play.open_to_models):
+        raise Http404(f"{level_set.task.title} has no schematic board.")
+    return version, Board(level_set)
 
 
 def _is_ranked(row: Row) -> bool:

@@ -2,9 +2,12 @@ from django.urls import path
 
 from tasks_app.schematic import api, views
 
+BOARD = "leaderboards/<slug:edition>/<slug:task>/schematic/"
+
 app_name = "schematic"
 urlpatterns = [
-    path("leaderboards/<slug:edition>/<slug:task>/schematic/", views.board, name="board"),
+    path(BOARD, views.board, name="board"),
+    path(f"{BOARD}export.csv", views.export, name="csv"),
     path("entries/<uuid:pk>/", views.entry, name="entry"),
     path("entries/<uuid:pk>/visibility/", views.set_visibility, name="visibility"),
     path("entries/<uuid:pk>/delete/", views.delete, name="delete"),
@@ -15,6 +18,11 @@ urlpatterns = [
         "submissions/<uuid:pk>/results/<slug:task>/<slug>/<int:repeat>/frame/",
         views.result_frame,
         name="result-frame",
+    ),
+    path(
+        "api/v1/editions/<slug:edition>/leaderboards/<slug:task>/schematic/",
+        api.Leaderboard.as_view(),
+        name="api-board",
     ),
     path("api/v1/episodes/", api.Reset.as_view(), name="api-reset"),
     path("api/v1/episodes/<uuid:pk>/", api.Episode.as_view(), name="api-episode"),

@@ -12,13 +12,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 import scoring
 from scoring.verdict import InvalidAnswerError
+from tasks_app.catalog.export import csv_rows
 from tasks_app.catalog.media import with_media
 from tasks_app.catalog.models import Level, LevelSet, StoredScenes
-from tasks_app.catalog.selectors import find_level_set
 from tasks_app.catalog.spoilers import spoil
+from tasks_app.common.attachments import csv_attachment
 from tasks_app.play.models import Attempt
-from tasks_app.schematic.board import Board
+from tasks_app.schematic.board import Board, find_board
 from tasks_app.schematic.episodes import entry_of, find_entry, find_episode
+from tasks_app.schematic.export import board_data
 from tasks_app.submissions.models import Visibility
 from tasks_app.submissions.selectors import find_run
 
@@ -27,16 +29,21 @@ EPISODES_PER_PAGE = 50
 
 @require_safe
 def board(request: HttpRequest, edition: str, task: str) -> HttpResponse:
-    version, level_set = find_level_set(request, edition, task)
-    if not (level_set.task.play and level_set.task.play.open_to_models):
-        raise Http404(f"{level_set.task.title} has no schematic board.")
+    version, board = find_board(request, edition, task)
     context = {
         "version": version,
-        "level_set": level_set,
-        "board": Board(level_set),
+        "level_set": board.level_set,
+        "board": board,
         "own_entries": version.edition.schematic_entries.filter(owner=request.user.pk),
     }
     return render(request, "schematic/board.html", context)
+
+
+@require_safe
+def export(request: HttpRequest, edition: str, task: str) -> HttpResponse:
+    version, board = find_board(request, edition, task)
+    filename = f"{edition}-v{version.number}-{task}-schematic.csv"
+    return csv_attachment(csv_rows(board_data(version, board)), filename)
 
 
 @require_safe

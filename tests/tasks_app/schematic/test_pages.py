@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 from django.urls import reverse
 
@@ -10,6 +12,7 @@ from tests.support.factories import load_edition, records
 from tests.tasks_app.schematic.flats import FLATS, play, reset, seal
 
 BOARD = "/leaderboards/practice/procthor/schematic/"
+BOARD_DATA = "/api/v1/editions/practice/leaderboards/procthor/schematic/"
 GIVE_UP = ["EndTask(FAIL)"]
 
 pytestmark = pytest.mark.usefixtures("plain_frames")
@@ -42,6 +45,25 @@ def test_a_scripted_agent_appears_on_the_board_once_published(api, client, user,
     assert "Scripted" not in ordinary
     Entry.objects.update(hidden_reason="Spam")
     assert "Scripted" not in text(client, BOARD)
+
+
+def test_the_board_is_exported_without_private_entries(api, client, flats):
+    entry = enter(api, flats, "=Scripted", passes=1)
+    enter(api, flats, "Unpublished", passes=0, tries=1, visibility="private")
+    data = client.get(BOARD_DATA).json()
+    (row,) = data["entries"]
+    assert (row["entry"], row["rank"], row["pass_rate"]) == (str(entry.pk), [1, 1], 1 / FLATS)
+    assert (data["edition"], data["task"], data["human"]) == ("practice", "procthor", None)
+    (cells,) = csv.DictReader(text(client, f"{BOARD}export.csv").splitlines())
+    assert (cells["model"], cells["rank_best"], cells["licence"]) == ("'=Scripted", "1", data["licence"])
+
+
+def test_a_sealed_boards_export_withholds_an_unfinished_entrys_figures(api, client, flats):
+    enter(api, flats, "Part", passes=1, tries=1)
+    seal(flats)
+    (row,) = client.get(BOARD_DATA).json()["entries"]
+    assert row["answered"] == 1
+    assert {row[name] for name in ("passed", "pass_rate", "interval", "step_efficiency", "rank")} == {None}
 
 
 def test_unfinished_and_untried_levels_count_nothing(api, flats):

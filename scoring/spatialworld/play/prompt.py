@@ -7,7 +7,10 @@ from scoring.spatialworld.play.controls import Controls
 
 _BUDGETS = {
     Crew.SOLO: "You have {} steps, and the ending takes one of them.",
-    Crew.SHARED_BUDGET: "You drive two agents, which share {} steps. Either may end the task.",
+    Crew.SHARED_BUDGET: (
+        "You drive two agents, which share {} steps. Either may end the task. To change to the other and its "
+        "camera, begin an action with its number, as in Agent 2: Rotate(left)."
+    ),
     Crew.OWN_BUDGETS: "You drive two agents, in turn, with {} steps each. Move(forward, 0) waits.",
 }
 

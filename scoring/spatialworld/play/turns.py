@@ -1,5 +1,6 @@
 """Taking actions as they come: who may act, and when the episode is over."""
 
+import re
 from collections.abc import Callable
 from typing import Generic
 
@@ -11,6 +12,7 @@ from scoring.spatialworld.play.run import Run, W
 from scoring.values import as_integer, printable, quoted
 
 LONGEST_ECHO = 200
+ADDRESS = re.compile(r"\s*agent[ _]?([0-9])\s*:\s*", re.IGNORECASE)
 
 
 class Turns(Generic[W]):
@@ -38,7 +40,7 @@ class Turns(Generic[W]):
 
     def offer(self, item: object) -> None:
         default = next(iter(self.may_act), 1)
-        named, written = (item["agent"], item.get("action")) if names_agent(item) else (default, item)
+        named, written = self._addressed(item) or (default, item)
         agent = as_integer(named) or 0
         try:
             refusal = self._out_of_turn(agent)
@@ -47,6 +49,14 @@ class Turns(Generic[W]):
             refusal = failure = f"The action does not parse: {error}."
         shown = agent if agent in self.steps_left else default
         self.reports.append(StepReport(shown, echo(written), refusal is None, failure))
+
+    def _addressed(self, item: object) -> tuple[object, object] | None:
+        """The agent that an item names, and its action."""
+        if names_agent(item):
+            return item["agent"], item.get("action")
+        if self.rules.crew is not Crew.SOLO and isinstance(item, str) and (prefix := ADDRESS.match(item)):
+            return int(prefix[1]), item[prefix.end() :]
+        return None
 
     def _out_of_turn(self, agent: int) -> str | None:
         if not self.may_act:

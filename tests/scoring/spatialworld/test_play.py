@@ -152,6 +152,14 @@ def test_either_ai2thor_agent_may_act_and_be_looked_through():
     assert level.observe([{"agent": 2, "action": OPENING[1]}, {"agent": 1, "action": DONE}]).verdict.passed
 
 
+def test_a_model_changes_to_the_other_agent_by_naming_it():
+    level = staged("multi-ai2thor", reach=1.1)
+    seen = level.observe([level.action_in(f"<ACTION>agent 2: {OPENING[1]}</ACTION>"), DONE])
+    assert seen.verdict.passed
+    assert [item["agent"] for item in seen.answer["actions"]] == [2, 2]
+    assert level.observe(["Agent 3: Rotate(left)"]).steps[0].failure == "This task has no such agent."
+
+
 def test_procthor_agents_alternate_and_a_wrong_done_retires_only_one():
     level = staged("multi-procthor")
     assert not level.observe([{"agent": 2, "action": "Rotate(left)"}]).steps[0].taken

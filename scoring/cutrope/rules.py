@@ -64,7 +64,7 @@ def _why_not_won(run: Run) -> str:
     else:
         what = f"The {TIME_LIMIT} seconds ran out{' with the candy still in halves' if world.split else ''}"
     if waiting is None:
-        return f"{what}, and the script had no commands left."
+        return f"{what}, with no command left to run."
     begun = len(run.script.started_in) > len(run.script.finished_in)
     return (
         f"{what} while line {waiting.line} was still {'puffing' if begun else 'waiting for its condition'}."

@@ -33,7 +33,7 @@ def test_any_win_passes_and_stars_set_the_score(stars, score, errors):
 def test_stars_count_for_nothing_without_a_win():
     verdict = level(layout(CANDY, GRAB, FAR_TARGET, *STARS)).judge(CUT)
     assert (verdict.status, verdict.score, verdict.detail["stars"]) == ("failed", 0, 3)
-    assert verdict.reason == "The candy left the level, and the script had no commands left."
+    assert verdict.reason == "The candy left the level, with no command left to run."
 
 
 @pytest.mark.parametrize(

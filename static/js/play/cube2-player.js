@@ -6,7 +6,7 @@ import { Stage } from "./cube/stage.js";
 import { html, isGameKey } from "./dom.js";
 import { Player } from "./player.js";
 
-const FRAME = "The net shows the start. Numbers run clockwise from the amber bar: the sky on a side face, north on TOP, south on BOTTOM.";
+const FRAME = "The net shows the start. Angles run clockwise from the amber bar: up on a side, north on TOP, south on BOTTOM.";
 
 class Cube2Player extends Player {
   #stage;

@@ -13,7 +13,7 @@ from tasks_app.leaderboards.tables import GROUPS
 class Standing:
     entries: int
     leader: str = ""
-    """The best ranked model of those with the soundest evidence. Baselines are not models."""
+    """The best ranked model of those with the soundest evidence. Baselines and copies never lead."""
     pass_rate: float = 0
 
 
@@ -25,7 +25,7 @@ def task_cards(version: EditionVersion) -> list[tuple[LevelSet, str, Standing]]:
 
 def _standing(level_set: LevelSet) -> Standing:
     runs = published_runs(level_set)
-    models = [run for run in runs if run.is_ranked and not run.submission.is_baseline]
+    models = [run for run in runs if run.is_ranked and not (run.submission.is_baseline or run.looks_copied)]
     if not models:
         return Standing(len(runs))
     best = min(models, key=lambda run: (GROUPS[run.evidence], run.reach or 0, -run.scores.passed, run.pk))

@@ -29,6 +29,15 @@ class Row:
     def submission(self) -> Submission:
         return max(self.present, key=lambda run: run.pk).submission
 
+    @cached_property
+    def least_trusted(self) -> Run:
+        """The row wears this run's badges, so that one sound upload cannot vouch for the others."""
+
+        def doubts(run: Run) -> tuple[bool, bool, bool, int]:
+            return run.looks_copied, bool(run.submission.suspects), not run.submission.verified, run.pk
+
+        return max(self.present, key=doubts)
+
     @property
     def key(self) -> TableKey:
         """A row is only as sound as its weakest run."""

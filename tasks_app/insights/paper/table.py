@@ -31,6 +31,7 @@ class PaperRow(TypedDict):
     model: str
     uploader: str
     withdrawn: bool
+    looks_copied: bool
     group: str
     """Rows may be compared only within a group."""
     mean: float | None
@@ -98,6 +99,8 @@ def caption(table: PaperTable) -> str:
         sentences.append("Rows under different headings are not comparable.")
     if any(row["withdrawn"] for row in table["rows"]):
         sentences.append("A withdrawn entry is no longer public, so its figures cannot be checked.")
+    if copies := dict.fromkeys(row["model"] for row in table["rows"] if row["looks_copied"]):
+        sentences.append(f"Many answers of {listed(copies)} repeat the published ones.")
     rules = sorted({f"{cell['task']} {cell['rules_version']}" for cell in cells})
     doubt = "" if table["verified"] else ", a local copy that was not verified against the published one"
     sentences += [
@@ -114,6 +117,7 @@ def _row(row: Row) -> PaperRow:
         model=row.submission.model,
         uploader=row.submission.uploader,
         withdrawn=False,
+        looks_copied=row.least_trusted.looks_copied,
         group=row.key.title,
         mean=row.mean_rate,
         cells=[_cell(run) if run else None for run in row.runs],

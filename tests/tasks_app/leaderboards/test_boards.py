@@ -97,6 +97,22 @@ def test_the_overview_gathers_a_models_latest_ranked_runs(client, upload):
     assert [row.mean_rate for row in rows] == [0.7, None]
 
 
+def test_a_sound_upload_does_not_vouch_for_a_models_other_runs(client, upload):
+    version = load_edition(lamp=records("lamp"), cube1=records("cube1"))
+    upload(version, answers("lamp", right=10))
+    sound = upload(version, answers("cube1", right=3, wrong=7))
+    sound.verified = True
+    sound.save()
+
+    overview = client.get("/leaderboards/simverse/").text
+    ((_, cards),) = client.get("/").context["editions"]
+
+    assert "repeats the answer key" in overview
+    assert ">verified<" not in overview
+    assert {each.task_name: card.leader for each, _, card in cards} == {"lamp": "", "cube1": "Test model"}
+    assert "answers of Test model repeat the published" in client.get("/tables/simverse/table.md").text
+
+
 @pytest.fixture
 def chores():
     categories = {"a": "Daily", "b": "Work"}

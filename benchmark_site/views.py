@@ -2,7 +2,8 @@
 
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.templatetags.static import static
 from django.views.decorators.cache import never_cache
 
 from tasks_app.catalog.models import Edition
@@ -16,6 +17,11 @@ def health(request: HttpRequest) -> HttpResponse:
     except DatabaseError:
         return HttpResponse("The database is not answering.\n", "text/plain", status=503)
     return HttpResponse("ok\n", "text/plain")
+
+
+def icon(request: HttpRequest) -> HttpResponse:
+    """Browsers ask for this wherever a page names no icon, as in the admin and the API."""
+    return redirect(static("img/mark.svg"))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

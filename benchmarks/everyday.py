@@ -13,7 +13,6 @@ from benchmarks.uploads import PUZZLES, SIMVERSE, replies
 from tests.support.database import temporary_data_dir
 from tests.support.site import RunningSite
 
-TRIES = 3
 SETTLING_SECONDS = 5  # web processes go on warming up after the site is ready
 
 
@@ -22,8 +21,7 @@ def figures(reference: Path) -> Iterator[Figure]:
         yield from _starts(reference, folder)
         with simverse_site(reference, folder) as (site, researcher):
             for name, tasks, target in (("2,214", PUZZLES, 3), ("2,486", SIMVERSE, 8)):
-                publish = partial(researcher.publish, replies(reference, tasks))
-                taken = median(seconds(publish) for _ in range(TRIES))
+                taken = researcher.publishing_seconds(replies(reference, tasks))
                 yield Figure(f"{name} replies, from the request to the boards", taken, "s", at_most=target)
             cuts = cutrope.action_to_picture(site.url, levels=12)
             yield Figure("cutrope, from a key to its picture, median", median(cuts), "ms", at_most=150)
@@ -31,7 +29,8 @@ def figures(reference: Path) -> Iterator[Figure]:
 
 
 def _starts(reference: Path, folder: Path) -> Iterator[Figure]:
-    site = RunningSite(folder, "--workers", 2)
+    nothing_compiled = {"NUMBA_CACHE_DIR": str(folder.parent / "kernels")}  # as after an install
+    site = RunningSite(folder, "--workers", 2, env=nothing_compiled)
     try:
         yield Figure("First start", seconds(site.__enter__), "s", at_most=30)
         site.stop()

@@ -1,6 +1,8 @@
 """Fills a throwaway site with copies of its latest submission. It runs inside `arena shell`."""
 
 import uuid
+from copy import copy
+from typing import TypeVar
 
 import numpy as np
 from django.db import connection, transaction
@@ -8,52 +10,54 @@ from django.db import connection, transaction
 from scoring.tally import Scores
 from tasks_app.submissions.models import Prediction, Result, Run, Submission
 
+M = TypeVar("M", Run, Submission)
+
 
 @transaction.atomic
 def fill(copies: int) -> None:
     """All is copied but the replies' text. Each copy gets a random score vector, so that ranks differ."""
     random, original = np.random.default_rng(0), Submission.objects.latest("created_at")
-    runs = list(original.runs.select_related("level_set"))
+    submissions = Submission.objects.bulk_create(
+        _copy(original, pk=uuid.uuid4(), model=f"Copy {number}") for number in range(copies)
+    )
+    skills = random.random(copies)
     with connection.cursor() as cursor:
         cursor.execute("SET LOCAL session_replication_role = replica")  # copies need no foreign key checks
-    for number in range(copies):
-        submission = Submission.objects.get(pk=original.pk)
-        submission.pk, submission.model = uuid.uuid4(), f"Copy {number}"
-        submission.save(force_insert=True)
-        skill = random.random()
-        for run in runs:
-            passes = (random.random(run.level_set.ranked_count) < skill).astype(float)
-            copy = Run.objects.get(pk=run.pk)
-            copy.pk, copy.submission, copy.vector = (
-                None,
-                submission,
-                Scores(passes, passes, passes * 0).to_bytes(),
+        for run in original.runs.select_related("level_set"):
+            rates = random.random((copies, run.level_set.ranked_count)) < skills[:, None]
+            runs = Run.objects.bulk_create(
+                _copy(
+                    run, pk=None, submission=submission, vector=Scores(passes, passes, passes * 0).to_bytes()
+                )
+                for submission, passes in zip(submissions, rates.astype(float), strict=True)
             )
-            copy.save()
-            _copy_rows(run, copy)
-    with connection.cursor() as cursor:
+            cursor.execute(_copy_rows_sql(), {"original": run.pk, "copies": [each.pk for each in runs]})
         cursor.execute("ANALYZE")
 
 
-def _copy_rows(original: Run, copy: Run) -> None:
+def _copy(original: M, **changes: object) -> M:
+    twin = copy(original)
+    for name, value in changes.items():
+        setattr(twin, name, value)
+    return twin
+
+
+def _copy_rows_sql() -> str:
     predictions, results = Prediction._meta.db_table, Result._meta.db_table
     row = _columns(Prediction, but={"id", "run_id", "reply"})
     verdict = _columns(Result, but={"id", "prediction_id"})
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"""
-            WITH new AS (
-                INSERT INTO {predictions} (run_id, reply, {row})
-                SELECT %(copy)s, '', {row} FROM {predictions} WHERE run_id = %(original)s
-                RETURNING id, level_id
-            )
-            INSERT INTO {results} (prediction_id, {verdict})
-            SELECT new.id, {verdict} FROM new
-            JOIN {predictions} old ON old.level_id = new.level_id AND old.run_id = %(original)s
-            JOIN {results} ON prediction_id = old.id
-            """,
-            {"copy": copy.pk, "original": original.pk},
+    return f"""
+        WITH old AS MATERIALIZED (
+            SELECT {row}, {verdict} FROM {predictions} JOIN {results} ON prediction_id = {predictions}.id
+            WHERE run_id = %(original)s
+        ), new AS (
+            INSERT INTO {predictions} (run_id, reply, {row})
+            SELECT run, '', {row} FROM unnest(%(copies)s::bigint[]) run, old ORDER BY run, level_id
+            RETURNING id, level_id
         )
+        INSERT INTO {results} (prediction_id, {verdict})
+        SELECT new.id, {verdict} FROM new JOIN old USING (level_id)
+    """
 
 
 def _columns(model: type[Prediction] | type[Result], but: set[str]) -> str:

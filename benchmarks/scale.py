@@ -10,7 +10,7 @@ from statistics import median, quantiles
 from benchmarks import crowd
 from benchmarks.figures import Figure, seconds
 from benchmarks.sites import simverse_site
-from benchmarks.uploads import SIMVERSE, Researcher, replies
+from benchmarks.uploads import SIMVERSE, TRIES, Researcher, replies
 from tests.support.database import temporary_data_dir
 from tests.support.processes import processes_of
 
@@ -35,8 +35,7 @@ def figures(reference: Path) -> Iterator[Figure]:
             yield Figure(
                 "Two workers against one", alone / _scoring_seconds(researcher, tenfold), "×", at_least=1.7
             )
-            normal = median(seconds(partial(researcher.publish, usual)) for _ in range(3))
-            ratio = seconds(partial(researcher.publish, tenfold)) / normal
+            ratio = researcher.publishing_seconds(tenfold) / researcher.publishing_seconds(usual)
             yield Figure("An upload ten times the size takes", ratio, "×", at_most=12)
             yield Figure("Peak memory of any process by then", _peak_megabytes(folder), "MB", at_most=500)
             yield from _crowded(site.url, researcher, tenfold)
@@ -48,7 +47,7 @@ def figures(reference: Path) -> Iterator[Figure]:
 def _scoring_seconds(researcher: Researcher, content: bytes) -> float:
     """From the upload's acceptance to its end: reading it is the web server's work, not the workers'."""
     return median(
-        seconds(partial(researcher.wait, researcher.send(content), RARE_POLL_SECONDS)) for _ in range(3)
+        seconds(partial(researcher.wait, researcher.send(content), RARE_POLL_SECONDS)) for _ in range(TRIES)
     )
 
 

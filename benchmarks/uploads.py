@@ -6,15 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from random import Random
+from statistics import median
 
 import httpx2
 
+from benchmarks.figures import seconds
 from scoring.values import Record
 
 PUZZLES = ("voi", "cube1", "cube2", "lamp")
 SIMVERSE = (*PUZZLES, "cutrope")
 REASONING = "First I place the pieces in my head, then check each against the rules. " * 28  # 2 kB
 POLL_SECONDS = 0.05
+TRIES = 3
 
 
 def replies(reference: Path, tasks: Iterable[str], repeats: int = 1) -> bytes:
@@ -64,6 +67,9 @@ class Researcher:
             entries = self.get(f"/api/v1/editions/simverse/leaderboards/{task}/")["entries"]
             if submission not in {entry["submission"] for entry in entries}:
                 raise RuntimeError(f"The upload is not on the {task} board.")
+
+    def publishing_seconds(self, content: bytes) -> float:
+        return median(seconds(lambda: self.publish(content)) for _ in range(TRIES))
 
     def get(self, address: str) -> Record:
         found: Record = self.client.get(address).raise_for_status().json()

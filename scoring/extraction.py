@@ -34,12 +34,25 @@ def _after_last_marker(text: str) -> Record:
     for _ in range(ENCLOSING_MARKERS_TRIED):
         if (earlier := text.rfind(MARKER, 0, earlier)) < 0:
             break
-        if 0 <= text.find("{", earlier) < last:
-            with suppress(InvalidAnswerError):
-                answer, end = _first_object(text, earlier, "")
-                if end > last:
-                    return answer
-    return _first_object(text, last, f"after the last {MARKER}")[0]
+        if answer := _enclosing(text, earlier, last):
+            return answer
+    try:
+        return _first_object(text, last, f"after the last {MARKER}")[0]
+    except InvalidAnswerError:
+        # Or it is quoted inside an answer that no marker opens.
+        if answer := _enclosing(text, 0, last):
+            return answer
+        raise
+
+
+def _enclosing(text: str, start: int, marker: int) -> Record | None:
+    """The first object from `start` on, if the marker lies inside it."""
+    if 0 <= text.find("{", start) < marker:
+        with suppress(InvalidAnswerError):
+            answer, end = _first_object(text, start, "")
+            if end > marker:
+                return answer
+    return None
 
 
 def _first_object(text: str, start: int, place: str) -> tuple[Record, int]:

@@ -1,6 +1,7 @@
 """The household levels: AI2-THOR and ProcTHOR, each for one agent or two, and VirtualHome."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import ClassVar
 
 from scoring.drawing import Drawing
@@ -29,7 +30,6 @@ _NAMING_KEYS = ("object_type", "receptacle_type")
 
 class HouseholdLevel(PlayableLevel[HomeWorld]):
     dialect = thor.DIALECT
-    read_state = staticmethod(household.read_thor)
     procthor: ClassVar[bool] = False
 
     goal: HouseholdGoal
@@ -44,6 +44,9 @@ class HouseholdLevel(PlayableLevel[HomeWorld]):
 
     def read_action(self, item: object) -> Action:
         return self.dialect.read(item)
+
+    def read_state(self, state: Record) -> household.Household:
+        return household.read_thor(state)
 
     def pictures(self) -> list[Picture]:
         if self.cannot_play:
@@ -124,6 +127,13 @@ class ProcThorLevel(ThorLevel):
     def scene(self) -> str | None:
         return f"Practice flat {self.scene_name}" if self.own_scene else super().scene
 
+    def read_state(self, state: Record) -> household.Household:
+        """THOR's own dump has no rooms, so a state without them takes the scene's."""
+        found = super().read_state(state)
+        if found.rooms or self.missing_scene:
+            return found
+        return replace(found, rooms=household.read_rooms(self.built_scene(House).room_records()))
+
 
 class MultiProcThorLevel(ProcThorLevel):
     task = "multi-procthor"
@@ -133,7 +143,6 @@ class MultiProcThorLevel(ProcThorLevel):
 class VirtualHomeLevel(HouseholdLevel):
     task = "virtualhome"
     dialect = virtualhome.DIALECT
-    read_state = staticmethod(household.read_virtualhome)
     scene_title = "VirtualHome flat {}"
     platform = "virtualhome"
     controls = controls.VIRTUALHOME
@@ -141,6 +150,9 @@ class VirtualHomeLevel(HouseholdLevel):
     def __init__(self, record: Record) -> None:
         super().__init__(record)
         self.start = _read_character(self.init) if "character_position" in self.init else None
+
+    def read_state(self, state: Record) -> household.Household:
+        return household.read_virtualhome(state)
 
     @property
     def scene_name(self) -> str:

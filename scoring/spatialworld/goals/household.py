@@ -49,7 +49,7 @@ def read_thor(state: Record) -> Household:
         things=[_thor_thing(entry) for entry in objects],
         held=[thor_names(_text(entry, "objectType")) for entry in _items(state, "inventoryObjects", dict)],
         agent=_floor_position(_mapping(state, "agent"), "the agent's position"),
-        rooms=_rooms(_items(state, "rooms", dict)),
+        rooms=read_rooms(_items(state, "rooms", dict)),
     )
 
 
@@ -81,7 +81,7 @@ def _thor_thing(entry: Record) -> Thing:
     )
 
 
-def _rooms(entries: list[Record]) -> dict[str, list[list[Position]]]:
+def read_rooms(entries: list[Record]) -> dict[str, list[list[Position]]]:
     rooms: dict[str, list[list[Position]]] = {}
     corners_read = 0
     for entry in entries:

@@ -1,7 +1,7 @@
 """A household goal: conditions, of which all or any must hold."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from scoring.spatialworld.goals.conditions import Condition, IncompleteStateError
 from scoring.spatialworld.goals.goal import Outcome
@@ -13,7 +13,7 @@ from scoring.values import Record, listed
 class HouseholdGoal:
     conditions: list[Condition]
     any_will_do: bool
-    read_state: Callable[[Record], Household]
+    read_state: Callable[[Record], Household] = field(compare=False)
 
     def check(self, state: Record) -> Outcome:
         house = self.read_state(state)

@@ -16,6 +16,7 @@ from scoring.spatialworld.world.plan import (
     gap_to_point,
 )
 from scoring.spatialworld.world.things import Thing
+from scoring.values import Record
 
 GRID = 0.25
 BODY_RADIUS = 0.2
@@ -85,6 +86,13 @@ class House(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True, ta
         leaves = [leaf for door in self.doors for leaf in door.leaves]
         every = [*map(Obstacle, (*self.walls, *leaves)), *self.obstacles]
         return [(Bounds.around(one.outline).grown(one.radius + BODY_RADIUS), one) for one in every]
+
+    def room_records(self) -> list[Record]:
+        """The rooms as a terminal state gives them."""
+        return [
+            {"roomType": room.type, "floorPolygon": [{"x": x, "z": z} for x, z in room.outline]}
+            for room in self.rooms
+        ]
 
     def lets_through(self, path: Segment, taken_away: frozenset[str] = frozenset()) -> bool:
         if self.cells:

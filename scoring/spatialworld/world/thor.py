@@ -131,10 +131,7 @@ class ThorWorld(HomeWorld):
             "objects": [_metadata(thing) for thing in self.things.values()],
             "inventoryObjects": [{"objectId": thing.id, "objectType": thing.type} for thing in held],
             "agent": {"position": list(self._centre)},
-            "rooms": [
-                {"roomType": room.type, "floorPolygon": [{"x": x, "z": z} for x, z in room.outline]}
-                for room in self.house.rooms
-            ],
+            "rooms": self.house.room_records(),
         }
 
 

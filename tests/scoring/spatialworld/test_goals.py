@@ -1,6 +1,7 @@
 import pytest
 
 from tests.scoring.spatialworld.records import FRIDGE_OPEN, OPEN_FRIDGE, make_level
+from tests.scoring.spatialworld.scenes import staged
 
 
 def thing(object_type, **fields):
@@ -88,6 +89,19 @@ def test_a_thor_condition(env, condition, state, truth):
 )
 def test_a_condition_that_cannot_be_judged_matters_only_if_it_would_decide(logic, conditions, status):
     assert judged("procthor", conditions, OPEN_FRIDGE, success_logic=logic).status == status
+
+
+@pytest.mark.parametrize(
+    ("state", "status"),
+    [
+        ({"agent": at(-1, -1)}, "passed"),
+        ({"agent": at(5, 2)}, "failed"),
+        ({"agent": at(-1, -1), "rooms": ROOMS}, "failed"),
+    ],
+)
+def test_a_state_without_rooms_takes_those_of_the_loaded_house(state, status):
+    level = staged("procthor", success_conditions=[IN_BEDROOM | {"room_type": "Kitchen"}])
+    assert level.judge({"actions": ["DONE"], "final_state": {"objects": [], **state}}).status == status
 
 
 def test_the_reason_names_what_is_missing():

@@ -45,6 +45,10 @@ class Board(NamedTuple):
         left, bottom, right, top = bounds(polygon)
         return min(right, top) <= 0 or max(left, bottom) >= self.size
 
+    def quarters(self, area: int) -> int:
+        """How many quarter cells an area covers. It is exact if no edge slants at other than 45°."""
+        return (area & _quarter_samples(self)).bit_count()
+
     def enclosed(self, outline: Iterable[Edge]) -> Mask:
         """What closed outlines enclose by the even-odd rule. It is exact for edges of any slope."""
         scale, width = self.scale, self.size * self.scale
@@ -67,6 +71,18 @@ class Board(NamedTuple):
 @lru_cache(maxsize=2048)
 def _polygon_mask(board: Board, polygon: Corners) -> Mask:
     return board.enclosed(edges(polygon))
+
+
+@lru_cache(maxsize=16)
+def _quarter_samples(board: Board) -> int:
+    """One pixel in each of the four triangles between a cell's diagonals."""
+    scale, middle = board.scale, board.scale // 2
+    columns = {0: [middle], middle: [0, scale - 1], scale - 1: [middle]}
+    rows = [
+        sum(1 << (cell * scale + column) for cell in range(board.size) for column in columns.get(row, ()))
+        for row in range(scale)
+    ]
+    return _joined(rows * board.size)
 
 
 def _joined(rows: list[int]) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from scoring.puzzle import sole_member
-from scoring.values import Record, as_integer, listed, quoted
+from scoring.values import Record, as_integer, counted, listed, quoted
 from scoring.verdict import InvalidAnswerError, Status, Verdict
 from scoring.voi.board import Board, Mask
 from scoring.voi.pieces import ANGLES, GridPoint, Inventory, Placement
@@ -110,6 +110,7 @@ def _mismatch(board: Board, made: Mask, target: Mask) -> str:
 
 
 def _cells(board: Board, area: int) -> str:
-    """Edges between grid points cut cells into quarters, and pixels blur that a little."""
-    quarters = max(1, round(4 * area.bit_count() / board.scale**2))
-    return f"about {quarters / 4:g} {'cell' if quarters == 4 else 'cells'}"
+    whole, quarters = divmod(board.quarters(area), 4)
+    if not whole:
+        return ("a sliver", "a quarter of a cell", "half a cell", "three quarters of a cell")[quarters]
+    return f"{whole}{'¼½¾'[quarters - 1]} cells" if quarters else counted(whole, "cell")

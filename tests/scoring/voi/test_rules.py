@@ -28,11 +28,15 @@ def test_pieces_turn_clockwise():
 def test_a_miss_scores_its_overlap_and_says_what_is_wrong():
     verdict = LEVEL.judge(answer(place("S1")))
     assert (verdict.status, verdict.score, verdict.errors) == (Status.FAILED, 0.4, ["pattern_mismatch"])
-    assert (
-        verdict.reason
-        == "The pieces leave about 1 cell of the target empty and fill about 2 cells outside it."
-    )
+    assert verdict.reason == "The pieces leave 1 cell of the target empty and fill 2 cells outside it."
     assert [met for _, met in LEVEL.checklist(verdict.detail)] == [False, False]
+
+
+@pytest.mark.parametrize(("leg", "amount"), [(1, "half a cell"), (5, "12½ cells"), (6, "18 cells")])
+def test_the_area_of_a_miss_is_exact_along_a_diagonal(leg, amount):
+    half = [(0, 0), (leg, 0), (0, leg)]
+    whole = level([half], [[(0, 0), (leg, 0), (leg, leg), (0, leg)]])
+    assert whole.judge(answer(place())).reason == f"The pieces leave {amount} of the target empty."
 
 
 def test_what_hangs_off_the_board_costs_nothing():

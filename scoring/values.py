@@ -1,5 +1,6 @@
 """Reading loose JSON values, and quoting them safely in a sentence."""
 
+import json
 import math
 import re
 import reprlib
@@ -20,6 +21,9 @@ class _JsonRepr(reprlib.Repr):
 
     def repr_bool(self, value: bool, level: int) -> str:
         return str(value).lower()
+
+    def repr_float(self, value: float, level: int) -> str:
+        return json.dumps(value)
 
     def repr_int(self, value: int, level: int) -> str:
         return super().repr_int(value, level) if value.bit_length() < 1000 else "a huge number"

@@ -6,6 +6,7 @@ from functools import lru_cache
 from scoring.predictions.index import LONGEST_NAME, folded
 
 TASK_KEYS = ("task", "env")
+GROUP_KEYS = ("config", "subset", "task_name", "dataset", "category")  # these may hold a task's name
 ID_KEYS = (
     *("id", "task_id", "sample_id", "level_id", "__sample_id__", "index"),
     *("custom_id", "question_id", "item_id"),

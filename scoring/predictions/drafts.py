@@ -6,6 +6,7 @@ from typing import Any
 
 from scoring.predictions.rows import Prediction
 from scoring.problems import InputError, Problem
+from scoring.values import Record
 
 
 class Witness(IntEnum):
@@ -47,7 +48,9 @@ class Draft:
     """What tells a copy from an equal repeat: a response's id, or a time."""
     position: Position | None = None
     episode: EpisodeFacts | None = None
-    from_answer_column: bool = False
+    if_gold: Record | None = None
+    """For a row read from 'answer': its reply and state, should that column prove to be the gold."""
+    beside_empty_reply: bool = False
 
     @property
     def level(self) -> tuple[str, str]:

@@ -21,7 +21,6 @@ from scoring.predictions.formats.record import (
     Format,
     Item,
     UnclearColumnsError,
-    replied,
 )
 from scoring.predictions.index import LONGEST_NAME
 from scoring.predictions.reading import FileRead, Skipped, UnclearTable
@@ -33,6 +32,10 @@ SAMPLE_COLUMNS = 60
 SAMPLE_CHARACTERS = 80
 PROBLEMS_OF_A_STRAY = 50  # enough to conclude that a file in a bundle holds something else
 DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".eval", ".gz", ".7z", ".rar", "]")
+LOST_REPLIES = "'answer' holds the gold, so lines with no reply count as failed requests."
+NO_REPLIES = (
+    "every reply is empty, and 'answer' was taken for the gold. To score it, remove the reply column."
+)
 
 
 @dataclass(slots=True)
@@ -125,13 +128,20 @@ class Harvest:
                     )
 
     def _withhold_gold(self) -> None:
-        """Where other lines have a reply beside 'answer', a line with 'answer' alone has lost its reply."""
-        for draft in self.drafts if self.state.answer_is_gold else ():
-            if draft.from_answer_column:
-                draft.amend(answer=None, claimed=None, **replied("", failed=True))
-                self.state.upload.reading.warn(
-                    f"{self.name}: 'answer' holds the gold, so lines with no reply count as failed requests."
-                )
+        """Where other lines have a reply beside 'answer', a line with 'answer' alone has lost its reply.
+
+        Beside an empty reply, it is the model's only if some reply has no 'answer': gold is on every line.
+        """
+        state = self.state
+        for draft in self.drafts:
+            in_doubt = draft.beside_empty_reply and not state.has_lone_reply
+            if draft.if_gold is None or not (state.answer_is_gold or in_doubt):
+                continue
+            draft.amend(answer=None, claimed=None, **draft.if_gold)
+            if not state.answer_is_gold:
+                state.upload.reading.warn(f"{self.name}: {NO_REPLIES}")
+            elif not draft.beside_empty_reply:
+                state.upload.reading.warn(f"{self.name}: {LOST_REPLIES}")
 
 
 class Gatherer:

@@ -87,10 +87,20 @@ class Matcher:
             fitting = [task for task in fitting if _fits(self._index.data[task][candidates[task]], draft.row)]
         return fitting[0] if len(fitting) == 1 else ""
 
+    def _task_in_name(self, draft: Draft, candidates: Mapping[str, str]) -> str | None:
+        """The one that the row's sheet or file names, or the folder that is called after it."""
+        if draft.episode:  # the harness names the folders of two agents like those of one
+            return None
+        folder, _, name = draft.row.file.replace("\\", "/").rpartition("/")
+        hint = draft.task_hint.rpartition("/")[2]
+        for place in (name.partition(" [")[2], hint, name, folder.rpartition("/")[2]):
+            if named := self._index.tasks_named_in(place) & candidates.keys():
+                return named.pop() if len(named) == 1 else None
+        return None
+
     def _match_by_neighbours(self, draft: Draft, neighbours: "_Neighbours") -> None:
         candidates = self._index.levels(draft.row.id)
-        named = self._index.tasks_named_in(draft.task_hint.rpartition("/")[2]) & candidates.keys()
-        task = neighbours.task_of(draft, candidates) or (named.pop() if len(named) == 1 else None)
+        task = neighbours.task_of(draft, candidates, self._task_in_name(draft, candidates))
         if task is None:
             raise draft.problem(
                 f"{quoted(draft.row.id)} is a level of both {listed(candidates)}, and the answer does not "
@@ -112,16 +122,18 @@ class _Neighbours:
             if draft.episode:
                 self._logged.add(draft.level)
 
-    def task_of(self, draft: Draft, candidates: Mapping[str, str]) -> str | None:
-        """The rest of the file decides. One with no clear row, such as an error file, follows the upload."""
-        for counts in (self._by_file[draft.row.file], self._overall):
-            if total := sum(counts[task] for task in candidates):
-                leader = max(candidates, key=counts.__getitem__)
-                if counts[leader] >= CLEAR_MAJORITY * total:
-                    return leader
-                break
+    def task_of(self, draft: Draft, candidates: Mapping[str, str], named: str | None) -> str | None:
+        """The rest of the file decides. One with no clear row follows its name, or else the upload."""
+        counts = self._by_file[draft.row.file]
+        if not any(counts[task] for task in candidates):
+            if named:
+                return named
+            counts = self._overall
+        leader = max(candidates, key=counts.__getitem__)
+        if counts[leader] >= CLEAR_MAJORITY * sum(counts[task] for task in candidates) > 0:
+            return leader
         logged = (task for task in candidates if (task, candidates[task]) in self._logged)
-        return next(logged, None) if draft.from_tracker else None  # the log will replace the row
+        return next(logged, None) if draft.from_tracker else named  # the log will replace the row
 
 
 def _fits(level: Level, row: Prediction) -> bool:

@@ -29,7 +29,7 @@ def one_models_drafts(drafts: list[Draft], upload: Upload) -> list[Draft]:
         return drafts
     if wanted in named:
         return _of_named_model(drafts, wanted)
-    folder = re.compile(rf"(^|/){re.escape(wanted)}(_[0-9]{{8}}_[0-9]{{6}})?(/|$)")
+    folder = re.compile(rf"(^|/| \[){re.escape(wanted)}(_[0-9]{{8}}_[0-9]{{6}})?(/|\]?$)")
     if kept := [draft for draft in drafts if folder.search(draft.row.file)]:
         return kept
     message = f"'source_model' is {quoted(wanted)}, but no model or folder has that name. Found: {names}."

@@ -94,7 +94,7 @@ def _read(files: Iterable[SourceFile], upload: Upload) -> None:
     if repeated := len(reading.repeated):
         reading.warn(
             f"Several answers to one level are averaged as repeats ({counted(repeated, 'level')}). "
-            "If they are of different models, name one’s file or folder with 'source_model'."
+            "If they are of different models, name one’s file, folder or sheet with 'source_model'."
         )
 
 

@@ -1,13 +1,14 @@
 """The records of JSON Lines, of a list, of a list under a name, and of a map from id."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from json import JSONDecodeError
 from typing import Any
 
 from scoring.predictions import limits
 from scoring.predictions.columns import CONTENT_KEYS, ID_KEYS, column_key
 from scoring.predictions.files.document import Entries, Entry, Unreadable
+from scoring.predictions.files.frames import frame_records, split_record
 from scoring.predictions.files.json_values import DECODER, REMARKS, JsonError, Scanner
 from scoring.predictions.index import LevelIndex
 from scoring.text import CUT_OFF, json_fault
@@ -58,9 +59,9 @@ def document_entries(read: Callable[[int], str], index: LevelIndex) -> Entries:
         yield Unreadable(scanner.line, f"The JSON is nested more than {limits.MAX_NESTING} deep.")
 
 
-def _elements(scanner: Scanner, header: Mapping[str, Any]) -> Entries:
-    for _ in scanner.items("]"):
-        yield Entry(scanner.line, scanner.value(), header)
+def _elements(scanner: Scanner, header: Record) -> Entries:
+    for number, _ in enumerate(scanner.items("]")):
+        yield Entry(scanner.line, split_record(header, number, scanner.value()), header)
 
 
 def _object(scanner: Scanner, index: LevelIndex) -> Entries:
@@ -81,6 +82,7 @@ def _object(scanner: Scanner, index: LevelIndex) -> Entries:
         is_record |= (name in ID_KEYS and index.knows(value)) or name in ("evaluation_info", "custom_id")
     if not wraps:
         mapped = [] if is_record else list(_mapped(members, index, header))
+        mapped = mapped or [Entry(first_line, record) for record in frame_records(header, index)]
         yield from mapped or [Entry(first_line, header)]
 
 

@@ -28,12 +28,17 @@ def find_header(rows: Sequence[list[str]], upload: Upload) -> Header | None:
     widths = [_width(cells) for cells in rows]
     for place, cells in enumerate(rows):
         names = set(map(column_key, cells))
-        if names & ids and names & contents:
+        is_indexed = not cells[0]  # pandas leaves its index unnamed
+        if names & contents and (names & ids or (is_indexed and _starts_with_id(rows, place + 1, upload))):
             return Header(3, place)
         if widths[place] > 1 and any(map(upload.index.knows, cells)):
             return Header(2, place - 1 if place and widths[place - 1] > 1 else -1)
     widest = max(widths, default=0)
     return Header(1, widths.index(widest)) if widest > 1 else None
+
+
+def _starts_with_id(rows: Sequence[list[str]], place: int, upload: Upload) -> bool:
+    return place < len(rows) and upload.index.knows(rows[place][0])
 
 
 def table_entries(name: str, rows: Iterator[Row], upload: Upload) -> Entries:

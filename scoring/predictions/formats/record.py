@@ -39,6 +39,8 @@ class FileState:
     upload: Upload
     first_filter: str | None = None
     answer_is_gold: bool = False
+    """Some record has both a reply and an 'answer'."""
+    has_lone_reply: bool = False
     columns_seen: set[str] = field(default_factory=set)
 
 
@@ -50,6 +52,10 @@ class Item:
         self.fields: Record = {column_key(key): value for key, value in raw.items()}
         self.path = file.document.name.replace("\\", "/")
         self.index = file.upload.index
+
+    @property
+    def in_table(self) -> bool:
+        return not self.file.document.container.startswith("JSON")
 
     def has(self, *keys: str) -> bool:
         return keys[0] in self.fields and all(key in self.fields for key in keys)

@@ -49,6 +49,21 @@ SAVED = {
     "map": BY_ID,
     "map of records": {key: {"response": text} for key, text in BY_ID.items()},
     "map under a task": {"model": "m", "lamp": BY_ID},
+    "columns": {"id": list(BY_ID), "reply": list(BY_ID.values())},
+    "columns by number": {key: {n: row[key] for n, row in enumerate(RECORDS)} for key in CELLS[0]},
+    "columns by id": {"reply": BY_ID},
+    "rows by number": dict(enumerate(RECORDS)),
+    "split": {"columns": ["reply"], "index": list(BY_ID), "data": [[REPLY], [OTHER]]},
+    "missing values": lines(*(record | {"task": float("nan"), "error": "NA"} for record in RECORDS)),
+    "id as task": lines(*({"task": key, "reply": text} for key, text in BY_ID.items())),
+    "messages": {key: {"message": {"role": "assistant", "content": text}} for key, text in BY_ID.items()},
+    "conversations": {
+        key: [{"role": "user", "content": GOLD}, {"role": "assistant", "content": text}]
+        for key, text in BY_ID.items()
+    },
+    "pipeline": {key: [{"generated_text": text}] for key, text in BY_ID.items()},
+    "a file a level": zipped({f"{key}.json": {"response": text} for key, text in BY_ID.items()}),
+    "unnamed index": table(["", "reply"], *CELLS[1:]),
     "csv": table(*CELLS),
     "tsv in utf-16": table(*CELLS, delimiter="\t").encode("utf-16"),
     "semicolons": "sep=;\n" + table(*CELLS, delimiter=";"),
@@ -188,7 +203,8 @@ def test_an_unknown_table_offers_its_columns():
 
 def test_a_table_of_bare_answers_is_read_with_a_warning():
     reading = read(table(["id", "answer"], ["lamp-000", GOLD]))
-    assert (reading.rows[0].reply, "'answer' was scored" in reading.warnings[0]) == (GOLD, True)
+    assert reading.rows[0].answer == json.loads(GOLD)
+    assert "'answer' was scored" in reading.warnings[0]
 
 
 def test_a_table_with_no_header_keeps_its_first_row():

@@ -94,6 +94,9 @@ class Harvest:
             for draft in found.read(item):
                 self._keep(draft)
             self.formats[found] += 1
+        except RecursionError:
+            message = f"The JSON is nested more than {limits.MAX_NESTING} deep."
+            self.problems.append(Problem(message, self.name, entry.line))
         except BadRecordError as error:
             self.problems.append(Problem(str(error), self.name, entry.line))
             if isinstance(error, UnclearColumnsError):

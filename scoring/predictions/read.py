@@ -22,6 +22,8 @@ from scoring.problems import InputError, Problem, collecting
 from scoring.sources.tree import SourceFile, is_litter
 from scoring.values import counted, quoted
 
+MANY_IDS = 10  # too many to be slips of the pen
+
 
 class _FoundFile(SourceFile):
     """A file met in a folder, which may be skipped, unlike one that was named."""
@@ -87,6 +89,10 @@ def _read(files: Iterable[SourceFile], upload: Upload) -> None:
         if (column := getattr(upload.options, option)) and column not in gatherer.columns_seen:
             raise InputError(Problem(f"'{option}' is {quoted(column)}, but no table has such a column."))
     drafts = matcher.match(one_models_drafts(gatherer.drafts, upload))
+    if not drafts and len(reading.unknown_ids) >= MANY_IDS:
+        reading.problems.append(
+            Problem("No id in the upload is known here. Check the edition and the id column.")
+        )
     drafts = without_copies(one_episode_each(drafts, upload), reading.dropped)
     reading.rows = number_repeats((draft.row for draft in drafts), reading.dropped)
     if not reading.rows and not reading.problems:

@@ -97,3 +97,14 @@ def test_a_sheet_can_be_picked_as_the_model():
 
 def test_columns_of_unequal_length_are_refused():
     assert "differ in length" in refusal({"id": ["lamp-000", "lamp-001"], "reply": [REPLY]})
+
+
+def test_a_file_of_another_edition_is_told_so_first():
+    text = lines(*({"id": f"lamp-p{number:03}", "reply": ""} for number in range(10)))
+    assert "Check the edition" in read(text).problems[0].message
+
+
+def test_deep_metadata_never_raises():
+    line = '{{"id": "lamp-000", "answer": {0}, "meta": {0}}}\n'
+    text = "".join(line.format('{"a":' * depth + "1" + "}" * depth) for depth in range(800, 1000, 2))
+    assert len(read(text).problems) == 100

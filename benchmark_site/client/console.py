@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 
 from scoring import InputError, Problem
+from scoring.predictions.wording import condensed
 from scoring.values import counted
 
 BAD_INPUT = 2
@@ -32,7 +33,7 @@ def command(main: Command) -> Command:
         try:
             return main(argv)
         except InputError as error:
-            say_some(error.problems)
+            say_some(condensed(error.problems))
         except OSError as error:
             if isinstance(error, BrokenPipeError):
                 raise

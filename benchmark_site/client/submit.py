@@ -25,6 +25,7 @@ from benchmark_site.client.tables import scores_table, table
 from scoring import Problem
 from scoring.predictions import files_on_disk
 from scoring.predictions.files.unpack import MEDIA
+from scoring.predictions.wording import condensed
 from scoring.values import Record, counted
 
 ENTRY_OPTIONS = (
@@ -138,6 +139,8 @@ def _scored(site: Site, submission: Record) -> Record:
 
 def _tell_result(submission: Record, options: argparse.Namespace) -> int:
     _tell_suspects(submission["suspects"])
+    if submission["suspects"] and not submission["accept_suspects"]:
+        say("So the entry is private. Its page shows the replayed figure, and lets you publish it.")
     if failed := submission["state"] == "failed":
         say(f"Scoring failed. {submission['failure']}")
     if options.json:
@@ -153,7 +156,7 @@ def _tell_dry_run(report: Record, *, as_json: bool) -> int:
     skipped = [(file["file"], file["reason"]) for file in report["skipped"]]
     tell_reading(skipped, report["dropped"], report["warnings"])
     _tell_suspects(report["suspects"])
-    say_some([Problem(**problem) for problem in report["problems"]])
+    say_some(condensed(Problem(**problem) for problem in report["problems"]))
     print(json.dumps(report) if as_json else _findings(report))
     return 0 if report["acceptable"] else BAD_INPUT
 

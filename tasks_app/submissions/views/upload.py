@@ -10,6 +10,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 import scoring
 from scoring.benchmarks import PRACTICE
+from scoring.predictions.wording import condensed
 from tasks_app.accounts.authentication import SignedInRequest
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import EditionVersion
@@ -74,7 +75,8 @@ def _read(form: FilesForm, version: EditionVersion) -> Upload:
 
 
 def _findings(form: FilesForm, upload: Upload) -> Context:
-    return {"report": dry_run(upload), "problems": upload.reading.problems, "options": form.options()}
+    problems = condensed(upload.reading.problems)
+    return {"report": dry_run(upload), "problems": problems, "options": form.options()}
 
 
 def _submit_page(request: HttpRequest, form: UploadForm, findings: Context) -> HttpResponse:

@@ -2,11 +2,12 @@ import json
 import re
 import shlex
 import zipfile
+from argparse import Namespace
 from pathlib import Path
 
 import pytest
 
-from benchmark_site.client.submit import ENTRY_OPTIONS
+from benchmark_site.client.submit import ENTRY_OPTIONS, _tell_result
 from tasks_app.submissions.models import Submission
 from tasks_app.submissions.serializers import OWNERS_FIELDS
 from tests.benchmark_site.client.mock_server import in_turn, solver
@@ -49,6 +50,23 @@ def test_a_folder_goes_without_its_frames(arena, running):
     assert json.loads(result.out)["state"] == "queued"
     with Submission.objects.get().files.get().content.open() as stored:
         assert zipfile.ZipFile(stored).namelist() == ["results/deep/p.jsonl"]
+
+
+def test_a_repeated_fault_is_told_once(arena, running):
+    faulty = write_lines(Path("p.jsonl"), [{"id": "lamp-p001"}] * 30 + [{"id": "lamp-p01", "reply": ""}])
+
+    repeated, other = arena("submit", faulty, *NEW).err.splitlines()
+
+    assert repeated.endswith("Also on lines 2, 3, 4, 5, 6, 7, 8, 9 and 21 more.")
+    assert other.startswith("p.jsonl, line 31")
+
+
+def test_an_entry_that_is_held_back_says_so(capsys):
+    entry = {"suspects": {"A cause.": 1}, "accept_suspects": False, "state": "done"}
+
+    _tell_result(entry, Namespace(json=True))
+
+    assert "the entry is private" in capsys.readouterr().err
 
 
 def test_checks_and_refusals_store_nothing(arena, running, half):

@@ -64,7 +64,9 @@ def test_the_page_lets_the_user_pick_an_unknown_tables_columns(client, user, pra
     )
     client.post("/submit/", fields | picked | {"file": file(table, "t.csv")})
 
-    assert '<select name="reply_column">' in asked.text
+    picker = asked.text.partition('<select name="reply_column">')[2].partition("</select>")[0]
+    assert picker.startswith('<option value="">')
+    assert "selected" not in picker
     assert "The files are fine" in checked.text
     assert Submission.objects.get().runs.get().predictions.get().reply == "no idea"
 

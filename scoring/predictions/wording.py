@@ -1,0 +1,27 @@
+"""Problems as a person reads them. Programs get every one."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from scoring.problems import Problem
+from scoring.values import listed
+
+LINES_NAMED = 8
+
+
+def condensed(problems: Iterable[Problem]) -> list[Problem]:
+    """A fault that a file repeats is told once, so that it does not bury the others."""
+    groups: dict[tuple[str | None, str], list[Problem]] = defaultdict(list)
+    for problem in problems:
+        groups[problem.file, problem.message].append(problem)
+    return [_with_lines(first, others) for first, *others in groups.values()]
+
+
+def _with_lines(first: Problem, others: list[Problem]) -> Problem:
+    lines = list(dict.fromkeys(str(other.line) for other in others if other.line not in (None, first.line)))
+    if not lines:
+        return first
+    rest = [f"{len(lines) - LINES_NAMED:,} more"] if lines[LINES_NAMED:] else []
+    places = f"line{'s' if lines[1:] else ''} {listed(lines[:LINES_NAMED] + rest)}"
+    return replace(first, message=f"{first.message} Also on {places}.")

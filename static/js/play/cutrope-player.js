@@ -59,7 +59,7 @@ class CutropePlayer extends Player {
     this.#finished = false;
     this.#run = new LiveRun(solution ? [] : log, {
       ...this.setup,
-      fetchReel: solution ? this.#solutionReels(solution) : (sent) => this.#ask("advance", { log: sent }),
+      fetchReel: solution ? this.#solutionReels(solution) : (sent) => this.#ask("advance", { log: sent, overlapping: true }),
       logged: (longer) => solution || this.commit({ log: longer }),
       changed: () => this.#show(),
     });

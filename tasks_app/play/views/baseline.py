@@ -97,7 +97,13 @@ def _game(attempt: Attempt) -> Record:
 def advance(request: HttpRequest, message: Record, pk: UUID) -> Record:
     attempt, log = find_attempt(request, pk), log_in(message)
     view = view_after(attempt.level, log, practice=False)
-    attempts.extend_log(attempt, log)  # before the player sees where it leads
+    try:
+        attempts.extend_log(attempt, log)  # before the player sees where it leads
+    except attempts.DivergedError as stored:
+        # Where a player's requests overlap, a longer log may have overtaken this one.
+        overtaken = message.get("overlapping") is True and stored.log[: len(log)] == log
+        if not overtaken:
+            raise
     return view
 
 

@@ -77,6 +77,18 @@ def test_the_picture_waits_for_a_late_reply(page, sit):
     expect(page.locator(".is-cut").first).to_be_attached()
 
 
+def test_a_move_overtakes_a_late_report(page, sit):
+    table, held = sit().start_baseline(), []
+    page.route("**/advance/", lambda route: held.append(route), times=1)
+    table.play([(30, "cut_rope 0")])
+    table.run_to(36)
+    with page.expect_response("**/advance/") as late:
+        held[0].continue_()
+    assert late.value.ok
+    expect(page.locator(".is-cut").first).to_be_attached()
+    assert read_log(attempt_on(page).log).moves == [(30, "cut_rope 0")]
+
+
 def test_a_baseline_attempt_is_sent_no_secret_and_little_of_the_future(page, sit):
     table, reels = sit("rope-003"), []
     page.on("response", lambda response: response.url.endswith("/advance/") and reels.append(response))

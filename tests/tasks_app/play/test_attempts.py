@@ -140,6 +140,8 @@ def test_steps_cannot_be_taken_back_and_are_the_answer(visitor, monkeypatch):
     for endpoint in ("advance", "answer"):
         refused = visitor.send(f"{url}{endpoint}/", log=["a", "c"])
         assert (refused.status_code, refused.json()["log"]) == (409, ["a", "b"])
+    assert visitor.send(f"{url}advance/", log=["a"], overlapping=True).json() == {"at": 1}
+    assert visitor.send(f"{url}advance/", log=["a", "c"], overlapping=True).json()["log"] == ["a", "b"]
     visitor.send(f"{url}answer/", log=["a", "b", "c"], answer="something else")
     assert Attempt.objects.get().answer == {"did": ["a", "b", "c"]}
     assert visitor.send(f"{url}advance/", log=["a", "b", "c", "d"]).status_code == 409

@@ -7,6 +7,9 @@ const BRAKING = 2; // frames over which the picture eases to a halt
 // How many frames the picture may run past a move that the server has not yet answered. A cut rope holds
 // for three, so nothing wrong is shown. A drag is a move in every frame, and would crawl with so few.
 const LEAD = { move: 3, drag: 12 };
+// While a reply is awaited, a drag's moves are gathered for this many frames before they are sent.
+const GATHER = { move: 0, drag: 3 };
+const MOST_IN_FLIGHT = 4;
 
 export class LiveRun {
   log;
@@ -15,7 +18,8 @@ export class LiveRun {
   #position;
   #unanswered = [];
   #answeredLog = null;
-  #fetching = false;
+  #sentLog = null;
+  #inFlight = 0;
   #closed = false;
   #request = null;
   #options;
@@ -63,7 +67,7 @@ export class LiveRun {
   act(action, kind = "move") {
     const frame = this.#nextMoveFrame;
     if (this.over || frame >= this.#options.frameLimit) return;
-    this.#unanswered.push({ entries: this.log.length + 1, haltAt: frame + LEAD[kind] });
+    this.#unanswered.push({ entries: this.log.length + 1, haltAt: frame + LEAD[kind], sendAt: frame + GATHER[kind] });
     this.#append([frame, action]);
   }
 
@@ -100,20 +104,30 @@ export class LiveRun {
     this.#sync();
   }
 
-  // One request at a time: a shorter log that arrived late would look like an attempt to go back.
+  /** A move does not wait for earlier replies, which on a slow line would double its delay. */
+  get #isDue() {
+    if (this.#closed || this.#sentLog === this.log || this.#inFlight >= MOST_IN_FLIGHT) return false;
+    if (!this.#inFlight) return true;
+    return this.#unanswered.some(({ entries, sendAt }) => entries > this.#sentLog.length && sendAt <= this.#logEnd);
+  }
+
   async #sync() {
-    if (this.#fetching) return;
-    this.#fetching = true;
-    while (this.#answeredLog !== this.log) {
-      const { log } = this;
-      const reel = await this.#options.fetchReel(log);
-      if (!reel || this.#closed) return this.close();
-      this.reel = reel;
-      this.#answeredLog = log;
-      this.#unanswered = this.#unanswered.filter(({ entries }) => entries > log.length);
-      this.#position = Math.min(Math.max(this.#position, reel.first), reel.last);
-      this.#show();
-    }
-    this.#fetching = false;
+    if (!this.#isDue) return;
+    const log = (this.#sentLog = this.log);
+    this.#inFlight += 1;
+    const reel = await this.#options.fetchReel(log);
+    this.#inFlight -= 1;
+    if (!reel || this.#closed) return this.close();
+    const overtaken = this.#answeredLog?.length > log.length;
+    if (!overtaken) this.#receive(reel, log);
+    this.#sync();
+  }
+
+  #receive(reel, log) {
+    this.reel = reel;
+    this.#answeredLog = log;
+    this.#unanswered = this.#unanswered.filter(({ entries }) => entries > log.length);
+    this.#position = Math.min(Math.max(this.#position, reel.first), reel.last);
+    this.#show();
   }
 }

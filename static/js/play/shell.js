@@ -121,7 +121,10 @@ async function showSolution() {
 
 function runClock(clock) {
   const began = performance.now() - game.elapsed * 1000;
-  const timer = setInterval(() => {
+  const timer = setInterval(tick, 250);
+  tick();
+
+  function tick() {
     const elapsed = (performance.now() - began) / 1000;
     const seconds = Math.max(0, game.timeLimit ? Math.ceil(game.timeLimit - elapsed) : Math.floor(elapsed));
     clock.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}${game.timeLimit ? " left" : ""}`;
@@ -129,7 +132,7 @@ function runClock(clock) {
     clearInterval(timer);
     if (player.message(player.state)) finish();
     else byId("give-up").querySelector("form[action]").submit();
-  }, 250);
+  }
 }
 
 function onKey(event) {

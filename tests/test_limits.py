@@ -254,6 +254,13 @@ def test_a_body_in_chunks_is_asked_for_its_length(api):
     assert "Content-Length" in complaint(response)
 
 
+def test_a_post_without_the_last_slash_is_sent_on_as_a_post(api):
+    response = api.post(UPLOADS.rstrip("/"), form())
+
+    assert (response.status_code, response["Location"]) == (308, UPLOADS)
+    assert api.get(UPLOADS.rstrip("/")).status_code == 301
+
+
 def test_an_error_page_writes_nothing_to_disk(monkeypatch):
     monkeypatch.setattr(
         "django.core.files.temp.NamedTemporaryFile", lambda **_: pytest.fail("It was spooled.")

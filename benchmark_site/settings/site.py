@@ -37,7 +37,7 @@ MIDDLEWARE = [
     "benchmark_site.operations.logs.log_requests",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "tasks_app.common.middleware.SlashRedirects",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     # These three come before the CSRF check, which reads the whole body.
     "tasks_app.common.middleware.refuse_nul",

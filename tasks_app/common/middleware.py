@@ -1,10 +1,11 @@
-"""Refusing requests that no view could use, before their bodies are read."""
+"""Refusing or redirecting requests that no view could use, before their bodies are read."""
 
 from collections.abc import Callable
 from http import HTTPStatus
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.common import CommonMiddleware
 from django.template.defaultfilters import filesizeformat
 from django.utils.deprecation import MiddlewareMixin
 
@@ -22,6 +23,16 @@ def refuse_nul(get_response: Handler) -> Handler:
         return get_response(request)
 
     return middleware
+
+
+class SlashRedirects(CommonMiddleware):
+    """After the usual 301 a client would turn its POST into a GET, and take the reply for success."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        response = super().process_response(request, response)
+        if response.status_code == HTTPStatus.MOVED_PERMANENTLY and request.method not in ("GET", "HEAD"):
+            response.status_code = HTTPStatus.PERMANENT_REDIRECT
+        return response
 
 
 class SizeLimit(MiddlewareMixin):

@@ -23,7 +23,8 @@ def judge(arm: Arm, answer: object) -> Verdict:
         "predicted_bulb": {"x": round(bulb_x, 2), "y": round(bulb_y, 2)},
         "blocking_obstacles": list(dict.fromkeys(wall for _, wall in pose.collisions)),
     }
-    where = f"bulb is {_shown(pose.distance, arm.light_radius)} from the target"
+    gap = _shown(pose.distance, arm.light_radius)
+    where = "bulb is on the target" if gap == "0" else f"bulb is {gap} from the target"
     if pose.collisions:
         rod, wall = min(pose.collisions)
         light = "although the target is lit" if pose.lit else f"and the {where}"

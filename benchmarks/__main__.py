@@ -3,7 +3,11 @@
 import argparse
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from io import StringIO
 from pathlib import Path
+from typing import TextIO
 
 from benchmarks import everyday, rules, scale
 
@@ -23,11 +27,24 @@ def main() -> int:
         parser.error(f"{reference} lacks the reference data: set ARENA_REFERENCE_DIR")
     print("| What | Measured | Target |\n|---|--:|--:|")
     met = True
-    for group in groups:
-        for figure in GROUPS[group](reference):
-            print(figure, flush=True)
-            met &= figure.met
+    with _site_logs_held() as table:
+        for group in groups:
+            for figure in GROUPS[group](reference):
+                print(figure, file=table, flush=True)
+                met &= figure.met
     return 0 if met else 1
+
+
+@contextmanager
+def _site_logs_held() -> Iterator[TextIO]:
+    """Yields the real output. What the sites print would break the table, so only a crash shows it."""
+    output, held = sys.stdout, StringIO()
+    try:
+        with redirect_stdout(held):
+            yield output
+    except Exception:
+        print(held.getvalue(), file=sys.stderr)
+        raise
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def real(request, operation, practice, upload, api):
         values = {"edition": "flats", "task": "procthor", "id": level.slug, "model": "A model"}
         episode = api.post("/api/v1/episodes/", values, "application/json").json()
         pk = episode["id" if "episodes" in operation.path else "entry"]
-        return {"path": {"id": pk}, "body": values | {"action": "Rotate(left)"}}
+        return {"path": values | {"id": pk}, "body": values | {"action": "Rotate(left)"}}
     submission = upload(practice, answers("lamp", right=5, wrong=2))
     return {
         "path": {"edition": "practice", "task": "lamp", "slug": "lamp-p001", "id": str(submission.pk)},

@@ -48,7 +48,8 @@ def action_to_picture(site: str, *, levels: int = 20) -> list[float]:
     """Milliseconds from a key press to the picture of its cut rope, on a running site's practice levels."""
     times: list[float] = []
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        browser = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        page = playwright.chromium.launch(executable_path=browser).new_page()
         page.goto(f"{site.rstrip('/')}/play/practice/cutrope/")
         page.get_by_role("button", name="Got it").click()
         for number in range(levels):

@@ -25,7 +25,10 @@ def browser():
         if not path:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(chromium.MISSING)
         expect.set_options(timeout=TIMEOUT_MS)
-        with playwright.chromium.launch(executable_path=path, args=["--disable-quic"]) as launched:
+        # An emulated GPU only costs CPU: no page uses WebGL.
+        with playwright.chromium.launch(
+            executable_path=path, args=["--disable-quic", "--disable-gpu"]
+        ) as launched:
             yield launched
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 MISSING = "no Chromium was found, so the browser tests cannot run: install it, or put it on PATH"
 
 
@@ -28,16 +28,20 @@ def is_installed():
         return bool(downloaded_by(playwright))
 
 
+def apt(*arguments):
+    unattended = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+    return subprocess.run(["apt-get", "-qq", *arguments], env=unattended, check=False).returncode == 0
+
+
 def install():
     """Root tries the system's package first: it brings the libraries that Playwright's build needs too."""
     print("Installing Chromium for the browser tests", flush=True)
     if os.geteuid() == 0 and shutil.which("apt-get"):
-        unattended = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-        for arguments in (
-            ["update"],
-            ["install", "--no-install-recommends", "chromium", "fonts-dejavu-core"],
-        ):
-            subprocess.run(["apt-get", "-qq", *arguments], env=unattended, check=False)
+        apt("update")
+        # The shell costs less CPU, but not every system has it.
+        for package in ("chromium-headless-shell", "chromium"):
+            if apt("install", "--no-install-recommends", package, "fonts-dejavu-core"):
+                break
     if not on_path():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False)
 

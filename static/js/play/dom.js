@@ -24,6 +24,9 @@ export const pointIn = (element, event) =>
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-/** Whether a key press is the game's, rather than a text field's, a dialog's or the browser's. */
+/**
+ * Whether a key press is the game's, rather than a text field's, an open dialog's or the browser's.
+ * A closed dialog keeps the focus until the next frame.
+ */
 export const isGameKey = (event) =>
-  !(event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea, dialog"));
+  !(event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, textarea, dialog[open]"));

@@ -136,7 +136,7 @@ function runClock(clock) {
 }
 
 function onKey(event) {
-  if (sending || event.target.closest("dialog")) return;
+  if (sending || event.target.closest("dialog[open]")) return;
   if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z" && !event.target.closest("input, textarea")) {
     event.preventDefault();
     event.shiftKey ? player.redo() : player.undo();

@@ -46,6 +46,18 @@ def test_one_player_drives_both_bodies(page, live_server):
     expect(page.get_by_text("This task is for practice only.")).to_be_visible()
 
 
+def test_keys_count_from_the_moment_that_the_tutorial_closes(page, live_server, flat):
+    page.goto(live_server.url + flat.level_set.url("play:practice", flat.slug))
+    steps_used(page, 0)
+    press(page, "e")
+    # In one task, so that no frame moves the focus off the closed dialog's button first.
+    helpers.button(page, "Got it").evaluate("""(button) => {
+      button.click();
+      document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "q", bubbles: true }));
+    }""")
+    expect(page.locator(".episode-log li")).to_have_text(["Turn left 90°"])
+
+
 def test_a_flat_is_completed_on_a_phone(page, live_server, flat):
     page.set_viewport_size(helpers.PHONE)
     helpers.open_practice(page, live_server.url, flat)

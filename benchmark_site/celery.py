@@ -13,6 +13,11 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
 
+def prepare_scoring_processes(**_: object) -> None:
+    """Connect late, so as to run after Celery's own receiver: it would close the pool under the heartbeat."""
+    signals.worker_process_init.connect(start_scoring_process)
+
+
 def start_scoring_process(**_: object) -> None:
     """Pay for imports and compilation before the first job does."""
     import scoring
@@ -34,7 +39,7 @@ def keep_django_logging(**_: object) -> None:
 
 
 signals.setup_logging.connect(keep_django_logging)
-signals.worker_process_init.connect(start_scoring_process)
+signals.worker_init.connect(prepare_scoring_processes)
 signals.worker_process_shutdown.connect(end_scoring_process)  # in a prefork pool
 signals.worker_shutdown.connect(end_scoring_process)  # in a solo one
 signals.worker_ready.connect(report_ready)

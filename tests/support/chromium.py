@@ -1,12 +1,13 @@
 """Finds a browser for the tests. `make test` runs this module, which installs one if there is none."""
 
-import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
+
+from tests.support import apt
 
 NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 MISSING = "no Chromium was found, so the browser tests cannot run: install it, or put it on PATH"
@@ -28,19 +29,14 @@ def is_installed():
         return bool(downloaded_by(playwright))
 
 
-def apt(*arguments):
-    unattended = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-    return subprocess.run(["apt-get", "-qq", *arguments], env=unattended, check=False).returncode == 0
-
-
 def install():
     """Root tries the system's package first: it brings the libraries that Playwright's build needs too."""
     print("Installing Chromium for the browser tests", flush=True)
-    if os.geteuid() == 0 and shutil.which("apt-get"):
-        apt("update")
+    if apt.is_usable():
+        apt.update()
         # The shell costs less CPU, but not every system has it.
         for package in ("chromium-headless-shell", "chromium"):
-            if apt("install", "--no-install-recommends", package, "fonts-dejavu-core"):
+            if apt.install(package, "fonts-dejavu-core"):
                 break
     if not on_path():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False)

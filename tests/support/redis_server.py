@@ -2,10 +2,11 @@
 
 import os
 import shutil
-import subprocess
 import sys
 
 import pytest
+
+from tests.support import apt
 
 MISSING = "no redis-server was found, so the tests on Redis cannot run: install it, or put it on PATH"
 
@@ -16,11 +17,10 @@ def require_redis():
 
 
 def install():
-    if os.geteuid() == 0 and shutil.which("apt-get"):
+    if apt.is_usable():
         print("Installing Redis for the tests", flush=True)
-        unattended = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-        for arguments in (["update"], ["install", "--no-install-recommends", "redis-server"]):
-            subprocess.run(["apt-get", "-qq", *arguments], env=unattended, check=False)
+        apt.update()
+        apt.install("redis-server")
 
 
 if __name__ == "__main__" and not shutil.which("redis-server"):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
-from django.db.models import F
+from django.db.models import F, prefetch_related_objects
 from django.http import Http404, HttpRequest
 
 import scoring
@@ -14,11 +14,18 @@ from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet
 
 
 def current_versions() -> list[EditionVersion]:
+    """`bare_current_versions`, with the tasks of them all fetched in one query."""
+    versions = bare_current_versions()
+    prefetch_related_objects(versions, "level_sets")
+    return versions
+
+
+def bare_current_versions() -> list[EditionVersion]:
     """The current version of every edition: the benchmarks in their usual order, then the rest by name."""
     versions = EditionVersion.objects.filter(number=F("edition__version"))
     order = {slug: place for place, slug in enumerate(BENCHMARKS)}
     return sorted(
-        versions.select_related("edition").prefetch_related("level_sets"),
+        versions.select_related("edition"),
         key=lambda version: (order.get(version.edition.slug, len(order)), version.edition.slug),
     )
 

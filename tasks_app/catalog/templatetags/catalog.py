@@ -1,7 +1,7 @@
 from django import template
 
 from tasks_app.catalog.models import LevelSet
-from tasks_app.catalog.selectors import current_versions, missing_benchmarks
+from tasks_app.catalog.selectors import bare_current_versions, missing_benchmarks
 
 register = template.Library()
 
@@ -9,7 +9,7 @@ register = template.Library()
 @register.simple_tag
 def edition_tabs() -> list[tuple[str, str, bool]]:
     """The slug and title of every edition and of every benchmark that could be one, and if it is loaded."""
-    versions = current_versions()
+    versions = bare_current_versions()
     return [
         *((version.edition.slug, version.edition.title, True) for version in versions),
         *((benchmark.slug, benchmark.title, False) for benchmark in missing_benchmarks(versions)),

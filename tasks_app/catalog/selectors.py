@@ -43,18 +43,15 @@ class NotLoaded(Http404):
 
 def find_version(slug: str, number: str | None = None) -> EditionVersion:
     """An edition's current version, or the one with the given number."""
-    edition = Edition.objects.filter(slug=slug).first()
-    if edition is None:
-        raise (
-            NotLoaded(BENCHMARKS[slug])
-            if BENCHMARKS.get(slug) in STANDING
-            else Http404(f"There is no edition '{slug}'.")
-        )
-    wanted = number or str(edition.version)
-    version = edition.versions.filter(number=wanted).first() if re.fullmatch("[0-9]{1,9}", wanted) else None
-    if version is None:
+    if not number or re.fullmatch("[0-9]{1,9}", number):
+        versions = EditionVersion.objects.filter(edition__slug=slug, number=number or F("edition__version"))
+        if version := versions.select_related("edition").first():
+            return version
+    if edition := Edition.objects.filter(slug=slug).first():
         raise Http404(f"{edition} has no version '{number}'. The latest is {edition.version}.")
-    return version
+    if BENCHMARKS.get(slug) in STANDING:
+        raise NotLoaded(BENCHMARKS[slug])
+    raise Http404(f"There is no edition '{slug}'.")
 
 
 def find_level_set(request: HttpRequest, edition: str, task: str) -> tuple[EditionVersion, LevelSet]:

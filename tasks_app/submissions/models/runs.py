@@ -8,7 +8,7 @@ from scoring import Evidence
 from scoring.tally import FULL_COVERAGE, Scores
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import LevelSet
-from tasks_app.submissions.models.submissions import Submission
+from tasks_app.submissions.models.submissions import Submission, is_public
 
 EVIDENCE = [(evidence.value, evidence.value) for evidence in Evidence]
 COPIES_BY_LUCK = 4
@@ -20,7 +20,7 @@ class RunQuerySet(models.QuerySet["Run"]):
         return self.filter(vector__isnull=False)
 
     def published(self) -> Self:
-        return self.scored().filter(submission__in=Submission.objects.public())
+        return self.scored().filter(is_public("submission__"))
 
 
 class Run(models.Model):

@@ -11,7 +11,14 @@ from tasks_app.accounts.models import User
 from tasks_app.catalog.models import EditionVersion
 
 DEFAULT_REACH = 1.0
-PUBLIC = Q(visibility="public", hidden_reason="")
+
+
+def is_public(path: str = "") -> Q:
+    """With a path such as "submission__", the same condition on a related row."""
+    return Q((f"{path}visibility", "public"), (f"{path}hidden_reason", ""))
+
+
+PUBLIC = is_public()
 
 
 class State(models.TextChoices):

@@ -12,7 +12,7 @@ from tasks_app.insights.entries import RefusalError
 from tasks_app.insights.models import FrozenName, FrozenTable
 from tasks_app.insights.paper.table import PaperRow, PaperTable, cells_of, paper_table
 from tasks_app.leaderboards.overview import Row
-from tasks_app.submissions.models import Submission
+from tasks_app.submissions.models.submissions import is_public
 
 DAILY_LIMIT = 20
 WITHDRAWN = "Withdrawn entry"
@@ -42,7 +42,7 @@ def freeze(maker: User, version: EditionVersion, rows: list[Row]) -> FrozenTable
 
 def thaw(frozen: FrozenTable) -> PaperTable:
     """The same for every visitor, an entry's owner included."""
-    public = frozen.names.filter(submission__in=Submission.objects.public())
+    public = frozen.names.filter(is_public("submission__"))
     names = {str(name.submission_id): name for name in public}
     table: PaperTable = frozen.figures.copy()
     table["rows"] = [_renamed(row, _name_of(row, names)) for row in table["rows"]]

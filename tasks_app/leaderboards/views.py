@@ -33,7 +33,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    versions = selectors.current_versions()
+    versions = selectors.bare_current_versions()
     return redirect(versions[0].edition if versions else "leaderboards:home")
 
 

@@ -31,7 +31,7 @@ lint: $(TOOLS)
 	$(BIN)/arena makemigrations --check --dry-run
 
 bench: $(TOOLS)
-	$(BIN)/python -m benchmarks $(ARGS)
+	$(BIN)/python -m tests.speed $(ARGS)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 lock:
@@ -47,7 +47,7 @@ $(RUNTIME): requirements.txt pyproject.toml | $(BIN)/pip
 	@echo "Installing Spatial Arena in .venv (about a minute, once)"
 	@$(PIP) --requirement requirements.txt
 	@$(PIP) --no-deps --editable .
-	@$(BIN)/python -m compileall -q benchmark_site scoring tasks_app
+	@$(BIN)/python -m compileall -q benchmark_site scoring spatial_arena tasks_app
 	@test -n "$$DATABASE_URL" || $(BIN)/python -m benchmark_site.launcher.binaries
 	@touch $@
 

@@ -67,12 +67,8 @@ def _run(name: str, arguments: list[str]) -> int:
             print(f"Spatial Arena {version('spatial-arena')}")
         case "up":
             return _up(arguments)
-        case "score":
-            from benchmark_site import score
-
-            return score.main(arguments)
-        case "prompts" | "run" | "submit":
-            status: int = import_module(f"benchmark_site.client.{name}").main(arguments)
+        case "prompts" | "run" | "score" | "submit":
+            status: int = import_module(f"spatial_arena.{name}").main(arguments)
             return status
         case _:
             from benchmark_site.management.runner import run_command

@@ -19,6 +19,7 @@ RUN pip install --requirement /src/requirements.txt
 COPY pyproject.toml README.md /src/
 COPY benchmark_site /src/benchmark_site
 COPY scoring /src/scoring
+COPY spatial_arena /src/spatial_arena
 COPY static /src/static
 COPY tasks_app /src/tasks_app
 COPY templates /src/templates

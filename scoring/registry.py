@@ -1,9 +1,9 @@
 """Every task, in the order in which the site shows them."""
 
 from scoring import cutrope, lamp, spatialworld, voi
+from scoring.core.task import Task
+from scoring.core.values import Record
 from scoring.cube import cube1, cube2
-from scoring.task import Task
-from scoring.values import Record
 
 _ALL: list[Task] = [
     voi.TASK,

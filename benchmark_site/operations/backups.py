@@ -21,7 +21,7 @@ from benchmark_site.launcher import LaunchError
 from benchmark_site.launcher.console import say
 from benchmark_site.launcher.folders import SECRET_KEY_FILE, prepare_data_dir
 from benchmark_site.operations import dumps
-from scoring.benchmarks import PRACTICE
+from scoring.core.benchmarks import PRACTICE
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import Edition
 from tasks_app.play.models import Attempt

@@ -15,7 +15,7 @@ from django.template.defaultfilters import filesizeformat
 from benchmark_site.launcher import LaunchError
 from benchmark_site.management.database import connect, pending_migrations
 from benchmark_site.operations.models import Heartbeat, Role
-from scoring.values import counted
+from scoring.core.values import counted
 from tasks_app.submissions import queue
 from tasks_app.submissions.models import SubmissionFile
 

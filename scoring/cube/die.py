@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import NamedTuple, Self, TypeAlias
 
-from scoring.values import Record
+from scoring.core.values import Record
 
 SLOTS = ("TOP", "BOTTOM", "FRONT", "BACK", "LEFT", "RIGHT")
 ROTATIONS = (0, 90, 180, 270)

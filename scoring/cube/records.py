@@ -2,9 +2,9 @@
 
 import re
 
+from scoring.core.level import MediaFile
+from scoring.core.values import Record, as_integer, quoted, required_integer
 from scoring.cube.die import Face
-from scoring.level import MediaFile
-from scoring.values import Record, as_integer, quoted, required_integer
 
 PATTERN_ID = re.compile(r"[!-~]{1,32}")  # printable ASCII, since ids are drawn and stored
 

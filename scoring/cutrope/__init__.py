@@ -1,13 +1,13 @@
 """cutrope: write a script that cuts ropes, pops bubbles and more, so that a candy reaches its target."""
 
-from scoring.benchmarks import SIMVERSE
+from scoring.core.benchmarks import SIMVERSE
+from scoring.core.task import Baseline, Practice, Task
 from scoring.cutrope.engine.masses import load_kernels
 from scoring.cutrope.level import LAYOUT_FIELD, CutropeLevel
 from scoring.cutrope.play import PLAY
 from scoring.cutrope.practice import baselines
 from scoring.cutrope.practice.generate import STORED_COUNT, generate
 from scoring.cutrope.rules import RULES, write_answer
-from scoring.task import Baseline, Practice, Task
 
 TASK = Task(
     name="cutrope",

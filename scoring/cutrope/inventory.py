@@ -1,7 +1,7 @@
 """What a level holds, in words."""
 
+from scoring.core.values import counted, listed
 from scoring.cutrope.engine.world import World
-from scoring.values import counted, listed
 
 
 def mechanics(world: World) -> dict[str, int]:

@@ -2,6 +2,10 @@
 
 from functools import cached_property
 
+from scoring.core.level import Finding, MediaFile, Picture
+from scoring.core.puzzle import Puzzle
+from scoring.core.values import Record, listed, quoted
+from scoring.core.verdict import Verdict
 from scoring.cutrope import draw, inventory, replay, rules
 from scoring.cutrope.engine.entries import INERT_KINDS, KINDS, UnplayableError, objects_of
 from scoring.cutrope.engine.load import load_world
@@ -9,10 +13,6 @@ from scoring.cutrope.engine.stars import MOST_STARS
 from scoring.cutrope.engine.units import TIME_LIMIT, VIEW_WIDTH
 from scoring.cutrope.engine.world import World
 from scoring.drawing import Drawing
-from scoring.level import Finding, MediaFile, Picture
-from scoring.puzzle import Puzzle
-from scoring.values import Record, listed, quoted
-from scoring.verdict import Verdict
 
 LAYOUT_FIELD = "level_json_without_solution"
 CLIP_CAPTION = "Three seconds of the level, with nobody playing"

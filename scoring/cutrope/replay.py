@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from itertools import chain, pairwise, repeat
 from operator import sub
 
+from scoring.core.values import Record, printable
 from scoring.cutrope.draw.scene import Layer, Sprite, figures, strands
 from scoring.cutrope.draw.view import View
 from scoring.cutrope.engine.units import FRAME_RATE
@@ -17,7 +18,6 @@ from scoring.cutrope.rules import read_commands
 from scoring.cutrope.run import Run
 from scoring.drawing import Drawing, Group
 from scoring.drawing.svg import to_svg
-from scoring.values import Record, printable
 
 Values = list[int]
 

@@ -2,14 +2,14 @@
 
 from itertools import islice
 
+from scoring.core.values import Record, counted, quoted
+from scoring.core.verdict import InvalidAnswerError, Status, Verdict
 from scoring.cutrope.engine.outcome import WIN_DELAY, Ending, Mishap
 from scoring.cutrope.engine.stars import MOST_STARS
 from scoring.cutrope.engine.units import FRAME_RATE, TIME_LIMIT
 from scoring.cutrope.run import Run
 from scoring.cutrope.script import BadScriptError, Command, parse_script
 from scoring.cutrope.script.words import trimmed
-from scoring.values import Record, counted, quoted
-from scoring.verdict import InvalidAnswerError, Status, Verdict
 
 RULES = (
     f"Get the candy into the creature’s mouth within {TIME_LIMIT} seconds, collecting stars on the way.",

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from scoring.core.values import Record
 from scoring.cutrope.engine import frame
 from scoring.cutrope.engine.load import load_world
 from scoring.cutrope.engine.outcome import Ending
 from scoring.cutrope.engine.units import FRAME_LIMIT
 from scoring.cutrope.engine.world import World
 from scoring.cutrope.script import Command, Interpreter
-from scoring.values import Record
 
 
 class Run:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from html import escape
 
+from scoring.core.values import printable
 from scoring.drawing.palette import PALETTE
 from scoring.drawing.shapes import Circle, Drawing, Group, Line, Painted, Point, Polygon, Rect, Shape, Text
-from scoring.values import printable
 
 DASH = (6, 5)
 

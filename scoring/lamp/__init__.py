@@ -1,12 +1,12 @@
 """lamp: pose a jointed arm so that its bulb lights a target."""
 
-from scoring.benchmarks import SIMVERSE
+from scoring.core.benchmarks import SIMVERSE
+from scoring.core.task import Baseline, Practice, Task
 from scoring.lamp.generate import generate
 from scoring.lamp.level import LampLevel
 from scoring.lamp.play import PLAY
 from scoring.lamp.rules import RULES, write_answer
 from scoring.lamp.solve import aimed_pose, find_pose, random_pose
-from scoring.task import Baseline, Practice, Task
 
 TASK = Task(
     name="lamp",

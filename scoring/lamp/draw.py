@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
+from scoring.core.values import counted
 from scoring.drawing import Circle, Drawing, Line, Point, Polygon, Shape, Text
 from scoring.lamp.arm import Arm, Pose
-from scoring.values import counted
 
 WIDTH, HEIGHT = 640, 480
 MARGIN = 45

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
+from scoring.core.prompts import compose_prompt
+from scoring.core.task import practice_id
+from scoring.core.values import Record
 from scoring.drawing import Point
 from scoring.lamp import rules, solve
 from scoring.lamp.arm import Arm, Box, Wall, touches
 from scoring.lamp.level import LampLevel
-from scoring.prompts import compose_prompt
-from scoring.task import practice_id
-from scoring.values import Record
 
 GRADES = [(2, 1), (3, 1), (3, 2), (4, 2), (5, 3)]  # rods and walls
 ROD_LENGTHS = range(50, 121, 10)

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from scoring.core.level import Finding, MediaFile, Picture
+from scoring.core.puzzle import Puzzle
+from scoring.core.values import Record, counted, required_integer, required_number
+from scoring.core.verdict import Verdict
 from scoring.drawing import Drawing, Point
 from scoring.lamp import draw, rules, solve
 from scoring.lamp.arm import Arm, Box, Wall
-from scoring.level import Finding, MediaFile, Picture
-from scoring.puzzle import Puzzle
-from scoring.values import Record, counted, required_integer, required_number
-from scoring.verdict import Verdict
 
 CAPTION = "The arm in its starting pose"
 

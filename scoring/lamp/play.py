@@ -1,9 +1,9 @@
 """How people play lamp."""
 
+from scoring.core.play import Play
+from scoring.core.values import Record
 from scoring.lamp.level import LampLevel
 from scoring.lamp.rules import read_angles
-from scoring.play import Play
-from scoring.values import Record
 
 
 def setup(level: LampLevel) -> Record:

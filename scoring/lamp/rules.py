@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from scoring.core.puzzle import sole_member
+from scoring.core.values import Record, as_integer, counted, quoted
+from scoring.core.verdict import InvalidAnswerError, Verdict
 from scoring.lamp.arm import Arm
-from scoring.puzzle import sole_member
-from scoring.values import Record, as_integer, counted, quoted
-from scoring.verdict import InvalidAnswerError, Verdict
 
 RULES = (
     "The arm is a chain of rods that starts at the base. The bulb is at the end of the last rod.",

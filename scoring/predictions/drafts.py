@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
+from scoring.core.problems import InputError, Problem
+from scoring.core.values import Record
 from scoring.predictions.rows import Prediction
-from scoring.problems import InputError, Problem
-from scoring.values import Record
 
 
 class Witness(IntEnum):

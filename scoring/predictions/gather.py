@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from scoring.core.problems import Problem
+from scoring.core.values import Record, printable, quoted
 from scoring.predictions import limits
 from scoring.predictions.drafts import Draft
 from scoring.predictions.files.document import (
@@ -24,8 +26,6 @@ from scoring.predictions.formats.record import (
 )
 from scoring.predictions.index import LONGEST_NAME
 from scoring.predictions.reading import FileRead, Skipped, UnclearTable
-from scoring.problems import Problem
-from scoring.values import Record, printable, quoted
 
 SAMPLE_ROWS = 3
 SAMPLE_COLUMNS = 60

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from scoring.core.values import counted
 from scoring.predictions.drafts import Draft, EpisodeFacts
 from scoring.predictions.files.document import Upload
 from scoring.predictions.formats.spatialworld import CLAIMED_DONE, PARSE_FAILURE
 from scoring.spatialworld.level import EpisodeLevel
 from scoring.spatialworld.outdoor import CarlaLevel
-from scoring.values import counted
 
 BROKEN_VERIFIER = "The harness as published cannot build its AI2-THOR verifier, so it rejects every DONE."
 SHORT_BUDGET = "The harness stopped the episode at a smaller step budget than the task’s."

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from hashlib import blake2b
 
-from scoring.level import Level
+from scoring.core.level import Level
 
 Levels = Mapping[str, Mapping[str, Level]]
 

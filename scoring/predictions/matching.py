@@ -3,7 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from scoring.level import Level
+from scoring.core.level import Level
+from scoring.core.problems import InputError, Problem, collecting
+from scoring.core.values import listed, printable, quoted
+from scoring.core.verdict import InvalidAnswerError
 from scoring.predictions import limits
 from scoring.predictions.drafts import Draft
 from scoring.predictions.files.document import Upload
@@ -11,9 +14,6 @@ from scoring.predictions.index import LONGEST_NAME
 from scoring.predictions.positions import Positions
 from scoring.predictions.reading import UnknownId
 from scoring.predictions.rows import Prediction
-from scoring.problems import InputError, Problem, collecting
-from scoring.values import listed, printable, quoted
-from scoring.verdict import InvalidAnswerError
 
 SUGGESTIONS = 20  # each costs a pass over all ids
 CLEAR_MAJORITY = 0.9

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from os.path import commonprefix
 
+from scoring.core.problems import InputError, Problem
+from scoring.core.values import listed, printable, quoted
 from scoring.predictions.drafts import Draft
 from scoring.predictions.files.document import Upload
 from scoring.predictions.rows import ReplyState
-from scoring.problems import InputError, Problem
-from scoring.values import listed, printable, quoted
 
 NAMES_SHOWN = 10
 

@@ -4,9 +4,9 @@ import json
 from collections import defaultdict
 from contextlib import suppress
 
+from scoring.core.values import as_integer, quoted
 from scoring.predictions.drafts import Draft, Position
 from scoring.predictions.files.document import Upload
-from scoring.values import as_integer, quoted
 
 GOLD_FIELDS = ("answer", "reference_solution")
 

@@ -7,6 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from scoring.core.problems import InputError, Problem, collecting
+from scoring.core.values import counted, quoted
+from scoring.datasets.tree import SourceFile, is_litter
 from scoring.predictions import limits
 from scoring.predictions.episodes import one_episode_each
 from scoring.predictions.files.document import Upload
@@ -18,9 +21,6 @@ from scoring.predictions.models import one_models_drafts
 from scoring.predictions.reading import Options, Reading
 from scoring.predictions.repeats import number_repeats, without_copies
 from scoring.predictions.rows import Prediction
-from scoring.problems import InputError, Problem, collecting
-from scoring.sources.tree import SourceFile, is_litter
-from scoring.values import counted, quoted
 
 MANY_IDS = 10  # too many to be slips of the pen
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from scoring.core.problems import Problem
 from scoring.predictions.rows import Prediction
-from scoring.problems import Problem
 
 WARNINGS_KEPT = 200
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from json import dumps
 
+from scoring.core.problems import InputError, Problem
+from scoring.core.values import quoted, storable
 from scoring.predictions import limits
 from scoring.predictions.drafts import Draft
 from scoring.predictions.reading import Dropped
 from scoring.predictions.rows import Prediction, ReplyState
-from scoring.problems import InputError, Problem
-from scoring.values import quoted, storable
 
 RETRIED = "The request failed and was tried again."
 SAME_RESPONSE = "The same response is in the upload twice."

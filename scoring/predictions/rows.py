@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, Self
 
-from scoring.level import Level
-from scoring.verdict import Verdict
+from scoring.core.level import Level
+from scoring.core.verdict import Verdict
 
 
 class ReplyState(StrEnum):

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from scoring.problems import Problem
-from scoring.values import listed
+from scoring.core.problems import Problem
+from scoring.core.values import listed
 
 LINES_NAMED = 8
 

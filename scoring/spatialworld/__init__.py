@@ -1,12 +1,12 @@
 """SpatialWorld: embodied tasks in seven environments, judged from an episode's actions and final state."""
 
-from scoring.benchmarks import SPATIALWORLD
+from scoring.core.benchmarks import SPATIALWORLD
+from scoring.core.task import Practice, Task
+from scoring.core.values import Record
 from scoring.spatialworld import indoor, outdoor
 from scoring.spatialworld.level import EpisodeLevel
 from scoring.spatialworld.play.steps import PLAY
 from scoring.spatialworld.practice import PRACTICE
-from scoring.task import Practice, Task
-from scoring.values import Record
 
 _FACETS = {"category": "Category", "task_type": "Task type"}
 _TWO_AGENTS = {"ai2thor": "multi-ai2thor", "procthor": "multi-procthor"}

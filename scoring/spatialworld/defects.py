@@ -1,6 +1,6 @@
 """Faults of the published tasks that no record shows by itself. Such tasks are still scored as written."""
 
-from scoring.level import Finding
+from scoring.core.level import Finding
 
 # Model-labelled, by reading each instruction against its conditions. A two-agent twin shares its id's entry.
 _MODEL_LABELLED = {

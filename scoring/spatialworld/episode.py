@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, TypeGuard
 
+from scoring.core.values import Record, as_integer, counted, quoted
+from scoring.core.verdict import InvalidAnswerError, Verdict
 from scoring.spatialworld.actions import DONE, FAIL, Action, ActionError
-from scoring.values import Record, as_integer, counted, quoted
-from scoring.verdict import InvalidAnswerError, Verdict
 
 AGENTS = (1, 2)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
+from scoring.core.values import counted
 from scoring.drawing import Circle, Drawing, Group, Line, Point, Polygon, Rect, Shape, Text
 from scoring.spatialworld.aliases import spoken, thor_names
 from scoring.spatialworld.draw import HEIGHT, MAP_HEIGHT, WIDTH, footer
@@ -13,7 +14,6 @@ from scoring.spatialworld.world.home import HomeWorld
 from scoring.spatialworld.world.house import GRID, House, Room
 from scoring.spatialworld.world.plan import Bounds
 from scoring.spatialworld.world.things import Thing, in_plan
-from scoring.values import counted
 
 MARGIN, LETTER_WIDTH = 24, 0.56
 SMALLEST_FURNITURE, LOWEST_FURNITURE, HIGHEST_FURNITURE = 0.08, 0.1, 1.2

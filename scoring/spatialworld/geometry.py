@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from scoring.values import as_number, listed, quoted
+from scoring.core.values import as_number, listed, quoted
 
 Position: TypeAlias = tuple[float, ...]
 

@@ -4,8 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import ClassVar
 
+from scoring.core.level import Finding, Picture
+from scoring.core.values import Record, quoted, required_number
 from scoring.drawing import Drawing
-from scoring.level import Finding, Picture
 from scoring.spatialworld import floor_plan
 from scoring.spatialworld.actions import Action, ActionError, thor, virtualhome
 from scoring.spatialworld.episode import Crew
@@ -23,7 +24,6 @@ from scoring.spatialworld.world.home import HomeWorld
 from scoring.spatialworld.world.house import House
 from scoring.spatialworld.world.thor import ThorWorld
 from scoring.spatialworld.world.virtualhome import VirtualHomeWorld
-from scoring.values import Record, quoted, required_number
 
 _NAMING_KEYS = ("object_type", "receptacle_type")
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
-from scoring.level import Finding, Level
+from scoring.core.level import Finding, Level
+from scoring.core.values import Record, quoted
+from scoring.core.verdict import Evidence, Status, Verdict
 from scoring.spatialworld.actions import Action
 from scoring.spatialworld.defects import known_defects
 from scoring.spatialworld.episode import Crew, Episode, EpisodeRules, names_agent
 from scoring.spatialworld.goals import Goal
 from scoring.spatialworld.record import count_with_ending, read_golden, read_instruction
 from scoring.spatialworld.rules import Referee, Replay
-from scoring.values import Record, quoted
-from scoring.verdict import Evidence, Status, Verdict
 
 SPARE_STEPS = 10
 

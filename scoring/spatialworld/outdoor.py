@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 
+from scoring.core.level import Finding, MediaFile
+from scoring.core.values import Record, quoted, required_number
+from scoring.core.verdict import Evidence
 from scoring.drawing import Drawing
-from scoring.level import Finding, MediaFile
 from scoring.spatialworld import draw
 from scoring.spatialworld.actions import Action, carla, embodiedcity
 from scoring.spatialworld.episode import Episode
@@ -17,8 +19,6 @@ from scoring.spatialworld.play.run import Run
 from scoring.spatialworld.record import read_conditions
 from scoring.spatialworld.world.city import CityWorld, DroneWorld, VehicleWorld, WalkerWorld
 from scoring.spatialworld.world.town import Town
-from scoring.values import Record, quoted, required_number
-from scoring.verdict import Evidence
 
 DRONE_RADIUS = 5.0
 TOLERATED_DRIFT = 3.0

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from scoring.values import Record, quoted, required_integer
+from scoring.core.values import Record, quoted, required_integer
 
 Layout: TypeAlias = Literal["files", "card"]
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from scoring.core.values import Record, quoted
+from scoring.core.verdict import Evidence, InvalidAnswerError, Status, Verdict
 from scoring.spatialworld.episode import Episode, EpisodeRules
 from scoring.spatialworld.goals import Goal
-from scoring.values import Record, quoted
-from scoring.verdict import Evidence, InvalidAnswerError, Status, Verdict
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from scoring.dataset import Dataset
-from scoring.problems import InputError, Problem, collecting
+from scoring.core.problems import InputError, Problem, collecting
+from scoring.core.values import counted, listed
+from scoring.datasets.dataset import Dataset
 from scoring.spatialworld import TASKS
 from scoring.spatialworld.forms import card, folders
 from scoring.spatialworld.forms.classification import FILE_NAME, Classification, find_classification
 from scoring.spatialworld.forms.form import Form, Kind
-from scoring.values import counted, listed
 
 _TASKS = {task.name: task for task in TASKS}
 

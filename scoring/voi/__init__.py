@@ -1,7 +1,7 @@
 """voi: place pieces whose overlaps cancel, so that they make a silhouette."""
 
-from scoring.benchmarks import SIMVERSE
-from scoring.task import Baseline, Practice, Task
+from scoring.core.benchmarks import SIMVERSE
+from scoring.core.task import Baseline, Practice, Task
 from scoring.voi.generate import generate
 from scoring.voi.level import VoiLevel
 from scoring.voi.pieces import Placement

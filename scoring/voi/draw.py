@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from scoring.core.values import counted, listed
 from scoring.drawing import Circle, Drawing, Line, Point, Polygon, Rect, Shape, Text
-from scoring.values import counted, listed
 from scoring.voi.outline import Band, bands
 from scoring.voi.pieces import Corners, Edge, Inventory, bounds
 

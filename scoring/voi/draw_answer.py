@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+from scoring.core.values import listed
 from scoring.drawing import Circle, Drawing, Group, Line, Point, Polygon, Rect, Shape, Text
-from scoring.values import listed
 from scoring.voi.board import Board
 from scoring.voi.draw import (
     BOARD_LEFT,

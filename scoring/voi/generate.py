@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from random import Random
 
-from scoring.prompts import compose_prompt
-from scoring.task import practice_id
-from scoring.values import Record
+from scoring.core.prompts import compose_prompt
+from scoring.core.task import practice_id
+from scoring.core.values import Record
 from scoring.voi import rules
 from scoring.voi.level import TIERS, Grade, VoiLevel
 from scoring.voi.outline import EdgeEnd, edge_ends

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from scoring.core.level import Finding, MediaFile, Picture
+from scoring.core.puzzle import Puzzle
+from scoring.core.values import Record, counted, quoted, required_integer
+from scoring.core.verdict import Verdict
 from scoring.drawing import Drawing
-from scoring.level import Finding, MediaFile, Picture
-from scoring.puzzle import Puzzle
-from scoring.values import Record, counted, quoted, required_integer
-from scoring.verdict import Verdict
 from scoring.voi import draw, rules
 from scoring.voi.board import Board, Mask
 from scoring.voi.draw_answer import draw_answer

@@ -1,7 +1,7 @@
 """How people play voi."""
 
-from scoring.play import Play
-from scoring.values import Record
+from scoring.core.play import Play
+from scoring.core.values import Record
 from scoring.voi.draw import piece_colour
 from scoring.voi.level import VoiLevel
 from scoring.voi.outline import bands, edge_ends, outline

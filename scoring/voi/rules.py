@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from scoring.puzzle import sole_member
-from scoring.values import Record, as_integer, counted, listed, quoted
-from scoring.verdict import InvalidAnswerError, Status, Verdict
+from scoring.core.puzzle import sole_member
+from scoring.core.values import Record, as_integer, counted, listed, quoted
+from scoring.core.verdict import InvalidAnswerError, Status, Verdict
 from scoring.voi.board import Board, Mask
 from scoring.voi.pieces import ANGLES, GridPoint, Inventory, Placement
 

@@ -18,7 +18,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
-from scoring.values import counted
+from scoring.core.values import counted
 from tasks_app.accounts.models import ApiToken, Usage, User
 from tasks_app.accounts.usage import count_use, window_end
 from tasks_app.common.errors import is_api, refusal

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from scoring.values import counted, listed
+from scoring.core.values import counted, listed
 from tasks_app.catalog.ingest import Ingested
 from tasks_app.catalog.models import EditionVersion, LevelSet
 from tasks_app.catalog.selectors import current_versions

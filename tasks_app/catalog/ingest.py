@@ -13,8 +13,8 @@ from django.db import transaction
 
 import scoring
 from scoring import InputError, Problem
-from scoring.benchmarks import BENCHMARKS, PRACTICE, Benchmark
-from scoring.values import Record, listed, printable, storable
+from scoring.core.benchmarks import BENCHMARKS, PRACTICE, Benchmark
+from scoring.core.values import Record, listed, printable, storable
 from tasks_app.catalog.media import store_media
 from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet, StoredMedia
 from tasks_app.catalog.scenes import calibrate, suits_baseline

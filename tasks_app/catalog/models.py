@@ -8,10 +8,10 @@ from django.db import models
 from django.urls import reverse
 
 import scoring
-from scoring.benchmarks import BENCHMARKS, Benchmark
+from scoring.core.benchmarks import BENCHMARKS, Benchmark
+from scoring.core.level import Picture
+from scoring.core.values import Record
 from scoring.drawing import Drawing
-from scoring.level import Picture
-from scoring.values import Record
 from tasks_app.common.fields import ExactJSONField
 
 

@@ -17,8 +17,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from scoring.batches import PROVIDERS, Image, Question, Settings, batch_files, pose
-from scoring.batches.providers import ANTHROPIC_MAX_TOKENS
+from spatial_arena.batches import PROVIDERS, Image, Question, Settings, batch_files, pose
+from spatial_arena.batches.providers import ANTHROPIC_MAX_TOKENS
 from tasks_app.catalog import selectors
 from tasks_app.catalog.api import VERSION
 from tasks_app.catalog.media import read_media

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.db.models import QuerySet
 
 import scoring
-from scoring.values import Record, printable
+from scoring.core.values import Record, printable
 from tasks_app.catalog.models import Level, Scene, StoredScenes
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from django.db import transaction
 
 import scoring
-from scoring.benchmarks import GENERATED
-from scoring.fresh import fresh_records, write_task
-from scoring.values import counted
+from scoring.core.benchmarks import GENERATED
+from scoring.core.values import counted
+from scoring.datasets.generated import fresh_records, write_task
 from tasks_app.catalog.ingest import Origin, check_slug, ingest_edition
 from tasks_app.catalog.models import Edition, EditionVersion
 from tasks_app.catalog.selectors import StoredLevels

@@ -9,7 +9,7 @@ from django.db.models import F, prefetch_related_objects
 from django.http import Http404, HttpRequest
 
 import scoring
-from scoring.benchmarks import BENCHMARKS, STANDING, Benchmark
+from scoring.core.benchmarks import BENCHMARKS, STANDING, Benchmark
 from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet
 
 

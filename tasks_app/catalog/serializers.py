@@ -3,8 +3,8 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from scoring.level import Prompt
-from scoring.values import Record, storable
+from scoring.core.level import Prompt
+from scoring.core.values import Record, storable
 from tasks_app.catalog.figures import Figure, figures
 from tasks_app.catalog.models import EditionVersion, Level, LevelSet
 

@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
 
 import scoring
-from scoring.level import Finding
+from scoring.core.level import Finding
 
 FEWEST_TO_SHARE = 250
 LEVELS_PER_TURN = 16

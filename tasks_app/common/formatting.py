@@ -6,10 +6,10 @@ import math
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from scoring import values
+from scoring.core import values
 from scoring.drawing import Drawing
 from scoring.drawing.svg import to_svg
-from scoring.statistics import Interval
+from scoring.stats.intervals import Interval
 
 register = template.Library()
 

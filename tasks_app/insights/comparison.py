@@ -7,9 +7,9 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.comparison import Paired, unpaired_interval
-from scoring.statistics import ALPHA, Interval, holm_adjusted
-from scoring.tally import Scores
+from scoring.stats.comparison import Paired, unpaired_interval
+from scoring.stats.intervals import ALPHA, Interval, holm_adjusted
+from scoring.stats.tally import Scores
 from tasks_app.catalog.models import LevelSet
 from tasks_app.insights.entries import Contender, lettered, table_key
 from tasks_app.leaderboards.overview import Row

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest
 
-from scoring.values import quoted
+from scoring.core.values import quoted
 from tasks_app.catalog.models import LevelSet
 from tasks_app.leaderboards.overview import Row
 from tasks_app.leaderboards.tables import GROUPS, TableKey

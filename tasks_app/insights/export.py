@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from scoring.tally import Scores
+from scoring.stats.tally import Scores
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.insights.comparison import Comparison, Pair
 from tasks_app.insights.entries import Contender

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.comparison import rank_among
-from scoring.statistics import RankRange
-from scoring.tally import Scores
+from scoring.stats.comparison import rank_among
+from scoring.stats.intervals import RankRange
+from scoring.stats.tally import Scores
 from tasks_app.insights.entries import MOST_COMPARED, table_key
 from tasks_app.submissions.models import Run
 

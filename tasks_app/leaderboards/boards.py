@@ -10,8 +10,8 @@ import numpy as np
 from django.http import HttpRequest
 from numpy.typing import NDArray
 
-from scoring.statistics import RankRange, Vector, rank_ranges
-from scoring.tally import Scores
+from scoring.stats.intervals import RankRange, Vector, rank_ranges
+from scoring.stats.tally import Scores
 from tasks_app.catalog.models import LevelSet
 from tasks_app.catalog.selectors import facet_counts
 from tasks_app.leaderboards.stamps import cached, entries_stamp

@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from scoring.spatialworld.published import CATEGORIES, GROUP_SIZES, PHYSICAL, PUBLISHED, SOURCE
-from scoring.tally import FULL_COVERAGE, Scores
+from scoring.stats.tally import FULL_COVERAGE, Scores
 from tasks_app.catalog.models import EditionVersion, LevelSet
 from tasks_app.leaderboards.boards import published_runs
 from tasks_app.leaderboards.tables import GROUPS, TableKey

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from scoring.benchmarks import SPATIALWORLD
+from scoring.core.benchmarks import SPATIALWORLD
 from tasks_app.catalog import selectors
 from tasks_app.catalog.export import csv_rows
 from tasks_app.common.attachments import attachment, csv_attachment

@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 import scoring
-from scoring.play import Log, Play
-from scoring.values import printable
+from scoring.core.play import Log, Play
+from scoring.core.values import printable
 from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.catalog.spoilers import level_key
 from tasks_app.play.assignment import baseline_levels, choose_level

@@ -6,7 +6,7 @@ from statistics import median
 from django.db.models import Count, Max, Q, QuerySet
 from django.db.models.functions import Now
 
-from scoring.human import HumanRate, Trial, human_rate
+from scoring.stats.human import HumanRate, Trial, human_rate
 from tasks_app.play.models import Attempt, Ending, Mode
 
 MIN_PEOPLE = 5

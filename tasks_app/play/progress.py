@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Q
 
 from scoring import Status
-from scoring.statistics import Interval, wilson
+from scoring.stats.intervals import Interval, wilson
 from tasks_app.catalog.models import LevelSet
 from tasks_app.play.models import Attempt, Ending, Mode, Player
 

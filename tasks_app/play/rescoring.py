@@ -1,4 +1,4 @@
-from scoring.values import printable
+from scoring.core.values import printable
 from tasks_app.catalog.models import LevelSet
 
 

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from scoring import InputError, Problem
-from scoring.episodes import MOST_SLIPS, CannotPlayError
+from scoring.core.episode import MOST_SLIPS, CannotPlayError
 from tasks_app.accounts.models import User
 from tasks_app.catalog.api import VERSION
 from tasks_app.catalog.selectors import find_level

@@ -11,8 +11,8 @@ from django.db.models import Avg
 from django.http import Http404, HttpRequest
 
 from scoring import Status
-from scoring.statistics import RankRange, rank_ranges
-from scoring.tally import FULL_COVERAGE, Scores
+from scoring.stats.intervals import RankRange, rank_ranges
+from scoring.stats.tally import FULL_COVERAGE, Scores
 from tasks_app.catalog.models import EditionVersion, LevelSet
 from tasks_app.catalog.selectors import find_level_set
 from tasks_app.play.assignment import baseline_levels

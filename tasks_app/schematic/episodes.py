@@ -12,7 +12,7 @@ from django.utils import timezone
 from rest_framework import exceptions, status
 
 from scoring import InputError, Problem
-from scoring.episodes import MOST_SLIPS
+from scoring.core.episode import MOST_SLIPS
 from tasks_app.accounts.models import User
 from tasks_app.accounts.usage import count_use, window_end
 from tasks_app.catalog.models import Edition, Level

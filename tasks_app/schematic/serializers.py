@@ -4,7 +4,7 @@ from typing import Any
 from rest_framework import serializers
 
 from scoring import Status
-from scoring.values import Record, storable
+from scoring.core.values import Record, storable
 from tasks_app.catalog.media import with_media
 from tasks_app.play.models import Attempt
 from tasks_app.schematic.episodes import entry_of

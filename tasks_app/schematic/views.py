@@ -11,7 +11,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
 import scoring
-from scoring.verdict import InvalidAnswerError
+from scoring.core.verdict import InvalidAnswerError
 from tasks_app.catalog.export import csv_rows
 from tasks_app.catalog.media import with_media
 from tasks_app.catalog.models import Level, LevelSet, StoredScenes

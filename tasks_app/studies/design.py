@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from random import Random
 
-from scoring.human import TYPICAL_SHARE, expected_margin
+from scoring.stats.human import TYPICAL_SHARE, expected_margin
 from tasks_app.catalog.models import LevelSet
 from tasks_app.catalog.selectors import facet_counts
 from tasks_app.play.assignment import baseline_levels, stratum_facet

@@ -7,7 +7,7 @@ from django.forms import ModelForm
 from django.http import HttpRequest
 from django.utils import timezone
 
-from scoring.values import counted
+from scoring.core.values import counted
 from tasks_app.common.admin import ModerationAdmin, ReadOnlyAdmin
 from tasks_app.submissions import queue
 from tasks_app.submissions.models import Job, State, Submission

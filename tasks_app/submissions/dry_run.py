@@ -6,10 +6,10 @@ from dataclasses import asdict
 from typing import TypedDict
 
 import scoring
+from scoring.core.values import storable
+from scoring.core.verdict import InvalidAnswerError
 from scoring.predictions import ReplyState
-from scoring.tally import FULL_COVERAGE
-from scoring.values import storable
-from scoring.verdict import InvalidAnswerError
+from scoring.stats.tally import FULL_COVERAGE
 from tasks_app.submissions.uploads import Upload
 
 EXAMPLES = 50

@@ -4,8 +4,8 @@ import numpy as np
 from django.db.models import Count, Q, QuerySet, Sum
 
 from scoring import Status
-from scoring.statistics import clustered_interval
-from scoring.tally import Outcome, tally
+from scoring.stats.intervals import clustered_interval
+from scoring.stats.tally import Outcome, tally
 from tasks_app.submissions.models import Result, Run
 from tasks_app.submissions.models.results import CLAIM_DIFFERS
 

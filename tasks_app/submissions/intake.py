@@ -11,8 +11,8 @@ from django.db.models import F, Sum
 from django.template.defaultfilters import filesizeformat
 
 import scoring
+from scoring.core.values import counted, storable
 from scoring.predictions import Options, combine
-from scoring.values import counted, storable
 from tasks_app.accounts.models import User
 from tasks_app.accounts.usage import count_use, window_end
 from tasks_app.catalog.models import Edition

@@ -5,7 +5,7 @@ import logging
 from django.db import transaction
 
 import scoring
-from scoring.values import storable
+from scoring.core.values import storable
 from tasks_app.catalog.models import StoredScenes
 from tasks_app.common.bulk import copy_rows
 from tasks_app.submissions import queue

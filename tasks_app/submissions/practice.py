@@ -7,9 +7,9 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 
 import scoring
-from scoring.benchmarks import PRACTICE
-from scoring.extraction import MARKER
-from scoring.practice import baseline_lines, baselines_of, practice_dataset, practice_tasks
+from scoring.core.benchmarks import PRACTICE
+from scoring.core.extraction import MARKER
+from scoring.datasets.practice import baseline_lines, baselines_of, practice_dataset, practice_tasks
 from tasks_app.catalog.ingest import Origin, ingest_edition
 from tasks_app.catalog.models import EditionVersion, LevelSet
 from tasks_app.catalog.selectors import NotLoaded, StoredLevels, find_version

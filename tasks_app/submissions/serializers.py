@@ -3,8 +3,8 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from scoring.tally import Summary
-from scoring.values import listed, storable
+from scoring.core.values import listed, storable
+from scoring.stats.tally import Summary
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.catalog.selectors import current_versions
 from tasks_app.submissions.forms import ENTRY_FIELDS, OPTION_FIELDS, reading_options

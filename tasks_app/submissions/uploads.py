@@ -13,9 +13,9 @@ from django.core.files.uploadedfile import TemporaryUploadedFile
 from django.template.defaultfilters import filesizeformat
 
 import scoring
+from scoring.core.values import printable
+from scoring.datasets.tree import SourceFile
 from scoring.predictions import Options, Reading, examine
-from scoring.sources.tree import SourceFile
-from scoring.values import printable
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.catalog.selectors import StoredLevels
 

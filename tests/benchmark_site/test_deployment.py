@@ -11,7 +11,7 @@ import yaml
 from django.conf import settings
 from django.core.management import get_commands
 
-from benchmarks.sabotage.rig import PREFORK_WORKER
+from tests.speed.sabotage.rig import PREFORK_WORKER
 from tests.support.site import RunningSite
 
 ROOT = Path(__file__).parents[2]

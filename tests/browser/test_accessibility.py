@@ -3,8 +3,8 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from scoring.benchmarks import PRACTICE
-from scoring.practice import practice_dataset
+from scoring.core.benchmarks import PRACTICE
+from scoring.datasets.practice import practice_dataset
 from scoring.registry import TASKS
 from tasks_app.catalog.ingest import Origin, ingest_edition
 from tests.browser.play.helpers import PHONE, start_baseline

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from scoring.human import expected_margin
+from scoring.stats.human import expected_margin
 from tasks_app.studies.models import Study
 from tests.tasks_app.play.visitors import age
 from tests.tasks_app.studies.recruits import make_study

@@ -7,9 +7,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from benchmarks.sabotage import faults
-from benchmarks.sabotage.rig import RedisRig, Rig, wait_for
-from benchmarks.sabotage.uploader import Uploader
+from tests.speed.sabotage import faults
+from tests.speed.sabotage.rig import RedisRig, Rig, wait_for
+from tests.speed.sabotage.uploader import Uploader
 from tests.support.database import temporary_data_dir
 from tests.support.redis_server import require_redis
 

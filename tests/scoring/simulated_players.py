@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.human import Trial, expected_margin, human_rate
+from scoring.stats.human import Trial, expected_margin, human_rate
 
 
 class Design(NamedTuple):

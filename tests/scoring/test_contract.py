@@ -10,9 +10,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import scoring
+from scoring.core.verdict import InvalidAnswerError
+from scoring.datasets.practice import SEED, baselines_of, practice_dataset, practice_tasks
 from scoring.drawing.svg import to_svg
-from scoring.practice import SEED, baselines_of, practice_dataset, practice_tasks
-from scoring.verdict import InvalidAnswerError
 from tests.scoring.spatialworld.records import make_level
 
 every_task = pytest.mark.parametrize("name", scoring.TASKS)

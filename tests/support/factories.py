@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 import scoring
-from scoring.benchmarks import PRACTICE
-from scoring.practice import SEED
+from scoring.core.benchmarks import PRACTICE
+from scoring.datasets.practice import SEED
 
 
 @cache

@@ -1,13 +1,13 @@
 """cube1: name a cube's faces from the prints that it left as it rolled."""
 
-from scoring.benchmarks import SIMVERSE
+from scoring.core.benchmarks import SIMVERSE
+from scoring.core.task import Baseline, Practice, Task
 from scoring.cube.cube1.generate import generate
 from scoring.cube.cube1.level import Cube1Level
 from scoring.cube.cube1.play import PLAY
 from scoring.cube.cube1.rules import RULES, write_answer
 from scoring.cube.cube1.solve import copy_prints, random_faces, reconstruct
 from scoring.cube.die import BLANK, SLOTS, Face
-from scoring.task import Baseline, Practice, Task
 
 TASK = Task(
     name="cube1",

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from scoring.core.values import counted
 from scoring.cube import net
 from scoring.cube.cube1.solve import Trail
 from scoring.cube.die import SLOTS, Cube, Face
 from scoring.cube.patterns import label, tile
 from scoring.drawing import Circle, Drawing, Group, Line, Point, Rect, Shape, Text
-from scoring.values import counted
 
 CARD_WIDTH, CARD_HEIGHT, GAP = 124, 164, 10
 CARDS_IN_A_ROW = 5

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from random import Random
 
+from scoring.core.prompts import compose_prompt
+from scoring.core.task import practice_id
+from scoring.core.values import Record
 from scoring.cube.cube1 import rules
 from scoring.cube.cube1.level import Cube1Level, write_trail
 from scoring.cube.cube1.solve import Trail, reconstruct
 from scoring.cube.die import DIRECTIONS, states
 from scoring.cube.patterns import random_cube
-from scoring.prompts import compose_prompt
-from scoring.task import practice_id
-from scoring.values import Record
 
 ROLLS_BY_TIER = [(2, 3), (4, 5), (6, 7), (8, 9), (10,)]
 

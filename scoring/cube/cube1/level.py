@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
+from scoring.core.level import Finding, MediaFile, Picture
+from scoring.core.puzzle import Puzzle
+from scoring.core.values import Record, counted, listed, quoted
+from scoring.core.verdict import Verdict
 from scoring.cube.cube1 import draw, rules
 from scoring.cube.cube1.solve import Trail, is_consistent, reconstruct
 from scoring.cube.die import DIRECTIONS, SLOTS, Cube
 from scoring.cube.patterns import SYMMETRIC
 from scoring.cube.records import named_media, read_face, read_tier
 from scoring.drawing import Drawing
-from scoring.level import Finding, MediaFile, Picture
-from scoring.puzzle import Puzzle
-from scoring.values import Record, counted, listed, quoted
-from scoring.verdict import Verdict
 
 NET_CAPTION = "The blank net"
 PRINTS_CAPTION = "The rolls and their prints"

@@ -1,11 +1,11 @@
 """cube1 as a game: the player fills in the net."""
 
+from scoring.core.play import Play
+from scoring.core.values import Record, counted
 from scoring.cube.cube1.level import Cube1Level
 from scoring.cube.cube1.rules import read_faces
 from scoring.cube.die import Face, in_cube_frame, states
 from scoring.cube.tiles import tile_svg, upright_tiles
-from scoring.play import Play
-from scoring.values import Record, counted
 
 
 def setup(level: Cube1Level) -> Record:

@@ -1,9 +1,9 @@
 """From an answer to a verdict."""
 
+from scoring.core.values import Record, as_integer, listed, quoted
+from scoring.core.verdict import InvalidAnswerError, Status, Verdict
 from scoring.cube.die import SLOTS, UNKNOWN, Cube, Face, as_json, in_cube_frame
 from scoring.cube.patterns import PATTERNS
-from scoring.values import Record, as_integer, listed, quoted
-from scoring.verdict import InvalidAnswerError, Status, Verdict
 
 RULES = (
     "A cube rolls over the ground, seen from above with north up. Its faces are named for where they start: "

@@ -1,12 +1,12 @@
 """cube2: roll a cube until a wanted face is on top, turned the wanted way."""
 
-from scoring.benchmarks import SIMVERSE
+from scoring.core.benchmarks import SIMVERSE
+from scoring.core.task import Baseline, Practice, Task
 from scoring.cube.cube2.generate import generate
 from scoring.cube.cube2.level import Cube2Level
 from scoring.cube.cube2.play import PLAY
 from scoring.cube.cube2.rules import RULES, write_answer
 from scoring.cube.cube2.solve import random_route, route_to_pattern
-from scoring.task import Baseline, Practice, Task
 
 TASK = Task(
     name="cube2",

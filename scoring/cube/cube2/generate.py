@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from random import Random
 
+from scoring.core.prompts import compose_prompt
+from scoring.core.task import practice_id
+from scoring.core.values import Record
 from scoring.cube.cube2 import rules
 from scoring.cube.cube2.level import Cube2Level, write_problem
 from scoring.cube.cube2.solve import outcomes
 from scoring.cube.die import Cube, Face
 from scoring.cube.patterns import random_cube
-from scoring.prompts import compose_prompt
-from scoring.task import practice_id
-from scoring.values import Record
 
 # Only one orientation is four rolls away, so more levels of that grade would reward a constant answer.
 SHORTEST_BY_GRADE = [1] * 3 + [2] * 8 + [3] * 8 + [4]

@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from scoring.core.level import Finding, MediaFile, Picture
+from scoring.core.puzzle import Puzzle
+from scoring.core.values import Record, quoted
+from scoring.core.verdict import Verdict
 from scoring.cube.cube2 import draw, rules
 from scoring.cube.cube2.solve import ROUTES, passing_routes
 from scoring.cube.die import BLANK, SLOTS, Cube, Face, as_json, in_cube_frame
 from scoring.cube.patterns import SYMMETRIC
 from scoring.cube.records import named_media, read_face, read_tier
 from scoring.drawing import Drawing
-from scoring.level import Finding, MediaFile, Picture
-from scoring.puzzle import Puzzle
-from scoring.values import Record, quoted
-from scoring.verdict import Verdict
 
 NET_CAPTION = "The cube at the start, unfolded"
 TARGET_CAPTION = "The target top face"

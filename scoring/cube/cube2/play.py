@@ -1,11 +1,11 @@
 """cube2 as a game: the player rolls the cube, or in baseline mode lists the rolls blind."""
 
+from scoring.core.play import Play
+from scoring.core.values import Record
 from scoring.cube.cube2.level import Cube2Level
 from scoring.cube.cube2.rules import MOST_ROLLS, read_directions
 from scoring.cube.die import NET_TO_CUBE, in_net_frame, states
 from scoring.cube.tiles import upright_tiles
-from scoring.play import Play
-from scoring.values import Record
 
 
 def setup(level: Cube2Level) -> Record:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from scoring.core.values import Record, counted, listed, quoted
+from scoring.core.verdict import InvalidAnswerError, Verdict
 from scoring.cube.die import DIRECTIONS, Cube, Face, in_cube_frame, states
-from scoring.values import Record, counted, listed, quoted
-from scoring.verdict import InvalidAnswerError, Verdict
 
 MOST_ROLLS = 20
 LONGEST_TOKEN = 60  # characters of a bad direction that its error keeps

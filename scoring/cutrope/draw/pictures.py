@@ -4,6 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from scoring.core.level import Picture
+from scoring.core.values import Record, counted
 from scoring.cutrope import inventory
 from scoring.cutrope.draw import art
 from scoring.cutrope.draw.pens import rounded
@@ -17,8 +19,6 @@ from scoring.cutrope.engine.world import World
 from scoring.cutrope.rules import read_commands
 from scoring.cutrope.run import Run
 from scoring.drawing import Circle, Drawing, Group, Line, Shape
-from scoring.level import Picture
-from scoring.values import Record, counted
 
 IDLE_SECONDS = 3
 SHORTEST_STEP = 4

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 
+from scoring.core.values import Record, as_integer, as_number, quoted
 from scoring.cutrope.engine.geometry import Point
 from scoring.cutrope.engine.units import LEVEL_SCALE
-from scoring.values import Record, as_integer, as_number, quoted
 
 LARGEST_NUMBER = 1e9
 LONGEST_LENGTH = 10_000

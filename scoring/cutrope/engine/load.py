@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from scoring.core.values import Record
 from scoring.cutrope.engine import bouncers, conveyors, ghosts, grabs, lanterns, mice, spikes, stars, steam
 from scoring.cutrope.engine.belts import Belt
 from scoring.cutrope.engine.bubbles import Bubble
@@ -18,7 +19,6 @@ from scoring.cutrope.engine.pieces import CANDY_BOX, HALF_BOX, Piece
 from scoring.cutrope.engine.pumps import Pump
 from scoring.cutrope.engine.units import VIEW_HEIGHT, VIEW_WIDTH
 from scoring.cutrope.engine.world import World
-from scoring.values import Record
 
 Entries = dict[Kind, list[Entry]]
 

@@ -4,10 +4,10 @@ import math
 import re
 from dataclasses import dataclass
 
+from scoring.core.values import quoted
 from scoring.cutrope.engine.entries import Entry, read_number
 from scoring.cutrope.engine.geometry import Point, distance, minus, norm, plus, round_half_up, times
 from scoring.cutrope.engine.units import DT, LEVEL_SCALE
-from scoring.values import quoted
 
 _CIRCLE = re.compile(r"R([CW])([1-9][0-9]{0,3})")
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from scoring.core.values import as_number
 from scoring.cutrope.engine import bubbles, outcome, ropes
 from scoring.cutrope.engine.entries import Entry
 from scoring.cutrope.engine.geometry import bar_hits
 from scoring.cutrope.engine.paths import Prop, read_path
-from scoring.values import as_number
 
 if TYPE_CHECKING:
     from scoring.cutrope.engine.world import World

@@ -1,9 +1,9 @@
 """How people play cutrope: the server simulates, and the browser shows a short reel of frames at a time."""
 
+from scoring.core.play import Play, Steps
 from scoring.cutrope.play import reels
 from scoring.cutrope.play.log import read_log, write_script
 from scoring.cutrope.rules import write_answer
-from scoring.play import Play, Steps
 
 _HOW = (
     "Get the candy into the creature’s mouth within 30 seconds. Stars on the way raise your score.",

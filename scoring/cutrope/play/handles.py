@@ -6,13 +6,13 @@ from functools import partial
 from itertools import chain
 from string import ascii_uppercase, digits
 
+from scoring.core.values import Record
 from scoring.cutrope.engine.geometry import Point, plus
 from scoring.cutrope.engine.grabs import Grab
 from scoring.cutrope.engine.paths import Prop
 from scoring.cutrope.engine.pieces import Piece
 from scoring.cutrope.engine.world import World
 from scoring.cutrope.script.words import numbered
-from scoring.values import Record
 
 ROPE_KEYS = "1234567890"
 PUMP_KEYS = "QWERTY"

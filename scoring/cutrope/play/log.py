@@ -7,13 +7,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from scoring.core.play import Log
+from scoring.core.values import quoted
+from scoring.core.verdict import InvalidAnswerError
 from scoring.cutrope.engine.units import FRAME_LIMIT
 from scoring.cutrope.engine.world import World
 from scoring.cutrope.practice.plans import Move
 from scoring.cutrope.rules import GHOST_TAP, MOST_GHOST_TAPS
-from scoring.play import Log
-from scoring.values import quoted
-from scoring.verdict import InvalidAnswerError
 
 LONGEST_ACTION = 80
 """Characters. A move in every frame then still fits in a script."""

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from scoring.core.play import Log
+from scoring.core.values import Record
+from scoring.core.verdict import InvalidAnswerError
 from scoring.cutrope.draw.pictures import aftermath
 from scoring.cutrope.draw.scene import Layer
 from scoring.cutrope.draw.view import View
@@ -18,9 +21,6 @@ from scoring.cutrope.rules import read_commands, read_script
 from scoring.cutrope.run import Run
 from scoring.drawing import Circle, Drawing, Group, Rect, Shape
 from scoring.drawing.svg import to_svg
-from scoring.play import Log
-from scoring.values import Record
-from scoring.verdict import InvalidAnswerError
 
 AHEAD = FRAME_RATE
 """Frames sent beyond the last that the player has watched."""

@@ -2,13 +2,13 @@
 
 from random import Random
 
+from scoring.core.values import Record
 from scoring.cutrope.engine.units import FRAME_RATE
 from scoring.cutrope.engine.world import World
 from scoring.cutrope.practice.generate import stored_levels
 from scoring.cutrope.practice.phrasing import timer, write_script
 from scoring.cutrope.practice.plans import puffs
 from scoring.cutrope.practice.solve import MOST_PUFFS, find_plan
-from scoring.values import Record
 
 PATIENCE = 2 * FRAME_RATE
 """The longest that a baseline holds on to a rope, or pauses."""

@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from random import Random
 from typing import NamedTuple
 
+from scoring.core.values import Record
 from scoring.cutrope.engine.entries import Kind
 from scoring.cutrope.engine.geometry import Point, distance
 from scoring.cutrope.engine.stars import MOST_STARS
@@ -30,7 +31,6 @@ from scoring.cutrope.practice.stages import (
     two_ropes,
 )
 from scoring.cutrope.run import Run
-from scoring.values import Record
 
 Journey = Sequence[Stage]
 

@@ -5,11 +5,11 @@ from functools import cached_property
 from random import Random
 from typing import Any, Self
 
+from scoring.core.values import Record
 from scoring.cutrope.engine.entries import Entry, Kind
 from scoring.cutrope.engine.geometry import Point, distance
 from scoring.cutrope.engine.units import LEVEL_SCALE, VIEW_WIDTH
 from scoring.cutrope.practice.plans import Move, Play
-from scoring.values import Record
 
 WIDTH, HEIGHT = 320, 480
 MARGIN = (VIEW_WIDTH - WIDTH * LEVEL_SCALE) / 2

@@ -6,13 +6,13 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
+from scoring.core.task import practice_id
+from scoring.core.values import Record
 from scoring.cutrope.engine.load import load_world
 from scoring.cutrope.level import LAYOUT_FIELD
 from scoring.cutrope.practice.design import GRADES, make_level
 from scoring.cutrope.practice.prompt import write_prompt
 from scoring.cutrope.rules import write_answer
-from scoring.task import practice_id
-from scoring.values import Record
 
 STORE = Path(__file__).with_name("levels.jsonl")
 STORED_SEED = "practice"

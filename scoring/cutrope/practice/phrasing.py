@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from scoring.core.values import Record
 from scoring.cutrope.engine.geometry import Point
 from scoring.cutrope.engine.units import DT
 from scoring.cutrope.practice.plans import Plan, Play
-from scoring.values import Record
 
 ROUNDINGS = (50, 10, 5, 1)
 

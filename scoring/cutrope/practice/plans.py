@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from scoring.core.values import Record
 from scoring.cutrope.engine.frame import advance
 from scoring.cutrope.engine.geometry import Point
 from scoring.cutrope.engine.pieces import Piece
@@ -11,7 +12,6 @@ from scoring.cutrope.engine.units import VIEW_WIDTH
 from scoring.cutrope.engine.world import World
 from scoring.cutrope.run import Run
 from scoring.cutrope.script import Command, parse_script
-from scoring.values import Record
 
 LONGEST_PLAY = 720
 AFTERMATH = 170

@@ -1,13 +1,13 @@
 """The prompt of a level of ours. It teaches the language, and each mechanic that the level uses."""
 
+from scoring.core.prompts import compose_prompt
+from scoring.core.values import Record
 from scoring.cutrope import inventory
 from scoring.cutrope.engine.geometry import Point
 from scoring.cutrope.engine.grabs import Grab
 from scoring.cutrope.engine.ropes import SEGMENT
 from scoring.cutrope.engine.world import World
 from scoring.cutrope.rules import RULES
-from scoring.prompts import compose_prompt
-from scoring.values import Record
 
 BASICS = (
     "Positions are pixels: x runs right and y runs down. There are 60 frames a second. Gravity is about "

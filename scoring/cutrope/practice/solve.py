@@ -9,9 +9,9 @@ from random import Random
 
 import numpy as np
 
+from scoring.core.values import Record
 from scoring.cutrope.engine.world import World
 from scoring.cutrope.practice.plans import Move, Plan, Play, delayed, puffs, without
-from scoring.values import Record
 
 TRIALS = 500
 FIRST_GUESSES = 30

@@ -7,13 +7,13 @@ from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
+from scoring.core.values import quoted
 from scoring.cutrope.engine import bubbles, discs, ghosts, grabs, lanterns, pumps, steam
 from scoring.cutrope.engine.discs import Disc
 from scoring.cutrope.engine.grabs import Grab
 from scoring.cutrope.engine.world import World
 from scoring.cutrope.script.controls import Controls
 from scoring.cutrope.script.words import BadLineError, leading_real, numbered, object_number
-from scoring.values import quoted
 
 Action = Callable[[Controls], object]
 Reader = Callable[[Sequence[str]], Action]

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
+from scoring.core.values import quoted
 from scoring.cutrope.script import subjects
 from scoring.cutrope.script.conditions import Beyond, Combined, Condition, Fact, Near, Still
 from scoring.cutrope.script.subjects import Subject
 from scoring.cutrope.script.words import BadLineError, above_zero, form, object_number, single_spaced, trimmed
-from scoring.values import quoted
 
 DEEPEST_BRACKETS = 100
 STILL_SPEED = 5

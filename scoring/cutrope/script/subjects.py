@@ -4,13 +4,13 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
+from scoring.core.values import quoted
 from scoring.cutrope.engine.bubbles import Bubble, holder
 from scoring.cutrope.engine.geometry import Point
 from scoring.cutrope.engine.grabs import Grab
 from scoring.cutrope.engine.pieces import Piece
 from scoring.cutrope.engine.world import World
 from scoring.cutrope.script.words import BadLineError, numbered, object_number
-from scoring.values import quoted
 
 Subject = Callable[[World], Point | None]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from scoring.core.values import Record
 from scoring.predictions.columns import CONTENT_KEYS, ID_KEYS, column_key
 from scoring.predictions.files.document import BadFileError
 from scoring.predictions.index import LevelIndex
-from scoring.values import Record
 
 
 def frame_records(frame: Record, index: LevelIndex) -> Iterator[Record]:

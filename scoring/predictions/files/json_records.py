@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from json import JSONDecodeError
 from typing import Any
 
+from scoring.core.text import CUT_OFF, json_fault
+from scoring.core.values import Record
 from scoring.predictions import limits
 from scoring.predictions.columns import CONTENT_KEYS, ID_KEYS, column_key
 from scoring.predictions.files.document import Entries, Entry, Unreadable
 from scoring.predictions.files.frames import frame_records, split_record
 from scoring.predictions.files.json_values import DECODER, REMARKS, JsonError, Scanner
 from scoring.predictions.index import LevelIndex
-from scoring.text import CUT_OFF, json_fault
-from scoring.values import Record
 
 WRAPPERS = {"samples", "predictions", "results", "replies", "outputs", "answers", "data", "rows", "items"}
 WRAPPERS |= {"records", "responses", "inlined_responses", "inlinedresponses"}

@@ -8,9 +8,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
+from scoring.core.text import CUT_OFF, json_fault
 from scoring.predictions import limits
 from scoring.predictions.files.document import DamagedError
-from scoring.text import CUT_OFF, json_fault
 
 CHUNK = 1 << 18
 LONGEST_TOKEN = 16  # an error this near the end of the text may only mean that more is to come

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from scoring.core.text import encoding_of
 from scoring.predictions import limits
 from scoring.predictions.files.delimited import delimited_entries, find_delimiter
 from scoring.predictions.files.document import BadFileError, Document, Upload
 from scoring.predictions.files.json_records import document_entries, line_entries
 from scoring.predictions.files.json_values import CHUNK, after_remarks
-from scoring.text import encoding_of
 
 LINES_SNIFFED = 20
 

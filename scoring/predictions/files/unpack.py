@@ -12,6 +12,8 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import IO, cast
 
+from scoring.core.values import printable
+from scoring.datasets.tree import SourceFile, is_litter
 from scoring.predictions import limits
 from scoring.predictions.files.document import (
     BadFileError,
@@ -28,8 +30,6 @@ from scoring.predictions.files.streams import metered, open_member, open_zip, un
 from scoring.predictions.files.text_file import text_document
 from scoring.predictions.limits import LimitError
 from scoring.predictions.reading import Skipped
-from scoring.sources.tree import SourceFile, is_litter
-from scoring.values import printable
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 GZIP = b"\x1f\x8b"

@@ -3,10 +3,10 @@
 import posixpath
 from collections.abc import Iterator
 
+from scoring.core.values import quoted
 from scoring.predictions.drafts import Draft
 from scoring.predictions.formats.record import BadRecordError, Format, Item, count, replied, text, tokens
 from scoring.predictions.positions import position
-from scoring.values import quoted
 
 DEFAULT_TOKEN_LIMIT = 256
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import TypeGuard
 
-from scoring.extraction import MARKER
+from scoring.core.extraction import MARKER
+from scoring.core.values import Record, listed, quoted
 from scoring.predictions.columns import GOLD_KEYS, GROUP_KEYS, ID_KEYS, REPLY_KEYS, TASK_KEYS, column_key
 from scoring.predictions.drafts import Draft
 from scoring.predictions.files.document import SPREADSHEET
@@ -25,7 +26,6 @@ from scoring.predictions.formats.record import (
 from scoring.predictions.formats.responses import is_response, response_drafts
 from scoring.predictions.rows import ReplyState
 from scoring.registry import task_of_record
-from scoring.values import Record, listed, quoted
 
 EPISODE_KEYS = ("actions", "final_state", "success")
 OWN_KEYS = {"task", "id", "reply", "answer", "state", "repeat", "model", "usage", "error"}

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from scoring.core.values import Record, as_integer, quoted
 from scoring.predictions.columns import ID_KEYS, column_key
 from scoring.predictions.drafts import Draft
 from scoring.predictions.files.document import Document, Upload
 from scoring.predictions.rows import Prediction, ReplyState
-from scoring.values import Record, as_integer, quoted
 
 MOST_TOKENS = 2**31 - 1
 FAILURE_TEXTS = ("[LMMS_EVAL_REQUEST_FAILED", "[LMMS_EVAL_BUDGET_EXCEEDED]", "Failed to obtain answer")

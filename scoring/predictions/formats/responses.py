@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from scoring.core.values import Record
 from scoring.predictions.columns import column_key
 from scoring.predictions.drafts import Draft
 from scoring.predictions.formats.record import Item, count, dig, objects, replied, text, tokens
-from scoring.values import Record
 
 GEMINI_REFUSALS = (
     *("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT"),

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from scoring.extraction import extract_answer
+from scoring.core.extraction import extract_answer
+from scoring.core.values import Record
+from scoring.core.verdict import InvalidAnswerError
 from scoring.predictions.drafts import Draft
 from scoring.predictions.formats.record import Format, Item, flag, objects, replied, text, tokens
-from scoring.values import Record
-from scoring.verdict import InvalidAnswerError
 
 Path = tuple[str, ...]
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from scoring.core.values import Record, as_number
 from scoring.predictions.drafts import Draft, EpisodeFacts, Witness
 from scoring.predictions.files.document import NotPredictionsError
 from scoring.predictions.formats.record import Format, Item, count, flag, objects, replied, text, tokens
-from scoring.values import Record, as_number
 
 TWO_AGENTS = "multi-"
 NO_VERDICT_TYPES = ("api_error", "env_error", "external_error")

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from itertools import islice
 
+from scoring.core.values import Record, listed
 from scoring.spatialworld.actions.syntax import (
     ENDINGS,
     SIZE_WORDS,
@@ -14,7 +15,6 @@ from scoring.spatialworld.actions.syntax import (
     Dialect,
     unknown_action,
 )
-from scoring.values import Record, listed
 
 STRIDES = {"small": 2.5, "medium": 5.0, "large": 10.0}
 YAWS = {"medium": 30.0, "large": 90.0}

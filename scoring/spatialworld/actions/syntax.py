@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import TypeVar
 
-from scoring.values import listed, quoted
+from scoring.core.values import listed, quoted
 
 T = TypeVar("T")
 

@@ -2,6 +2,7 @@
 
 import re
 
+from scoring.core.values import quoted
 from scoring.spatialworld.actions.syntax import (
     SIZE_WORDS,
     Action,
@@ -11,7 +12,6 @@ from scoring.spatialworld.actions.syntax import (
     read_number,
     unknown_action,
 )
-from scoring.values import quoted
 
 STRIDES = {"small": 0.25, "medium": 0.5, "large": 1.0}
 TURN, TILT = 90.0, 30.0

@@ -1,9 +1,9 @@
 """The actions of VirtualHome: the unified ones, and the syntax of its golden sequences."""
 
+from scoring.core.values import counted, listed, quoted
 from scoring.spatialworld.actions import thor
 from scoring.spatialworld.actions.syntax import Action, ActionError, Call, Dialect, unknown_action
 from scoring.spatialworld.aliases import virtualhome_class
-from scoring.values import counted, listed, quoted
 
 TURNS = {"small": 30.0, "normal": 90.0}
 STATES = {"open": "Open", "close": "Close", "closed": "Close", "on": "SwitchOn", "off": "SwitchOff"}

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from scoring.problems import InputError, Problem
-from scoring.sources.tree import UNREADABLE, SourceFile, Tree
+from scoring.core.problems import InputError, Problem
+from scoring.core.text import decode, encoding_of, numbered_lines, parse_json
+from scoring.core.values import Record, listed, quoted
+from scoring.datasets.tree import UNREADABLE, SourceFile, Tree
 from scoring.spatialworld.forms.form import Entry, Form, Kind
 from scoring.spatialworld.record import make_record
-from scoring.text import decode, encoding_of, numbered_lines, parse_json
-from scoring.values import Record, listed, quoted
 
 PLATFORMS = ("ai2thor", "procthor", "virtualhome", "carla")
 JSON_COLUMNS = ("golden_actions", "success_conditions", "target_object_types", "platform_specific")

@@ -4,10 +4,10 @@ import csv
 import io
 from typing import TypeAlias
 
-from scoring.problems import InputError, Problem
-from scoring.sources.tree import Tree
-from scoring.text import decode
-from scoring.values import Record, listed
+from scoring.core.problems import InputError, Problem
+from scoring.core.text import decode
+from scoring.core.values import Record, listed
+from scoring.datasets.tree import Tree
 
 FILE_NAME = "task_classification_detail.csv"
 COLUMNS = ("environment", "task_id", "category", "task_type")

@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
-from scoring.sources.tree import SourceFile, Tree
+from scoring.core.text import decode, parse_json
+from scoring.core.values import Record
+from scoring.datasets.tree import SourceFile, Tree
 from scoring.spatialworld.forms.form import Entry, Form, Kind
 from scoring.spatialworld.record import make_record
-from scoring.text import decode, parse_json
-from scoring.values import Record
 
 PLATFORMS = ("ai2thor", "procthor", "virtualhome", "carla", "embodiedcity")
 TWO_AGENT_PLATFORMS = ("ai2thor", "procthor")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
-from scoring.values import Record
+from scoring.core.values import Record
 
 
 class Kind(IntEnum):

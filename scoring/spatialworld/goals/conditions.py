@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from scoring.core.values import Record, quoted, required_integer, required_number
 from scoring.spatialworld.aliases import spoken
 from scoring.spatialworld.geometry import Position, contains, distance
 from scoring.spatialworld.goals.household import Household, Thing
-from scoring.values import Record, quoted, required_integer, required_number
 
 # How each flag reads when it is true, and when it is false.
 FLAG_WORDS = {

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from scoring.values import Record
+from scoring.core.values import Record
 
 
 @dataclass(frozen=True, slots=True)

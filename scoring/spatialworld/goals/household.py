@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from scoring.core.values import Record, quoted, required_integer
 from scoring.spatialworld.aliases import thor_names
 from scoring.spatialworld.geometry import Position, read_position
-from scoring.values import Record, quoted, required_integer
 
 # Several times the largest real house. Room conditions cost objects × corners, so both are bounded.
 MOST_OBJECTS, MOST_CORNERS = 2000, 1000

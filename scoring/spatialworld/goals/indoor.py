@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from scoring.core.values import Record, listed
 from scoring.spatialworld.goals.conditions import Condition, IncompleteStateError
 from scoring.spatialworld.goals.goal import Outcome
 from scoring.spatialworld.goals.household import Household
-from scoring.values import Record, listed
 
 
 @dataclass(frozen=True, slots=True)

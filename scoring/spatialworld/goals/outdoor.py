@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
+from scoring.core.values import Record, quoted
 from scoring.spatialworld.geometry import Position, distance, nearest_point, read_position
 from scoring.spatialworld.goals.goal import Outcome
-from scoring.values import Record, quoted
 
 CARLA_RADII = {"strict": 3.0, "medium": 5.0, "loose": 10.0}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from scoring.episodes import Choice, Reachable
+from scoring.core.episode import Choice, Reachable
 from scoring.spatialworld.actions import Action, carla, thor
 from scoring.spatialworld.actions.syntax import SIZE_WORDS
 from scoring.spatialworld.aliases import spoken

@@ -6,11 +6,13 @@ from copy import copy
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
+from scoring.core.episode import CannotPlayError, Choice, Guide, Observation, data_url
+from scoring.core.level import Prompt
+from scoring.core.problems import InputError, Problem
+from scoring.core.values import Record, printable, quoted
+from scoring.core.verdict import Evidence
 from scoring.drawing import Drawing
 from scoring.drawing.svg import to_svg
-from scoring.episodes import CannotPlayError, Choice, Guide, Observation, data_url
-from scoring.level import Prompt
-from scoring.problems import InputError, Problem
 from scoring.spatialworld.aliases import spoken
 from scoring.spatialworld.episode import Crew, Episode, names_agent
 from scoring.spatialworld.level import EpisodeLevel
@@ -22,8 +24,6 @@ from scoring.spatialworld.rules import Replay
 from scoring.spatialworld.scenes.record import Scene, build_scene
 from scoring.spatialworld.world.base import World
 from scoring.spatialworld.world.home import HomeWorld
-from scoring.values import Record, printable, quoted
-from scoring.verdict import Evidence
 
 if TYPE_CHECKING:
     from scoring.spatialworld.view import Frame

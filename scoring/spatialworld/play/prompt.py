@@ -1,6 +1,6 @@
 """Our instructions for a model that plays an episode."""
 
-from scoring.level import Prompt
+from scoring.core.level import Prompt
 from scoring.spatialworld.actions.syntax import CLOSING_TAG, OPENING_TAG
 from scoring.spatialworld.episode import Crew
 from scoring.spatialworld.play.controls import Controls

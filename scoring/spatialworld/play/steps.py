@@ -2,12 +2,12 @@
 
 from dataclasses import asdict
 
+from scoring.core.episode import CannotPlayError, Observation
+from scoring.core.level import Level
+from scoring.core.play import Log, Play, Steps
+from scoring.core.values import Record
+from scoring.core.verdict import InvalidAnswerError
 from scoring.drawing.svg import to_svg
-from scoring.episodes import CannotPlayError, Observation
-from scoring.level import Level
-from scoring.play import Log, Play, Steps
-from scoring.values import Record
-from scoring.verdict import InvalidAnswerError
 
 _MOVING = (
     "Move with the buttons or with W, A, S and D, and turn with Q and E. The arrow keys work too.",

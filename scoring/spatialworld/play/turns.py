@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from typing import Generic
 
-from scoring.episodes import StepReport
+from scoring.core.episode import StepReport
+from scoring.core.values import as_integer, printable, quoted
 from scoring.spatialworld.actions import DONE, FAIL, ActionError
 from scoring.spatialworld.episode import Crew, EpisodeRules, Step, names_agent
 from scoring.spatialworld.goals import Goal
 from scoring.spatialworld.play.run import Run, W
-from scoring.values import as_integer, printable, quoted
 
 LONGEST_ECHO = 200
 ADDRESS = re.compile(r"\s*agent[ _]?([0-9])\s*:\s*", re.IGNORECASE)

@@ -1,8 +1,8 @@
 """Household tasks of our own, in flats of our own."""
 
+from scoring.core.task import Practice
 from scoring.spatialworld.practice import baselines
 from scoring.spatialworld.practice.generate import generate
-from scoring.task import Practice
 
 PRACTICE = Practice(
     version=1,

@@ -2,11 +2,11 @@
 
 from random import Random
 
+from scoring.core.task import Baseline
+from scoring.core.values import Record
 from scoring.spatialworld.actions.thor import DIALECT
 from scoring.spatialworld.indoor import ProcThorLevel
 from scoring.spatialworld.practice.planner import DONE, Planner, uses_for
-from scoring.task import Baseline
-from scoring.values import Record
 
 FORWARD, TURNS = "Move(forward, large)", ("Rotate(left)", "Rotate(right)")
 TURNING_CHANCE = 0.2

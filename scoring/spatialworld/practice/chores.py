@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scoring.values import Record
+from scoring.core.values import Record
 
 
 class Chore(NamedTuple):

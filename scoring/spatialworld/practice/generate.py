@@ -6,6 +6,8 @@ from random import Random
 
 from msgspec.structs import replace
 
+from scoring.core.task import practice_id
+from scoring.core.values import Record
 from scoring.spatialworld.indoor import ProcThorLevel
 from scoring.spatialworld.practice.chores import GRADES, Chore, Grade
 from scoring.spatialworld.practice.flat import CrampedError, make_flat
@@ -14,8 +16,6 @@ from scoring.spatialworld.record import make_record
 from scoring.spatialworld.scenes.record import scene_record
 from scoring.spatialworld.world.house import GRID, House, cell_of
 from scoring.spatialworld.world.plan import ahead, bearing
-from scoring.task import practice_id
-from scoring.values import Record
 
 TRIES = 200
 SHORTEST_GOLDEN = 5

@@ -12,8 +12,8 @@ from typing import IO
 
 import msgspec
 
-from scoring.problems import InputError, Problem
-from scoring.sources.tree import UNREADABLE, SourceFile
+from scoring.core.problems import InputError, Problem
+from scoring.datasets.tree import UNREADABLE, SourceFile
 
 HEAD, LARGEST_FILE = 4096, 200 * 2**20
 

@@ -6,14 +6,14 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
-from scoring.problems import InputError, Problem, collecting
-from scoring.sources.tree import SourceFile, read_tree
+from scoring.core.problems import InputError, Problem, collecting
+from scoring.core.values import Record, listed
+from scoring.datasets.tree import SourceFile, read_tree
 from scoring.spatialworld.scenes import ai2thor, opendrive, procthor, virtualhome
 from scoring.spatialworld.scenes.files import Kind, blaming, content_of, lines_of, number_in, sort_files
 from scoring.spatialworld.scenes.record import Scene, scene_record
 from scoring.spatialworld.scenes.sources import SCENE_SOURCES
 from scoring.spatialworld.world.town import Town
-from scoring.values import Record, listed
 
 Files: TypeAlias = dict[Kind, list[SourceFile]]
 

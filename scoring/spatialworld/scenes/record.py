@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 import msgspec
 
+from scoring.core.values import Record, quoted
 from scoring.spatialworld.world.house import House
 from scoring.spatialworld.world.town import Town
-from scoring.values import Record, quoted
 
 Scene: TypeAlias = House | Town
 

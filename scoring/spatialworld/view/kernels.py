@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.compiled import compiled
+from scoring.core.compiled import compiled
 from scoring.spatialworld.view.mesh import Array, Finish
 
 Floats = NDArray[np.float32]

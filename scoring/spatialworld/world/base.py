@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
+from scoring.core.values import Record
 from scoring.spatialworld.actions import Action
 from scoring.spatialworld.world.camera import Camera
 from scoring.spatialworld.world.plan import Point
-from scoring.values import Record
 
 LONGEST_MOVE = 200.0
 NO_EFFECT = "This body cannot do that."

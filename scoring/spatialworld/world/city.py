@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from itertools import islice
 
+from scoring.core.values import Record
 from scoring.spatialworld import motion
 from scoring.spatialworld.actions import Action
 from scoring.spatialworld.actions.carla import UNSNAPPED_DRIVES
@@ -18,7 +19,6 @@ from scoring.spatialworld.world.camera import Camera, vertical_field
 from scoring.spatialworld.world.plan import Point, ahead, bearing, turn_between
 from scoring.spatialworld.world.things import at_height
 from scoring.spatialworld.world.town import Place, Town
-from scoring.values import Record
 
 HOP, HOPS_TO_A_TURN, HOPS_OF_WARNING = 2.0, 25, 3
 SAME_ENTRY, GENTLEST_TURN, BEST_TURN, SHARPEST_TURN = 5.0, 30, 60, 135

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from scoring.core.values import Record
 from scoring.spatialworld.world.plan import (
     ROUNDING,
     Bounds,
@@ -16,7 +17,6 @@ from scoring.spatialworld.world.plan import (
     gap_to_point,
 )
 from scoring.spatialworld.world.things import Thing
-from scoring.values import Record
 
 GRID = 0.25
 BODY_RADIUS = 0.2

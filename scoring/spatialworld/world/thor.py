@@ -2,6 +2,7 @@
 
 import math
 
+from scoring.core.values import Record
 from scoring.spatialworld.actions import Action
 from scoring.spatialworld.aliases import thor_names
 from scoring.spatialworld.world import thor_hands, thor_states
@@ -11,7 +12,6 @@ from scoring.spatialworld.world.home import BLOCKED, HomeWorld
 from scoring.spatialworld.world.house import BODY_RADIUS, GRID, House, Obstacle, cell_of
 from scoring.spatialworld.world.plan import ROUNDING, Point, ahead, between
 from scoring.spatialworld.world.things import AFFORDANCES, Thing, Vector, at_height, in_plan
-from scoring.values import Record
 
 BODY_CENTRE, EYE_ABOVE_CENTRE = 0.9, 0.675
 HIGHEST_PITCH, LOWEST_PITCH = -30, 60

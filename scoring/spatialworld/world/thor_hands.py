@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from scoring.core.values import listed
 from scoring.spatialworld.actions import Action
 from scoring.spatialworld.aliases import spoken
 from scoring.spatialworld.world.base import RefusedError
 from scoring.spatialworld.world.home import HomeWorld, changed, refusal
 from scoring.spatialworld.world.plan import ahead
 from scoring.spatialworld.world.things import Thing, Vector, at_height, in_plan, shifted
-from scoring.values import listed
 
 HAND_AHEAD, HAND_BELOW_EYE = 0.38, 0.16
 SPOTS = (0.1, 0.3, 0.5, 0.7, 0.9)

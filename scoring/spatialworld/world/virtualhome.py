@@ -6,6 +6,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from scoring.core.values import Record
 from scoring.spatialworld.actions import Action
 from scoring.spatialworld.world.base import Body, RefusedError
 from scoring.spatialworld.world.camera import Camera
@@ -13,7 +14,6 @@ from scoring.spatialworld.world.home import BLOCKED, HomeWorld, changed, refusal
 from scoring.spatialworld.world.house import BODY_RADIUS, House
 from scoring.spatialworld.world.plan import ROUNDING, Bounds, Point, ahead, bearing
 from scoring.spatialworld.world.things import Thing, Vector, at_height, in_plan, shifted
-from scoring.values import Record
 
 EYE_HEIGHT, EYE_AHEAD, STEEPEST_PITCH = 1.8, 0.15, 60
 NOMINAL_STRIDE, STRIDE, SHORTFALL = 0.25, 0.75, 0.05

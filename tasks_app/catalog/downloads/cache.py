@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from scoring.sources.tree import is_litter
+from scoring.datasets.tree import is_litter
 from tasks_app.catalog.downloads.listing import Listing, RemoteFile
 from tasks_app.catalog.downloads.source import Source
 

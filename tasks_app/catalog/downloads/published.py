@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from scoring.benchmarks import SIMVERSE, SPATIALWORLD, Benchmark
+from scoring.core.benchmarks import SIMVERSE, SPATIALWORLD, Benchmark
 from tasks_app.catalog.downloads.source import Source
 
 PUBLISHED_SOURCES = {

@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 import scoring
+from scoring.core.values import Record
 from scoring.spatialworld.scenes.sources import SceneSource
-from scoring.values import Record
 from tasks_app.catalog.downloads.errors import DownloadError
 from tasks_app.catalog.downloads.fetch import Job
 from tasks_app.catalog.downloads.github import GitHub

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models.functions import Now
 
-from scoring.values import listed
+from scoring.core.values import listed
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.insights.entries import RefusalError

@@ -3,8 +3,8 @@
 from itertools import groupby
 from typing import TypedDict
 
-from scoring.statistics import wilson
-from scoring.values import listed
+from scoring.core.values import listed
+from scoring.stats.intervals import wilson
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.leaderboards.overview import Row
 from tasks_app.submissions.models import Run

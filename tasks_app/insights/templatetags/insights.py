@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from django import template
 from django.urls import reverse
 
-from scoring import values
+from scoring.core import values
 from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.insights import entries, standing
 from tasks_app.insights.comparison import Comparison

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from scoring.values import Record, as_number
+from scoring.core.values import Record, as_number
 from tasks_app.catalog.selectors import find_level_set
 from tasks_app.catalog.spoilers import spoil, spoil_twins
 from tasks_app.play import attempts

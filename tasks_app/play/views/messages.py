@@ -11,10 +11,10 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST
 
 import scoring
+from scoring.core.play import Log, Steps
+from scoring.core.values import Record, nests_deeper_than, storable
+from scoring.core.verdict import InvalidAnswerError
 from scoring.drawing import Drawing
-from scoring.play import Log, Steps
-from scoring.values import Record, nests_deeper_than, storable
-from scoring.verdict import InvalidAnswerError
 from tasks_app.catalog.media import with_media
 from tasks_app.catalog.models import Level
 from tasks_app.play.attempts import DivergedError, play_of

@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from scoring import Status
+from scoring.core.values import Record
+from scoring.core.verdict import InvalidAnswerError
 from scoring.drawing.svg import to_svg
-from scoring.values import Record
-from scoring.verdict import InvalidAnswerError
 from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.catalog.selectors import find_level, find_level_set
 from tasks_app.catalog.spoilers import spoil

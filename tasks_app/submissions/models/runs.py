@@ -5,7 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from scoring import Evidence
-from scoring.tally import FULL_COVERAGE, Scores
+from scoring.stats.tally import FULL_COVERAGE, Scores
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import LevelSet
 from tasks_app.submissions.models.submissions import Submission, is_public

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 import scoring
-from scoring.verdict import InvalidAnswerError
+from scoring.core.verdict import InvalidAnswerError
 from tasks_app.catalog.filters import facet_filters
 from tasks_app.catalog.models import StoredScenes
 from tasks_app.catalog.spoilers import spoil

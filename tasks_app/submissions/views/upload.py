@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 import scoring
-from scoring.benchmarks import PRACTICE
+from scoring.core.benchmarks import PRACTICE
 from scoring.predictions.wording import condensed
 from tasks_app.accounts.authentication import SignedInRequest
 from tasks_app.accounts.models import User

@@ -4,7 +4,7 @@ import math
 
 from playwright.sync_api import expect
 
-from scoring.benchmarks import PRACTICE
+from scoring.core.benchmarks import PRACTICE
 from scoring.cutrope.play.handles import handles_of
 from scoring.cutrope.play.log import write_script
 from scoring.cutrope.practice.plans import Move

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from scoring.benchmarks import PRACTICE
+from scoring.core.benchmarks import PRACTICE
 from tasks_app.catalog.ingest import Origin, ingest_edition
 from tasks_app.catalog.models import Level
 from tasks_app.play.models import Attempt

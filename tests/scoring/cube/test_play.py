@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from scoring.core.verdict import InvalidAnswerError
 from scoring.cube import cube1, cube2
-from scoring.verdict import InvalidAnswerError
 from tests.scoring.cube.records import CUBE1, CUBE2, GOLD, face, faces
 
 

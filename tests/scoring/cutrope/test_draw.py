@@ -5,10 +5,10 @@ from itertools import accumulate, zip_longest
 
 import pytest
 
+from scoring.core.verdict import InvalidAnswerError
 from scoring.cutrope.engine.entries import Kind
 from scoring.drawing.png import to_png
 from scoring.drawing.svg import to_svg
-from scoring.verdict import InvalidAnswerError
 from tests.scoring.cutrope.records import CANDY, DROP, GRAB, STARS, TARGET, layout, level, start, thing
 
 COLUMN = [

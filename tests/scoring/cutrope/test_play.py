@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scoring.core.verdict import InvalidAnswerError
 from scoring.cutrope import TASK
 from scoring.cutrope.engine.entries import Kind
 from scoring.cutrope.play import PLAY
 from scoring.cutrope.play.log import LONGEST_ACTION, read_log
 from scoring.cutrope.play.reels import AHEAD, PATIENCE
-from scoring.verdict import InvalidAnswerError
 from tests.reference import reference_lines
 from tests.scoring.cutrope.records import CANDY, DROP, FAR_TARGET, GRAB, layout, level, moves_of, thing
 

@@ -8,7 +8,7 @@ from scoring.cutrope.practice.generate import STORED_COUNT, STORED_SEED, generat
 from scoring.cutrope.practice.phrasing import timer, write_script
 from scoring.cutrope.practice.plans import Move, Play
 from scoring.cutrope.practice.solve import find_plan
-from scoring.practice import SEED
+from scoring.datasets.practice import SEED
 from tests.scoring.cutrope.records import CANDY, DROP, FAR_TARGET, GRAB, layout, level, start
 
 

@@ -10,8 +10,8 @@ from functools import cache, partial
 import openpyxl
 
 from scoring import TASKS
+from scoring.datasets.tree import SourceFile
 from scoring.predictions import Options, examine
-from scoring.sources.tree import SourceFile
 from tests.scoring.spatialworld.records import make_level
 
 REPLY = 'First, "turn"; 30° or so.\nFINAL_JSON: {"actions": []}'

@@ -2,8 +2,8 @@
 
 import json
 
-from scoring.dataset import Dataset
-from scoring.sources.tree import read_tree
+from scoring.datasets.dataset import Dataset
+from scoring.datasets.tree import read_tree
 from scoring.spatialworld import TASKS
 from scoring.spatialworld.record import make_record
 from scoring.spatialworld.source import read_into

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from scoring import TASKS
-from scoring.practice import baseline_lines, baselines_of, practice_dataset
+from scoring.datasets.practice import baseline_lines, baselines_of, practice_dataset
 
 TASK = TASKS["procthor"]
 

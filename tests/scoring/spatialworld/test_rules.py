@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scoring.core.values import printable
 from scoring.drawing.svg import to_svg
-from scoring.values import printable
 from tests.scoring.spatialworld.records import BY_NAME, FIELDS, OPEN_FRIDGE, SHUT_FRIDGE, make_level
 
 TURN = "Rotate(left)"

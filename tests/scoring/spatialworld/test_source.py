@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from scoring.problems import InputError
+from scoring.core.problems import InputError
 from tests.scoring.spatialworld.records import (
     CHORE,
     FLIGHT,

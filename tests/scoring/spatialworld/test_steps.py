@@ -1,8 +1,8 @@
 import pytest
 
 import scoring
+from scoring.core.verdict import InvalidAnswerError
 from scoring.spatialworld.play.steps import PLAY
-from scoring.verdict import InvalidAnswerError
 from tests.support.factories import records
 
 TASK = scoring.TASKS["procthor"]

@@ -1,6 +1,6 @@
 import pytest
 
-from scoring.statistics import wilson
+from scoring.stats.intervals import wilson
 from tasks_app.insights.wording import wording
 from tasks_app.submissions.models import Prediction, Run
 from tests.tasks_app.insights.helpers import lamp_rows, naming

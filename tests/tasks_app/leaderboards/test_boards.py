@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from scoring.statistics import wilson
+from scoring.stats.intervals import wilson
 from tests.scoring.spatialworld.records import OPEN_FRIDGE, SHUT_FRIDGE, make_level
 from tests.support.factories import answers, load_edition, records
 

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 import scoring
-from scoring.play import Steps
+from scoring.core.play import Steps
 from tasks_app.play.assignment import stratum_facet
 from tasks_app.play.models import Attempt, Player
 from tests.tasks_app.play.visitors import Visitor, age, at_once, level_set_of

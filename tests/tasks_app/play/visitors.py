@@ -10,7 +10,7 @@ from django.db.models import F
 from django.test import Client
 from django.urls import resolve
 
-from scoring.benchmarks import PRACTICE
+from scoring.core.benchmarks import PRACTICE
 from tasks_app.catalog.ingest import Origin, ingest_edition
 from tasks_app.play.models import Attempt
 from tests.support.factories import dataset, records

@@ -1,6 +1,6 @@
 """Generated flats, and a scripted agent that plays them through the API."""
 
-from scoring.benchmarks import PRACTICE
+from scoring.core.benchmarks import PRACTICE
 from tasks_app.catalog.ingest import Origin, ingest_edition
 from tests.support.factories import dataset, records
 

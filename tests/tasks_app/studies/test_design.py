@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from scoring.human import expected_margin
+from scoring.stats.human import expected_margin
 from tasks_app.play.assignment import stratum_facet
 from tasks_app.studies.design import draw_levels
 from tasks_app.studies.links import is_local

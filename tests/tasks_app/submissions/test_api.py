@@ -4,7 +4,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from benchmark_site import score
+from spatial_arena import score
 from tasks_app.submissions.models import Prediction, Submission, SubmissionFile
 from tests.support.factories import answers, json_lines, load_edition, records, run_jobs, write_lines
 

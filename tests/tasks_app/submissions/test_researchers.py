@@ -10,10 +10,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
 import scoring
-from benchmark_site import score
 from scoring.lamp.level import LampLevel
 from scoring.lamp.rules import write_answer
 from scoring.lamp.solve import find_pose
+from spatial_arena import score
 from tasks_app.submissions.models import Result, Submission
 from tests.reference import reference_path
 from tests.support.factories import answers, dataset, json_lines, records, run_jobs

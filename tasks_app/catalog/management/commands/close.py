@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 import scoring
-from scoring.benchmarks import GENERATED
+from scoring.core.benchmarks import GENERATED
 from tasks_app.catalog.models import Edition
 from tasks_app.catalog.sealing import export_edition
 from tasks_app.catalog.selectors import find_version

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 import scoring
-from scoring.practice import practice_tasks
+from scoring.datasets.practice import practice_tasks
 from tasks_app.catalog import audit
 from tasks_app.catalog.models import Edition
 from tasks_app.catalog.sealing import generate_edition

@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
 import scoring
-from scoring.sources.load import NoLevelsError
+from scoring.datasets.load import NoLevelsError
 from scoring.spatialworld.scenes.record import FORMAT
 from tasks_app.catalog import audit
 from tasks_app.catalog.downloads import PUBLISHED_SOURCES, DownloadError, SceneFiles, download, is_remote

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from scoring.values import counted
+from scoring.core.values import counted
 from tasks_app.catalog.models import LevelSet
 from tasks_app.play.rescoring import rescore_attempts
 from tasks_app.submissions import queue

@@ -1,1 +1,0 @@
-"""A researcher's commands: `arena prompts`, `arena run` and `arena submit`. They never load Django."""

@@ -1,0 +1,68 @@
+"""What the five SimVerse puzzles share: the record's common fields, and the form of an answer."""
+
+import json
+from typing import ClassVar
+
+from scoring.core.level import Finding, Level, Prompt
+from scoring.core.values import Record, listed, quoted
+from scoring.core.verdict import InvalidAnswerError
+
+
+class Puzzle(Level):
+    id_field: ClassVar[str]
+    answer_key: ClassVar[str]
+    has_many_solutions: ClassVar[bool] = True
+
+    def __init__(self, record: Record) -> None:
+        super().__init__(record)
+        names = (self.id_field, "__sample_id__", "sample_id")
+        found = next((record[name] for name in names if record.get(name)), None)
+        if not isinstance(found, str):
+            raise ValueError(f"{self.id_field} should be the level's id, not {quoted(found)}")
+        self.id = found
+
+    def resembles(self, answer: object) -> bool:
+        return isinstance(answer, dict) and self.answer_key in answer
+
+    @property
+    def prompt(self) -> Prompt | None:
+        match self.record.get("prompt"):
+            case {"system": str(system), "user": str(user)}:
+                return Prompt(system, user)
+        return None
+
+    @property
+    def reference_answer(self) -> Record | None:
+        """The record's own answer, which need not pass. Some copies hold it as JSON text."""
+        answer = self.record.get("answer")
+        if isinstance(answer, str):
+            try:
+                answer = json.loads(answer)
+            except ValueError:
+                return None
+        return answer if isinstance(answer, dict) else None
+
+    def solution(self) -> Record | None:
+        return self.reference_answer if self.judge(self.reference_answer).passed else None
+
+    def repeats_reference(self, answer: object) -> bool:
+        reference = (self.reference_answer or {}).get(self.answer_key) if self.has_many_solutions else None
+        return reference is not None and isinstance(answer, dict) and answer.get(self.answer_key) == reference
+
+    def audit(self) -> list[Finding]:
+        findings = self.defects()
+        if self.reference_answer is None:
+            return [*findings, Finding("no reference answer", "The record has no answer of its own.")]
+        if not (verdict := self.judge(self.reference_answer)).passed:
+            return [*findings, Finding("reference answer fails", verdict.reason)]
+        return findings
+
+
+def sole_member(answer: object, key: str) -> object:
+    """The value of `key` in an answer that may hold nothing else."""
+    if not isinstance(answer, dict):
+        raise InvalidAnswerError("top_level_keys", f"The answer must be an object, not {quoted(answer)}.")
+    if list(answer) != [key]:
+        found = listed(map(quoted, list(answer)[:4]))
+        raise InvalidAnswerError("top_level_keys", f"The answer's only key must be '{key}'; it has {found}.")
+    return answer[key]

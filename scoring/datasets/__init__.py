@@ -1,0 +1,1 @@
+"""Sets of levels: the published benchmarks, the practice edition and generated editions."""

@@ -1,0 +1,64 @@
+"""Levels by task and id, with what is known of where they came from."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+
+from scoring.core.level import Level, MediaFile
+from scoring.core.problems import InputError, Problem
+from scoring.core.task import Task
+from scoring.core.values import Record, quoted
+from scoring.datasets.tree import SourceFile, Tree
+
+LEVEL_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")  # ids appear in addresses and file names
+
+
+class Dataset(Mapping[str, Mapping[str, Level]]):
+    """`data[task][id]` is a level. Levels keep the order of their source."""
+
+    def __init__(self, tree: Tree | None = None) -> None:
+        self.tree = tree or {}
+        self.notes: list[str] = []
+        """Sentences on what the source held that was skipped, or lacked."""
+        self._levels: dict[str, dict[str, Level]] = {}
+        self._files: dict[tuple[str, str], tuple[str, str]] = {}
+
+    def __getitem__(self, task: str) -> Mapping[str, Level]:
+        return self._levels[task]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._levels)
+
+    def __len__(self) -> int:
+        return len(self._levels)
+
+    def add(
+        self, task: Task, record: Record, file: str, line: int | None = None, *, folder: str | None = None
+    ) -> Level:
+        """Read a record found in a file. Its media paths start from `folder`, by default the file's own."""
+        try:
+            level = task.read(record)
+            level.facts(), level.facets(), level.media()  # whatever a page will ask of it
+        except KeyError as error:
+            raise InputError(Problem(f"This {task.name} record lacks {error}.", file, line)) from error
+        except (ValueError, TypeError, AttributeError, IndexError, ArithmeticError) as error:
+            raise InputError(Problem(f"This {task.name} record is bad: {error}.", file, line)) from error
+        if not LEVEL_ID.fullmatch(level.id):
+            message = f"The id {quoted(level.id)} should be letters, digits, '.', '_' and '-', at most 100."
+            raise InputError(Problem(message, file, line))
+        if earlier := self._files.get((task.name, level.id)):
+            message = f"The {task.name} level {level.id} was already read from {earlier[0]}."
+            raise InputError(Problem(message, file, line))
+        self._levels.setdefault(task.name, {})[level.id] = level
+        self._files[task.name, level.id] = file, posixpath.dirname(file) if folder is None else folder
+        return level
+
+    def configure(self, scenes: Mapping[str, Record] | None, reach: float = 1.0) -> None:
+        """Give every level these scenes and this reach."""
+        for levels in self._levels.values():
+            levels.update({name: level.configured(scenes, reach) for name, level in levels.items()})
+
+    def find_media(self, level: Level, media: MediaFile) -> SourceFile | None:
+        """Only files of the source itself are found, wherever a record's path points."""
+        _, folder = self._files[level.task, level.id]
+        return self.tree.get(posixpath.normpath(posixpath.join(folder, media.path.replace("\\", "/"))))

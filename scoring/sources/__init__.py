@@ -1,1 +1,0 @@
-"""Reading the benchmarks as they are published."""

@@ -1,0 +1,1 @@
+"""From verdicts to figures: rates, intervals, ranks and comparisons."""

@@ -1,0 +1,7 @@
+"""Levels as requests to a model: one at a time, or as the input files of the providers' batch APIs."""
+
+from spatial_arena.batches.files import batch_files
+from spatial_arena.batches.providers import PROVIDERS, Provider, Settings
+from spatial_arena.batches.questions import Image, Question, pose
+
+__all__ = ["PROVIDERS", "Image", "Provider", "Question", "Settings", "batch_files", "pose"]

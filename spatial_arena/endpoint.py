@@ -1,0 +1,69 @@
+"""A model behind an OpenAI-compatible chat endpoint."""
+
+import re
+from dataclasses import dataclass
+
+import httpx2
+
+from scoring.core.values import Record
+from scoring.predictions import ReplyState
+from scoring.predictions.formats.record import dig, text
+from scoring.predictions.formats.responses import replies_in
+from spatial_arena.batches import Settings
+from spatial_arena.batches.providers import chat_body
+from spatial_arena.connection import Connection, NoResponseError, json_of
+from spatial_arena.console import CommandError
+
+ROUTE = "chat/completions"
+LONGEST_COMPLAINT = 300
+ADVICE = {
+    401: "Check the key, which is read from the variable that --key-env names.",
+    402: "Check the account’s credit.",
+    403: "Check that the key may use this model.",
+    404: "Check --model, and --endpoint, which usually ends in /v1.",
+    405: "Check --endpoint, which usually ends in /v1.",
+}
+"""For the failures that every later request would meet too."""
+
+
+class RequestFailedError(Exception):
+    """One request gave no reply; the next may. The message is for the terminal, never for a file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    reply: str
+    state: ReplyState
+    input_tokens: int
+    output_tokens: int
+
+
+class Endpoint(Connection):
+    def __init__(self, address: str, key: str, settings: Settings, *, retries: int, timeout: float) -> None:
+        super().__init__(address.rstrip("/").removesuffix(ROUTE), key, retries=retries, timeout=timeout)
+        self.settings, self._key = settings, key
+
+    def complete(self, messages: list[Record]) -> Completion:
+        try:
+            response = self.call("POST", ROUTE, json=chat_body(messages, self.settings))
+        except NoResponseError as error:
+            raise RequestFailedError(str(error)) from error
+        if response.is_redirect or response.status_code in ADVICE:
+            raise CommandError(f"{self._complaint(response)} {ADVICE.get(response.status_code, ADVICE[405])}")
+        body = json_of(response)
+        if dig(body, "error", "code") == "content_filter":
+            return Completion("", ReplyState.REFUSED, 0, 0)
+        choices, usage = replies_in(body)
+        broke_off = dig(body, "choices", 0, "finish_reason") == "error"
+        if not response.is_success or not choices or broke_off:
+            raise RequestFailedError(self._complaint(response))
+        tokens = (usage.get(name) or 0 for name in ("input_tokens", "output_tokens"))
+        return Completion(choices[0]["reply"], choices[0]["state"], *tokens)
+
+    def _complaint(self, response: httpx2.Response) -> str:
+        body = json_of(response)
+        said = text(dig(body, "error", "message") or dig(body, "error") or dig(body, "message"))
+        if self._key:  # some servers repeat it
+            said = said.replace(self._key, "[the key]")
+        said = re.sub(r"[\s\x00-\x1f]+", " ", said)[:LONGEST_COMPLAINT].strip(" .")
+        return f"{self.host} gave no reply (HTTP {response.status_code}{': ' if said else ''}{said})."

@@ -1,0 +1,115 @@
+"""Where levels come from: a dataset on this machine, or an edition of a running site."""
+
+from argparse import Namespace
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+import scoring
+from scoring.core.benchmarks import PRACTICE
+from scoring.core.level import MediaFile
+from scoring.core.values import counted, listed, quoted
+from scoring.datasets.practice import practice_dataset, practice_tasks
+from spatial_arena.batches import Question, pose
+from spatial_arena.console import CommandError, say
+from spatial_arena.episodes import LocalEpisode, SiteEpisode
+from spatial_arena.site import Site
+
+
+class Listed(NamedTuple):
+    task: str
+    id: str
+    stepwise: bool
+    obstacle: str | None = None
+    """Why it cannot be put to a model, as far as is known beforehand."""
+
+
+class LocalSource:
+    def __init__(self, data: scoring.Dataset, name: str) -> None:
+        self._data, self.name = data, name
+        self.tasks = [task for task in scoring.TASKS if task in self._data]
+
+    def levels(self, task: str) -> list[Listed]:
+        return [
+            Listed(task, level.id, level.stepwise, _obstacle(level)) for level in self._data[task].values()
+        ]
+
+    def question(self, wanted: Listed) -> Question:
+        level = self._data[wanted.task][wanted.id]
+        return pose(level, lambda media: self._read(level, media))
+
+    def episode(self, wanted: Listed, model: str) -> LocalEpisode:
+        level = self._data[wanted.task][wanted.id]
+        files = {media.name: self._read(level, media) for media in level.media()}
+        return LocalEpisode(level.with_media(files.get))
+
+    def _read(self, level: scoring.Level, media: MediaFile) -> bytes | None:
+        file = self._data.find_media(level, media)
+        return file.read() if file else None
+
+
+class SiteSource:
+    def __init__(self, site: Site, edition: str) -> None:
+        self.site, self.name = site, edition
+        self.tasks = [each["task"] for each in site.edition(edition)["tasks"]]
+
+    def levels(self, task: str) -> list[Listed]:
+        ids = [level["id"] for level in self.site.pages(self._path(task))]
+        stepwise = self.site.api("GET", f"{self._path(task)}{ids[0]}/")["prompt"] is None
+        return [Listed(task, level_id, stepwise) for level_id in ids]
+
+    def question(self, wanted: Listed) -> Question:
+        return Question.from_json(self.site.api("GET", f"{self._path(wanted.task)}{wanted.id}/question/"))
+
+    def episode(self, wanted: Listed, model: str) -> SiteEpisode:
+        return SiteEpisode(self.site, edition=self.name, task=wanted.task, id=wanted.id, model=model)
+
+    def _path(self, task: str) -> str:
+        return f"editions/{self.name}/tasks/{task}/levels/"
+
+
+Source: TypeAlias = LocalSource | SiteSource
+
+
+def open_source(options: Namespace, stack: ExitStack) -> Source:
+    if options.data is not None:
+        return LocalSource(_load(options), Path(options.data).expanduser().resolve().name)
+    if options.scenes or options.reach != 1:
+        raise CommandError(
+            "A site plays in its own scenes, so --scenes and --reach do not go with --edition."
+        )
+    return SiteSource(stack.enter_context(Site(options.site, options.token)), options.edition)
+
+
+def _load(options: Namespace) -> scoring.Dataset:
+    wanted = [task for task in practice_tasks() if task.name in options.task]
+    is_practice = options.data == PRACTICE.slug and not Path(options.data).exists()
+    if not (is_practice and 0 < len(wanted) == len(set(options.task))):
+        return scoring.load(options.data, options.scenes, options.reach)
+    data = practice_dataset(wanted)  # generating every task takes seconds
+    data.configure(None, options.reach)
+    return data
+
+
+def choose_levels(source: Source, tasks: list[str], limit: int | None, *, episodes: bool) -> list[Listed]:
+    """The first `limit` usable levels of each task. It says what it leaves out."""
+    if unknown := [task for task in tasks if task not in source.tasks]:
+        raise CommandError(f"{source.name} has no task {quoted(unknown[0])}. It has {listed(source.tasks)}.")
+    chosen: list[Listed] = []
+    for task in dict.fromkeys(tasks) or source.tasks:
+        levels = source.levels(task)
+        if levels[0].stepwise and not episodes:
+            say(f"Left out {task}, which is played step by step. `arena run` does that.")
+            continue
+        if blocked := [level for level in levels if level.obstacle]:
+            say(f"Left out {counted(len(blocked), f'{task} level')}. {blocked[0].id}: {blocked[0].obstacle}")
+        chosen += [level for level in levels if not level.obstacle][:limit]
+    if not chosen:
+        raise CommandError("No level is left to put to a model.")
+    return chosen
+
+
+def _obstacle(level: scoring.Level) -> str | None:
+    if level.stepwise:
+        return level.cannot_play
+    return None if level.prompt else "Its record has no prompt."

@@ -1,0 +1,138 @@
+import json
+import re
+from base64 import b64decode
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import scoring
+from scoring.core.level import Prompt
+from scoring.datasets.dataset import LEVEL_ID
+from scoring.predictions.index import request_id
+from spatial_arena.batches import PROVIDERS, Image, Question, Settings, batch_files, pose
+from tests.support.factories import dataset, records, write_lines
+
+SETTINGS = Settings(model="m", max_tokens=99)
+AWKWARD_IDS = ["C001", "v1.2", "v1_2", "x" * 100, "C001__r2", "r2", "a_"]
+OUTPUTS = {
+    "openai": lambda request: {
+        "custom_id": request["custom_id"],
+        "response": {"status_code": 200, "body": {"choices": [{"message": {"content": "?"}}]}},
+    },
+    "anthropic": lambda request: {
+        "custom_id": request["custom_id"],
+        "result": {"type": "succeeded", "message": {"content": [{"type": "text", "text": "?"}]}},
+    },
+    "gemini": lambda request: {
+        "key": request["key"],
+        "response": {"candidates": [{"content": {"parts": [{"text": "?"}]}}]},
+    },
+    "plain": lambda request: request | {"reply": "?"},
+}
+
+
+def question(task="lamp", level_id="a"):
+    return Question(task, level_id, Prompt("SYSTEM", "USER"), [Image("CAPTION", "image/png", "PICTURE")])
+
+
+def written(questions, provider, repeats=1):
+    return {name: b"".join(pieces) for name, pieces in batch_files(questions, provider, SETTINGS, repeats)}
+
+
+def requests_in(files):
+    return [
+        request
+        for name, content in files.items()
+        for request in (
+            json.loads(content)["requests"]
+            if name.endswith(".json")
+            else map(json.loads, content.splitlines())
+        )
+    ]
+
+
+@pytest.mark.parametrize("name", PROVIDERS)
+def test_output_finds_its_task_level_and_repeat_with_no_option(name, tmp_path):
+    ids = [each for each in AWKWARD_IDS if name != "plain" or "__r" not in each]
+    cubes = dataset(cube1=records("cube1", 1), cube2=records("cube2", 1))
+    data = {task: dict.fromkeys(ids, *levels.values()) for task, levels in cubes.items()}
+    questions = [question(task, level_id) for task in data for level_id in ids]
+    output = map(OUTPUTS[name], reversed(requests_in(written(questions, PROVIDERS[name], repeats=2))))
+
+    rows = scoring.read_predictions([write_lines(tmp_path / "output.jsonl", output)], data)
+
+    asked = [(each.task, each.id, repeat) for each in questions for repeat in (1, 2)]
+    assert [(row.task, row.id, row.repeat) for row in reversed(rows)] == asked
+
+
+@given(st.sampled_from(list(scoring.TASKS)), st.from_regex(LEVEL_ID, fullmatch=True), st.integers(1, 100))
+def test_every_id_suits_every_provider(task, level_id, repeat):
+    assert re.fullmatch("[A-Za-z0-9_-]{1,64}", request_id(task, level_id, repeat))
+
+
+@pytest.mark.parametrize("name", PROVIDERS)
+def test_the_text_comes_first_and_a_caption_before_its_picture(name):
+    [content] = written([question()], PROVIDERS[name]).values()
+
+    assert re.findall(rb"SYSTEM|USER|CAPTION|PICTURE", content) == [
+        b"SYSTEM",
+        b"USER",
+        b"CAPTION",
+        b"PICTURE",
+    ]
+
+
+@pytest.mark.parametrize("name", ["openai", "anthropic", "gemini"])
+def test_input_uploaded_by_mistake_is_known_for_what_it_is(name, tmp_path):
+    [(file, content)] = written([question()], PROVIDERS[name]).items()
+    (tmp_path / file).write_bytes(content)
+
+    with pytest.raises(scoring.InputError, match="input"):
+        scoring.read_predictions([tmp_path / file], dataset(lamp=records("lamp", 1)))
+
+
+@pytest.mark.parametrize("name", PROVIDERS)
+def test_files_are_split_exactly_at_the_limits(name):
+    provider, questions = PROVIDERS[name], [question(level_id=letter) for letter in "abcde"]
+    [pair] = written(questions[:2], provider).values()
+
+    for limit, files in [
+        ({"most_bytes": len(pair)}, 3),
+        ({"most_bytes": len(pair) - 1}, 5),
+        ({"most_requests": 4}, 2),
+    ]:
+        parts = written(questions, replace(provider, **limit))
+        assert len(parts) == files
+        assert requests_in(parts) == requests_in(written(questions, provider))
+    with pytest.raises(scoring.InputError, match="too large"):
+        written(questions, replace(provider, most_bytes=50))
+
+
+def with_files(task, suffix):
+    [record] = records(task, 1)
+    level = scoring.TASKS[task].read(record)
+    paths = {picture.name: picture.name + suffix for picture in level.pictures()}
+    return scoring.TASKS[task].read(record | level.picture_fields(paths))
+
+
+def test_published_pictures_are_used_only_if_all_are_there():
+    level = with_files("cube2", ".jpg")
+
+    whole = pose(level, lambda media: b"theirs").images
+    lacking = pose(level, lambda media: b"theirs" if media == level.media()[0] else None).images
+
+    assert [(image.content_type, b64decode(image.base64)) for image in whole] == [
+        ("image/jpeg", b"theirs")
+    ] * 2
+    assert [b64decode(image.base64)[:4] for image in lacking] == [b"\x89PNG"] * 2
+
+
+def test_stills_stand_in_for_a_video():
+    level = scoring.TASKS["cutrope"].read(records("cutrope", 1)[0] | {"video": {}})
+
+    images = pose(level, lambda media: b"a video").images
+
+    assert level.media()
+    assert [image.content_type for image in images] == ["image/png"] * 4

@@ -1,0 +1,70 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import scoring
+from scoring.spatialworld.actions.syntax import CLOSING_TAG, OPENING_TAG
+from spatial_arena import episodes
+from tests.spatial_arena.mock_server import completion, failure, in_turn
+from tests.support.factories import dataset, load_edition, records
+
+TASK = "procthor"
+
+
+@pytest.fixture
+def flat(monkeypatch):
+    """The one level of any dataset that is loaded."""
+    data = dataset(**{TASK: records(TASK, 1)})
+    monkeypatch.setattr(scoring, "load", lambda *arguments: data)
+    return next(iter(data[TASK].values()))
+
+
+def moves(level):
+    return [completion(f"So: {OPENING_TAG}{action}{CLOSING_TAG}") for action in level.solution()["actions"]]
+
+
+def test_a_local_episode_survives_a_slip_and_keeps_a_window(arena, model, flat):
+    model.respond = in_turn(completion("Hmm \ud800."), *moves(flat))
+
+    assert arena("run", "flats", "--endpoint", model.url, "--model=m", "--window=1").status == 0
+
+    assert json.loads(arena("score", "flats", "m.jsonl", "--json").out)["tasks"][TASK]["passed"] == 1
+    turns = [request["messages"] for request in model.requests]
+    assert [len(messages) for messages in turns] == [2] + [4] * len(moves(flat))
+    assert all(flat.agent_prompt.user in messages[1]["content"][0]["text"] for messages in turns)
+    assert "does not parse" in turns[1][-1]["content"][0]["text"]
+    assert turns[0][-1]["content"][-1]["image_url"]["url"].startswith("data:image/")
+    assert json.loads(Path("m.jsonl").read_text())["usage"]["input_tokens"] == 100 * len(turns)
+
+
+def test_a_model_that_never_acts_is_stopped(arena, model, flat, monkeypatch):
+    monkeypatch.setattr(episodes, "MOST_SLIPS", 2)
+
+    arena("run", "flats", "--endpoint", model.url, "--model=m")
+
+    assert len(model.requests) == 2
+    assert json.loads(Path("m.jsonl").read_text())["answer"] == {"actions": []}
+
+
+@pytest.mark.parametrize("sealed", [False, True])
+def test_a_site_s_episode_carries_on_where_it_stood(arena, model, running, flat, sealed):
+    from tasks_app.catalog.models import Edition
+    from tasks_app.play.models import Attempt
+
+    load_edition("flats", **{TASK: records(TASK, 1)})
+    Edition.objects.update(sealed=sealed)
+    first, *rest = moves(flat)
+    model.respond = in_turn(first, failure(400), *rest)
+    command = ["run", "--edition=flats", "--endpoint", model.url, "--model=m", "--repeats=2"]
+
+    assert arena(*command).status == 1
+    result = arena(*command)
+
+    assert result.status == 0
+    assert f"Private schematic entry: {running.url}/" in result.out
+    assert len(model.requests) == len(rest) + 2
+    assert Attempt.objects.get(player__entry__model="m").log == flat.solution()["actions"]
+    lines = map(json.loads, Path("m.jsonl").read_text().splitlines())
+    assert [line["answer"] for line in lines] == ([] if sealed else [flat.solution()])
+    assert "needs an API token" in arena(*command, "--token=").err

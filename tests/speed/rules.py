@@ -1,0 +1,29 @@
+"""The rules alone, in CPU time."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import scoring
+from tests.speed import cutrope, scenes
+from tests.speed.figures import Figure
+from tests.speed.uploads import read_lines
+
+
+def figures(reference: Path) -> Iterator[Figure]:
+    yield Figure("voi, an answer", _voi_milliseconds(reference), "ms", at_most=0.5)
+    yield Figure("cutrope, a script", cutrope.measure(reference), "ms", at_most=15)
+    yield Figure("All 556 golden episodes replayed", scenes.replay_seconds(reference), "s", at_most=5)
+    usual, longest = scenes.step_milliseconds(reference)
+    yield Figure("A step with its frame in the largest house, median", usual, "ms", at_most=80)
+    yield Figure("The same, slowest", longest, "ms")
+
+
+def _voi_milliseconds(reference: Path) -> float:
+    """The mean over the conformance answers, with each level's first use included."""
+    levels = scoring.load(reference / "data/simverse/voi")["voi"]
+    vectors = [vector for vector in read_lines(reference / "conformance/voi.jsonl") if "answer" in vector]
+    start = time.process_time()
+    for vector in vectors:
+        levels[vector["id"]].judge(vector["answer"])
+    return (time.process_time() - start) * 1000 / len(vectors)

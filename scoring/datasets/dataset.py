@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping
 from scoring.core.level import Level, MediaFile
 from scoring.core.problems import InputError, Problem
 from scoring.core.task import Task
-from scoring.core.values import Record, quoted
+from scoring.core.values import Record, counted, quoted
 from scoring.datasets.tree import SourceFile, Tree
 
 LEVEL_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")  # ids appear in addresses and file names
+MAX_PROBLEMS_SHOWN = 20
 
 
 class Dataset(Mapping[str, Mapping[str, Level]]):
@@ -20,6 +21,10 @@ class Dataset(Mapping[str, Mapping[str, Level]]):
         self.tree = tree or {}
         self.notes: list[str] = []
         """Sentences on what the source held that was skipped, or lacked."""
+        self.problems: list[Problem] = []
+        """The records that could not be read. They are not among the levels, so no rate counts them."""
+        self.lfs_pointers: list[str] = []
+        """The files of which the source has only a Git LFS pointer. They are not in `tree`."""
         self._levels: dict[str, dict[str, Level]] = {}
         self._files: dict[tuple[str, str], tuple[str, str]] = {}
 
@@ -52,6 +57,18 @@ class Dataset(Mapping[str, Mapping[str, Level]]):
         self._levels.setdefault(task.name, {})[level.id] = level
         self._files[task.name, level.id] = file, posixpath.dirname(file) if folder is None else folder
         return level
+
+    def warnings(self) -> list[str]:
+        """Sentences on the records and files that are missing although the source seems to have them."""
+        lines = [f"Left out, and not ranked: {problem}" for problem in self.problems[:MAX_PROBLEMS_SHOWN]]
+        if rest := self.problems[MAX_PROBLEMS_SHOWN:]:
+            lines.append(f"Left out, and not ranked: {counted(len(rest), 'more bad record')}.")
+        if self.lfs_pointers:
+            lines.append(
+                f"Git LFS pointers stand in place of {counted(len(self.lfs_pointers), 'file')}, such as "
+                f"{self.lfs_pointers[0]}, so they count as missing. Run `git lfs pull` in the clone."
+            )
+        return lines
 
     def configure(self, scenes: Mapping[str, Record] | None, reach: float = 1.0) -> None:
         """Give every level these scenes and this reach."""

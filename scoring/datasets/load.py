@@ -1,5 +1,6 @@
 """Telling by content what a source holds."""
 
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,6 +15,8 @@ from scoring.datasets.tree import read_tree
 from scoring.spatialworld import source as spatialworld
 from scoring.spatialworld.scenes.load import load_scenes
 
+logger = logging.getLogger(__name__)
+
 
 class NoLevelsError(InputError):
     """The source was read, and holds no levels."""
@@ -27,9 +30,12 @@ def load(
     """The levels in a folder, a zip or a JSON Lines file. The word `practice` gives the practice edition.
 
     `scenes` is a path that holds scene files, or what `load_scenes` gave. With them, SpatialWorld's episodes
-    are replayed, at `reach` metres. Raises `InputError`, which names the file and line of every bad record.
+    are replayed, at `reach` metres. A bad record is left out, logged as a warning and listed in the
+    dataset's `problems`. Raises `InputError` if there are no levels, or no more good records than bad.
     """
-    data = _read_levels(path)
+    data = read_levels(path)
+    for warning in data.warnings():
+        logger.warning(warning)
     data.configure(_read_scenes(scenes) if isinstance(scenes, str | os.PathLike) else scenes, reach)
     return data
 
@@ -40,14 +46,20 @@ def _read_scenes(path: str | os.PathLike[str]) -> dict[str, Record]:
     return scenes
 
 
-def _read_levels(path: str | os.PathLike[str]) -> Dataset:
+def read_levels(path: str | os.PathLike[str]) -> Dataset:
+    """What `load` gives, without scenes, for a caller that shows the dataset's `warnings` itself."""
     source = Path(path).expanduser()
     if str(path) == PRACTICE.slug and not source.exists():
         return practice_dataset()
     data = Dataset(read_tree(source))
+    data.lfs_pointers = [name for name, file in data.tree.items() if file.is_lfs_pointer()]
+    for name in data.lfs_pointers:
+        del data.tree[name]
     simverse.read_into(data)
     spatialworld.read_into(data)
+    if data.problems and len(data.problems) >= sum(map(len, data.values())):  # such as two copies in one
+        raise InputError(*data.problems)
     if not data:
         message = "No SimVerse or SpatialWorld levels are here. Give a dataset’s folder, zip or JSONL file."
-        raise NoLevelsError(Problem(" ".join([message, *data.notes]), str(path)))
+        raise NoLevelsError(Problem(" ".join([message, *data.warnings(), *data.notes]), str(path)))
     return data

@@ -16,23 +16,21 @@ LINES_SNIFFED = 3
 
 
 def read_into(data: Dataset) -> None:
-    problems: list[Problem] = []
+    """Add the SimVerse levels that `data.tree` holds, if any. Bad records go to `data.problems`."""
     folders = set()
     for file in data.tree.values():
         if file.path.suffix.lower() in {".jsonl", ".ndjson"}:
-            with collecting(problems):
-                if _read_lines(data, file, problems):
+            with collecting(data.problems):
+                if _read_lines(data, file):
                     folders.add(posixpath.dirname(file.name))
     for file in data.tree.values():
         folder = file.path.parent.parent.as_posix()
         if file.path.match("data/*.json") and folder not in folders:
-            with collecting(problems):
+            with collecting(data.problems):
                 _read_single(data, file, folder)
-    if problems:
-        raise InputError(*problems)
 
 
-def _read_lines(data: Dataset, file: SourceFile, problems: list[Problem]) -> bool:
+def _read_lines(data: Dataset, file: SourceFile) -> bool:
     """Add the file's levels. False if it is some other kind of JSON Lines."""
     lines = list(numbered_lines(decode(file.read(), file.name)))
     task = next(filter(None, map(task_of_record, _readable(lines[:LINES_SNIFFED]))), None)
@@ -41,7 +39,7 @@ def _read_lines(data: Dataset, file: SourceFile, problems: list[Problem]) -> boo
     if task is None or not task.signature:
         return False
     for number, line in lines:
-        with collecting(problems):
+        with collecting(data.problems):
             record = _record(line, file.name, number)
             data.add(task_of_record(record) or task, record, file.name, number)
     return True

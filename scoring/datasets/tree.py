@@ -12,6 +12,7 @@ from typing import IO, TypeAlias
 from scoring.core.problems import InputError, Problem
 
 UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+LFS_POINTER_START = b"version https://git-lfs.github.com/spec/"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,14 @@ class SourceFile:
                 return stream.read()
         except UNREADABLE as error:
             raise InputError(Problem(f"It cannot be read ({_cause(error)}).", self.name)) from error
+
+    def is_lfs_pointer(self) -> bool:
+        """Whether it is the text that git, without LFS, leaves in place of a large file."""
+        try:
+            with self.open() as stream:
+                return stream.read(len(LFS_POINTER_START)) == LFS_POINTER_START
+        except UNREADABLE:  # `read` says why, if the file is ever needed
+            return False
 
 
 Tree: TypeAlias = dict[str, SourceFile]
@@ -68,8 +77,9 @@ def _walk(root: Path) -> Iterator[SourceFile]:
 
 
 def _file_or_members(path: Path, name: str) -> Iterator[SourceFile]:
-    if not name.lower().endswith(".zip"):
-        yield SourceFile(name, lambda: path.open("rb"))
+    file = SourceFile(name, lambda: path.open("rb"))
+    if not name.lower().endswith(".zip") or file.is_lfs_pointer():
+        yield file
         return
     try:
         archive = zipfile.ZipFile(path)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scoring.core.problems import InputError, Problem, collecting
+from scoring.core.problems import collecting
 from scoring.core.values import counted, listed
 from scoring.datasets.dataset import Dataset
 from scoring.spatialworld import TASKS
@@ -14,7 +14,7 @@ _TASKS = {task.name: task for task in TASKS}
 
 
 def read_into(data: Dataset) -> None:
-    """Add the SpatialWorld levels that `data.tree` holds, if any. Raises `InputError` for bad records."""
+    """Add the SpatialWorld levels that `data.tree` holds, if any. Bad records go to `data.problems`."""
     forms = [*folders.find_forms(data.tree), *card.find_forms(data.tree)]
     if not forms:
         return
@@ -32,15 +32,12 @@ def read_into(data: Dataset) -> None:
 
 
 def _add_levels(data: Dataset, form: Form, classification: Classification | None) -> None:
-    problems: list[Problem] = []
     for entry in form.entries:
-        with collecting(problems):
+        with collecting(data.problems):
             record = entry.read()
             if classification is not None:
                 record |= classification.get((record["env"], record["id"]), {"in_paper": False})
             data.add(_TASKS[record["env"]], record, entry.file, entry.line)
-    if problems:
-        raise InputError(*problems)
 
 
 def _skipped(data: Dataset, chosen: Form, others: list[Form]) -> Iterator[str]:

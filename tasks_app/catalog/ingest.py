@@ -78,6 +78,10 @@ def ingest_edition(
     if previous and after == before:
         return Ingested(previous, False, list(loaded.values()), missing_media=missing)
     replaced = [level_set for task, level_set in before.items() if after[task] != level_set]
+    if replaced and data.problems:
+        names = listed(level_set.task_name for level_set in replaced)
+        message = f"This copy has bad records, and would replace the {names} levels. Mend or remove them."
+        raise InputError(Problem(message), *data.problems)
     return Ingested(
         _new_version(edition, list(after.values())), True, list(loaded.values()), replaced, missing
     )

@@ -7,6 +7,8 @@ import scoring
 from tests.reference import reference_path
 from tests.support.factories import json_lines, records, write_lines
 
+LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12345\n"
+
 
 @pytest.fixture
 def folder(tmp_path):
@@ -67,18 +69,47 @@ def test_a_file_saved_on_windows(tmp_path, encoding):
     assert counts(scoring.load(tmp_path)) == {"lamp": 5}
 
 
-def test_every_bad_record_is_named_with_its_line(folder):
+def test_every_bad_record_is_named_with_its_line_and_the_rest_load(folder, caplog):
     good, lacking, odd, *_ = records("lamp", 5)
     del lacking["target"]
     odd["arm"]["segments"][0]["length"] = "long"
     (folder / "lamp/test.jsonl").write_bytes(json_lines([good, lacking, odd, good]) + b'{"id": "lamp-')
 
-    assert problems(folder) == [
+    data = scoring.load(folder)
+
+    assert counts(data) == {"voi": 5, "lamp": 1}
+    assert all(str(problem) in caplog.text for problem in data.problems)
+    assert list(map(str, data.problems)) == [
         "copy/lamp/test.jsonl, line 2: This lamp record lacks 'target'.",
         "copy/lamp/test.jsonl, line 3: This lamp record is bad: length should be a number, not 'long'.",
         "copy/lamp/test.jsonl, line 4: The lamp level lamp-p001 was already read from copy/lamp/test.jsonl.",
         "copy/lamp/test.jsonl, line 5: The JSON is cut off before its end.",
     ]
+
+
+def test_a_source_that_holds_two_copies_is_refused(folder):
+    shutil.copytree(folder, folder / "older")
+
+    assert len(problems(folder)) == 10
+
+
+def test_an_lfs_pointer_is_a_missing_file(folder, caplog):
+    pictured = [
+        record | {"images_relative_to_config": {"image": f"{number}.png"}}
+        for number, record in enumerate(records("lamp", 5)[:2])
+    ]
+    write_lines(folder / "lamp/test.jsonl", pictured)
+    (folder / "lamp/0.png").write_bytes(b"a picture")
+    for name in ("lamp/1.png", "more.zip", "voi/test.jsonl"):
+        (folder / name).write_text(LFS_POINTER)
+
+    data = scoring.load(folder)
+    whole, lacking = (data.find_media(level, level.media()[0]) for level in data["lamp"].values())
+
+    assert (whole.read(), lacking) == (b"a picture", None)
+    assert "3 files, such as copy/lamp/1.png" in caplog.text
+    assert "git lfs pull" in caplog.text
+    assert "git lfs pull" in problems(folder / "voi")[0]
 
 
 def test_what_is_no_dataset_says_so(tmp_path):

@@ -63,11 +63,7 @@ def table(*rows):
 
 
 def problems_in(path):
-    with pytest.raises(InputError) as refusal:
-        load(path)
-    return [
-        (problem.file.partition("/")[2], problem.line, problem.message) for problem in refusal.value.problems
-    ]
+    return [(each.file.partition("/")[2], each.line, each.message) for each in load(path).problems]
 
 
 @pytest.mark.parametrize(
@@ -189,11 +185,22 @@ def test_every_bad_row_is_named_with_its_line(tmp_path):
             None,
             "end should give",
         ),
-        (CSV, "environment,task_id\n", 1, "lacks category and task_type"),
-        (CSV, f"{HEADER}carla,carla1,Walk\n", 2, "row lacks category"),
     ],
 )
-def test_a_bad_file_is_named(tmp_path, name, content, line, cause):
+def test_a_bad_task_is_named_and_the_rest_load(tmp_path, name, content, line, cause):
     [problem] = problems_in(write_files(tmp_path, REPOSITORY | {name: content}))
     assert problem[:2] == (name, line)
     assert cause in problem[2]
+    assert sum(sizes(load(tmp_path)).values()) == len(EVERY_TASK) - 1
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("environment,task_id\n", "line 1: .* lacks category and task_type"),
+        (f"{HEADER}carla,carla1,Walk\n", "line 2: .* row lacks category"),
+    ],
+)
+def test_a_bad_classification_is_refused_since_it_decides_what_is_ranked(tmp_path, content, cause):
+    with pytest.raises(InputError, match=f"{CSV}, {cause}"):
+        load(write_files(tmp_path, REPOSITORY | {CSV: content}))

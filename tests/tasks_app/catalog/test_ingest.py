@@ -74,17 +74,22 @@ def test_tasks_ingested_one_at_a_time_add_up(folder):
     assert [level_set.task_name for level_set in find_version("simverse").tasks] == ["voi", "lamp"]
 
 
-def test_a_bad_record_loads_nothing(folder):
+def test_a_bad_record_is_named_and_the_rest_load(folder):
     with (folder / "voi/test.jsonl").open("a") as file:
         file.write("{oops\n")
 
-    with pytest.raises(
-        CommandError, match=r"copy/voi/test\.jsonl, line 11: This is not valid JSON"
-    ) as caught:
+    assert "copy/voi/test.jsonl, line 11: This is not valid JSON" in ingest(folder)
+    assert [level_set.ranked_count for level_set in find_version("simverse").tasks] == [10, 10]
+
+
+def test_a_damaged_copy_never_starts_a_board_afresh(folder):
+    ingest(folder)
+    (folder / "voi/test.jsonl").write_bytes(json_lines(records("voi"))[:-20])
+
+    with pytest.raises(CommandError, match=r"(?s)would replace the voi levels.*line 10: The JSON is cut off"):
         ingest(folder)
 
-    assert caught.value.returncode == 2
-    assert not Edition.objects.exists()
+    assert Edition.objects.get().version == 1
 
 
 def test_a_failure_part_way_leaves_the_edition_as_it_was(folder, monkeypatch):

@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
 import scoring
-from scoring.datasets.load import NoLevelsError
+from scoring.datasets.load import NoLevelsError, read_levels
 from scoring.spatialworld.scenes.record import FORMAT
 from tasks_app.catalog import audit
 from tasks_app.catalog.downloads import PUBLISHED_SOURCES, DownloadError, SceneFiles, download, is_remote
@@ -56,7 +56,7 @@ class Command(BaseCommand):
             origin = Origin(path.resolve().name)  # the rest of the path is nobody's business
         scenes = scoring.load_scenes(path)
         try:
-            data = scoring.load(path)
+            data = read_levels(path)
         except NoLevelsError:
             if not scenes:
                 raise
@@ -66,6 +66,8 @@ class Command(BaseCommand):
             editions = ingest(data, origin, edition) if data else []
             for warning in (warning for ingested in editions for warning in audit.warnings(ingested)):
                 self.stdout.write(warning, self.style.WARNING)
+        for warning in data.warnings():
+            self.stdout.write(f"Warning: {warning}", self.style.WARNING)
         for note in data.notes:
             self.stdout.write(f"Note: {note}")
         for ingested in editions:

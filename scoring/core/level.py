@@ -143,10 +143,12 @@ class Level(ABC):
         """An answer that passes, if we know one."""
         return None
 
-    def repeats_reference(self, answer: object) -> bool:
-        """Whether an answer is exactly the published one, although the level has many solutions."""
-        golden = self.golden_actions
-        return bool(golden) and isinstance(answer, dict) and answer.get("actions") == golden
+    def repeats_reference(self, answer: object) -> bool | None:
+        """Whether an answer is the published one. None, for any answer, where a match would prove nothing.
+
+        It proves nothing on a level where an honest solver would often give that very answer.
+        """
+        return None
 
     def draw_answer(self, answer: object) -> Drawing | None:
         """An answer drawn on the problem, showing where it missed. May raise `InvalidAnswerError`."""

@@ -11,7 +11,6 @@ from scoring.core.verdict import InvalidAnswerError
 class Puzzle(Level):
     id_field: ClassVar[str]
     answer_key: ClassVar[str]
-    has_many_solutions: ClassVar[bool] = True
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
@@ -45,9 +44,15 @@ class Puzzle(Level):
     def solution(self) -> Record | None:
         return self.reference_answer if self.judge(self.reference_answer).passed else None
 
-    def repeats_reference(self, answer: object) -> bool:
-        reference = (self.reference_answer or {}).get(self.answer_key) if self.has_many_solutions else None
-        return reference is not None and isinstance(answer, dict) and answer.get(self.answer_key) == reference
+    def repeats_reference(self, answer: object) -> bool | None:
+        reference = (self.reference_answer or {}).get(self.answer_key)
+        if reference is None or not self._is_telling(reference):
+            return None
+        return isinstance(answer, dict) and answer.get(self.answer_key) == reference
+
+    def _is_telling(self, reference: object) -> bool:
+        """Whether an honest solver would rarely give this, the value of the record's own answer."""
+        return False
 
     def audit(self) -> list[Finding]:
         findings = self.defects()

@@ -1,5 +1,6 @@
 """A task is a kind of problem with its own leaderboard. Each family describes its own as `Task`s."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
@@ -78,3 +79,7 @@ class Task:
 def practice_id(task: str, index: int) -> str:
     """Unlike any published id, so that answers meant for one edition are never scored against another."""
     return f"{task}-p{index + 1:03}"
+
+
+def is_practice_id(level_id: str) -> bool:
+    return re.search(r"-p[0-9]{3,}\Z", level_id) is not None

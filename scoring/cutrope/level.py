@@ -1,9 +1,11 @@
 """Reading a cutrope record."""
 
+import re
 from functools import cached_property
 
 from scoring.core.level import Finding, MediaFile, Picture
 from scoring.core.puzzle import Puzzle
+from scoring.core.task import is_practice_id
 from scoring.core.values import Record, listed, quoted
 from scoring.core.verdict import Verdict
 from scoring.cutrope import draw, inventory, replay, rules
@@ -16,6 +18,9 @@ from scoring.drawing import Drawing
 
 LAYOUT_FIELD = "level_json_without_solution"
 CLIP_CAPTION = "Three seconds of the level, with nobody playing"
+TUNED_NUMBER = re.compile(r"[0-9]+\.[0-9]+|[0-9]{2,}")
+"""A place, speed or time in a script, as opposed to the index of a rope."""
+TELLING_NUMBERS = 2
 
 
 class CutropeLevel(Puzzle):
@@ -60,6 +65,10 @@ class CutropeLevel(Puzzle):
     def reference_answer(self) -> Record | None:
         script = self.record.get("reference_solution") or self.record[LAYOUT_FIELD].get("textCommandSolution")
         return super().reference_answer or (rules.write_answer(script) if script else None)
+
+    def _is_telling(self, reference: object) -> bool:
+        """Only tuned thresholds tell. A generated level's script is the built-in solver's, and never does."""
+        return not is_practice_id(self.id) and len(TUNED_NUMBER.findall(str(reference))) >= TELLING_NUMBERS
 
     def public_fields(self) -> Record:
         return {LAYOUT_FIELD: self.layout}

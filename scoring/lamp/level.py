@@ -1,5 +1,6 @@
 """Reading a lamp record."""
 
+import math
 from collections.abc import Mapping
 
 from scoring.core.level import Finding, MediaFile, Picture
@@ -11,6 +12,7 @@ from scoring.lamp import draw, rules, solve
 from scoring.lamp.arm import Arm, Box, Wall
 
 CAPTION = "The arm in its starting pose"
+TELLING_POSES = 1_000_000
 
 
 class LampLevel(Puzzle):
@@ -65,6 +67,10 @@ class LampLevel(Puzzle):
             return reference
         angles = solve.find_pose(self.arm)
         return None if angles is None else rules.write_answer(angles)
+
+    def _is_telling(self, reference: object) -> bool:
+        """The target lies at the published pose's tip, so with few poses the best of all is that very one."""
+        return math.prod(len(self.arm.angles) for _ in self.arm.lengths) >= TELLING_POSES
 
     def draw_answer(self, answer: object) -> Drawing:
         angles = rules.read_angles(self.arm, answer)

@@ -55,7 +55,7 @@ def _task(
         benchmark=SPATIALWORLD,
         summary=summary,
         rules=rules,
-        rules_version=1,
+        rules_version=1 if level is outdoor.EmbodiedCityLevel else 2,
         read=level,
         answer_example=example,
         facets=facets,

@@ -1,7 +1,7 @@
 """An answer's list of actions, read as far as the episode's ending or its budget."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple, TypeGuard
 
@@ -10,6 +10,7 @@ from scoring.core.verdict import InvalidAnswerError, Verdict
 from scoring.spatialworld.actions import DONE, FAIL, Action, ActionError
 
 AGENTS = (1, 2)
+HARNESS, CARD = "harness", "card"
 
 
 class Crew(Enum):
@@ -33,6 +34,8 @@ class Episode:
     """How it ended, as the start of a sentence."""
     lost: Verdict | None = None
     """The verdict, if the actions decide it whatever the state."""
+    dialect: str | None = None
+    """How the actions were read: `HARNESS` or `CARD`. None for a task that has only one way."""
 
     @property
     def actions(self) -> list[Action]:
@@ -45,6 +48,8 @@ class EpisodeRules:
     budget: int | None
     """None for a task with no golden steps to derive it from."""
     crew: Crew = Crew.SOLO
+    read_card_action: Callable[[object], Action] | None = None
+    """Reads an action as the dataset's card means it. None for a task that the card does not cover."""
 
     def read(self, answer: object) -> Episode:
         """May raise `InvalidAnswerError`."""
@@ -54,14 +59,31 @@ class EpisodeRules:
             raise InvalidAnswerError("actions_missing", "The answer has no 'actions'.")
         if not isinstance(items := answer["actions"], list):
             raise InvalidAnswerError("actions_not_list", f"'actions' must be a list, not {quoted(items)}.")
-        return self._until_both_stop(items) if self.crew is Crew.OWN_BUDGETS else self._until_ending(items)
+        dialect = self._dialect(answer.get("dialect"), items)
+        read_action = self.read_card_action if dialect == CARD and self.read_card_action else self.read_action
+        read = self._until_both_stop if self.crew is Crew.OWN_BUDGETS else self._until_ending
+        return replace(read(items, read_action), dialect=dialect)
 
-    def _until_ending(self, items: list[object]) -> Episode:
+    def _dialect(self, named: object, items: list[object]) -> str | None:
+        """The one that the answer names; else the card's, if the answer has a form that only it accepts."""
+        if (read_card_action := self.read_card_action) is None:
+            return None
+        if named is None:
+            playable = items[: self.budget and self.budget * len(AGENTS)]
+            written = (item.get("action") if names_agent(item) else item for item in playable)
+            rejected = (action for action in written if not _parses(self.read_action, action))
+            return CARD if any(_parses(read_card_action, action) for action in rejected) else HARNESS
+        if named not in (HARNESS, CARD):
+            reason = f"'dialect' must be '{HARNESS}' or '{CARD}', not {quoted(named)}."
+            raise InvalidAnswerError("bad_dialect", reason)
+        return str(named)
+
+    def _until_ending(self, items: list[object], read_action: Callable[[object], Action]) -> Episode:
         steps: list[Step] = []
         for number, item in enumerate(items[: self.budget], 1):
             agent, written = self._attribute(number, item, default=1)
             try:
-                action = self.read_action(written)
+                action = read_action(written)
             except ActionError as error:
                 reason = f"Action {number}, {quoted(written)}, does not parse: {error}."
                 return Episode(steps, lost=Verdict.invalid("bad_action", reason))
@@ -79,7 +101,7 @@ class EpisodeRules:
             )
         return Episode(steps, lost=lost)
 
-    def _until_both_stop(self, items: list[object]) -> Episode:
+    def _until_both_stop(self, items: list[object], read_action: Callable[[object], Action]) -> Episode:
         steps: list[Step] = []
         spent = dict.fromkeys(AGENTS, 0)
         for number, item in enumerate(items, 1):
@@ -91,7 +113,7 @@ class EpisodeRules:
                 return Episode(steps, lost=Verdict.failure("over_budget", reason))
             spent[agent] += 1
             try:
-                steps.append(Step(agent, self.read_action(written)))
+                steps.append(Step(agent, read_action(written)))
             except ActionError:
                 steps.append(Step(agent, FAIL))  # it retires this agent only, as giving up does
         return Episode(steps, f"The agents stop after {counted(len(steps), 'step')}")
@@ -107,6 +129,14 @@ class EpisodeRules:
             reason = f"Action {number} names agent {quoted(item['agent'])}, but the agents are 1 and 2."
             raise InvalidAnswerError("bad_agent", reason)
         return agent, item.get("action")
+
+
+def _parses(read_action: Callable[[object], Action], item: object) -> bool:
+    try:
+        read_action(item)
+    except ActionError:
+        return False
+    return True
 
 
 def names_agent(item: object) -> TypeGuard[Record]:

@@ -2,15 +2,17 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar
 
 from scoring.core.level import Finding, Picture
 from scoring.core.values import Record, quoted, required_number
 from scoring.drawing import Drawing
 from scoring.spatialworld import floor_plan
-from scoring.spatialworld.actions import Action, ActionError, thor, virtualhome
+from scoring.spatialworld.actions import ActionError, thor, virtualhome
+from scoring.spatialworld.aliases import thor_names
 from scoring.spatialworld.episode import Crew
-from scoring.spatialworld.geometry import read_position
+from scoring.spatialworld.geometry import distance, read_position
 from scoring.spatialworld.goals import household
 from scoring.spatialworld.goals.conditions import Unreadable, read_condition
 from scoring.spatialworld.goals.indoor import HouseholdGoal
@@ -22,10 +24,13 @@ from scoring.spatialworld.scenes.load import VIRTUALHOME_FLAT
 from scoring.spatialworld.world.base import Body
 from scoring.spatialworld.world.home import HomeWorld
 from scoring.spatialworld.world.house import House
+from scoring.spatialworld.world.things import Thing, in_plan
 from scoring.spatialworld.world.thor import ThorWorld
 from scoring.spatialworld.world.virtualhome import VirtualHomeWorld
 
 _NAMING_KEYS = ("object_type", "receptacle_type")
+FURNITURE_SLACK = 0.5
+"""Metres by which a simulator's furniture may lie outside our box for it: pivots differ, and chairs slide."""
 
 
 class HouseholdLevel(PlayableLevel[HomeWorld]):
@@ -41,9 +46,6 @@ class HouseholdLevel(PlayableLevel[HomeWorld]):
             any_will_do=str(self.fields.get("success_logic")).upper() == "OR",
             read_state=self.read_state,
         )
-
-    def read_action(self, item: object) -> Action:
-        return self.dialect.read(item)
 
     def read_state(self, state: Record) -> household.Household:
         return household.read_thor(state)
@@ -92,12 +94,17 @@ class ThorLevel(HouseholdLevel):
     def replay_settings(self) -> Record:
         return {"reach": self.reach}
 
+    def spell_placing(self, target: str, world: HomeWorld) -> str:
+        held = world.held[0].type if world.held else "Nothing"
+        names_held = target in thor_names(held)
+        return f"Place({target})" if names_held else f"Place({held}, {target})"
+
     def new_world(self) -> ThorWorld:
         world = ThorWorld(self.built_scene(House), self.reach)
         preparation = self.init.get("actions")
         for item in preparation if isinstance(preparation, list) else ():
             with suppress(ActionError):
-                world.act(self.read_action(item))
+                world.act(self.dialect.read(item))
         if self.crew is not Crew.SOLO:
             world.add_partner()
         return world
@@ -128,11 +135,31 @@ class ProcThorLevel(ThorLevel):
         return f"Practice flat {self.scene_name}" if self.own_scene else super().scene
 
     def read_state(self, state: Record) -> household.Household:
-        """THOR's own dump has no rooms, so a state without them takes the scene's."""
-        found = super().read_state(state)
-        if found.rooms or self.missing_scene:
-            return found
-        return replace(found, rooms=household.read_rooms(self.built_scene(House).room_records()))
+        """A loaded house says where its rooms and its furniture are, whatever the state says."""
+        if self.missing_scene:
+            return super().read_state(state)
+        found = super().read_state(state | {"rooms": self.built_scene(House).room_records()})
+        return replace(found, things=[self._kept_in_place(thing) for thing in found.things])
+
+    @cached_property
+    def _furniture(self) -> dict[str, list[Thing]]:
+        """The house's objects by type, for the types of which none can be carried."""
+        things = self.built_scene(House).things
+        fixed = {thing.type for thing in things} - {
+            thing.type for thing in things if "pickupable" in thing.can
+        }
+        return {name: [thing for thing in things if thing.type == name] for name in fixed}
+
+    def _kept_in_place(self, thing: household.Thing) -> household.Thing:
+        pieces = [piece for name in thing.names for piece in self._furniture.get(name, ())]
+        if not pieces or (claimed := thing.position) is None:
+            return thing
+        if any(
+            piece.box.footprint.grown(FURNITURE_SLACK).holds((claimed[0], claimed[1])) for piece in pieces
+        ):
+            return thing
+        places = (in_plan(piece.position) for piece in pieces)
+        return replace(thing, position=min(places, key=lambda place: distance(place, claimed)))
 
 
 class MultiProcThorLevel(ProcThorLevel):
@@ -161,6 +188,11 @@ class VirtualHomeLevel(HouseholdLevel):
     @property
     def has_start(self) -> bool:
         return self.start is not None
+
+    def spell_placing(self, target: str, world: HomeWorld) -> str:
+        assert isinstance(world, VirtualHomeWorld)
+        action = world.putting(virtualhome.class_name(target))
+        return "Place({}, {}, {})".format(*action.objects, "in" if action.name == "PutIn" else "on")
 
     def new_world(self) -> VirtualHomeWorld:
         assert self.start

@@ -2,13 +2,16 @@
 
 from abc import abstractmethod
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import groupby
 from typing import ClassVar
 
 from scoring.core.level import Finding, Level
 from scoring.core.values import Record, quoted
-from scoring.core.verdict import Evidence, Status, Verdict
-from scoring.spatialworld.actions import Action
+from scoring.core.verdict import Evidence, InvalidAnswerError, Status, Verdict
+from scoring.spatialworld.actions import Action, card
+from scoring.spatialworld.actions.syntax import Dialect
+from scoring.spatialworld.actions.virtualhome import PUT_HELD
 from scoring.spatialworld.defects import known_defects
 from scoring.spatialworld.episode import Crew, Episode, EpisodeRules, names_agent
 from scoring.spatialworld.goals import Goal
@@ -16,6 +19,14 @@ from scoring.spatialworld.record import count_with_ending, read_golden, read_ins
 from scoring.spatialworld.rules import Referee, Replay
 
 SPARE_STEPS = 10
+TELLING_STRETCHES = 6
+"""A stretch is a run of one action. Golden lists with fewer are often the plain shortest way."""
+_SAME_STEP = {
+    **dict.fromkeys(("PutBack", "PutIn"), PUT_HELD),
+    **dict.fromkeys(("GoStraight", "TeleportForward"), "FollowLane"),
+    "TeleportTurnLeft": "TurnLeft",
+    "TeleportTurnRight": "TurnRight",
+}
 
 
 class EpisodeLevel(Level):
@@ -26,6 +37,7 @@ class EpisodeLevel(Level):
     simulation = Evidence.APPROXIMATE
     """What a state from `simulate` is worth."""
     goal: Goal
+    dialect: Dialect
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
@@ -82,14 +94,14 @@ class EpisodeLevel(Level):
 
     @property
     def from_card(self) -> bool:
-        """The card's table has no start poses or pictures, and its golden actions are in a dialect."""
+        """The card's table has no start poses or pictures."""
         return bool(self.record["layout"] == "card")
 
     # Judging
 
-    @abstractmethod
-    def read_action(self, item: object) -> Action:
-        """One item of an answer's list. May raise `ActionError`."""
+    @property
+    def episode_rules(self) -> EpisodeRules:
+        return EpisodeRules(self.dialect.read, self.budget, self.crew, partial(card.read, self.dialect))
 
     @abstractmethod
     def simulate(self, episode: Episode) -> Replay:
@@ -98,7 +110,7 @@ class EpisodeLevel(Level):
     @cached_property
     def referee(self) -> Referee:
         return Referee(
-            rules=EpisodeRules(self.read_action, self.budget, self.crew),
+            rules=self.episode_rules,
             goal=self.goal,
             golden_steps=self.golden_steps,
             simulate=self.simulate,
@@ -147,11 +159,29 @@ class EpisodeLevel(Level):
 
     def golden_answer(self) -> Record | None:
         """The golden actions as an answer, which need not pass."""
-        return {"actions": self.golden_actions} if self.golden_actions and not self.from_card else None
+        return {"actions": self.golden_actions} if self.golden_actions else None
 
     def solution(self) -> Record | None:
         answer = self.golden_answer()
         return answer if self.judge(answer).passed else None
+
+    def repeats_reference(self, answer: object) -> bool | None:
+        golden = self._spelling_aside(self.golden_answer())
+        # In our own flats the golden list is the built-in planner's.
+        if self.own_scene or len(list(groupby(golden))) < TELLING_STRETCHES:
+            return None
+        return self._spelling_aside(answer) == golden
+
+    def _spelling_aside(self, answer: object) -> list[Action]:
+        """An answer's actions, in a form that is the same however they were written."""
+        try:
+            actions = self.referee.rules.read(answer).actions
+        except InvalidAnswerError:
+            return []
+        return [
+            replace(action, name=_SAME_STEP.get(action.name, action.name), objects=action.objects[-1:])
+            for action in actions
+        ]
 
     def checklist(self, detail: Record) -> list[tuple[str, bool]]:
         return [(_capitalised(clause), met) for clause, met in self.goal.checklist(detail)]
@@ -184,7 +214,8 @@ class EpisodeLevel(Level):
 
     def audit(self) -> list[Finding]:
         findings = self.defects()
-        if answer := self.golden_answer():
+        # How the card's table spells the actions that the card does not show is unconfirmed.
+        if not self.from_card and (answer := self.golden_answer()):
             verdict = self.judge(answer)
             if verdict.evidence is Evidence.APPROXIMATE and "goal_not_met" in verdict.errors:
                 findings.append(Finding("golden actions fail in our world model", verdict.reason))

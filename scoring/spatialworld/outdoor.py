@@ -7,8 +7,8 @@ from scoring.core.values import Record, quoted, required_number
 from scoring.core.verdict import Evidence
 from scoring.drawing import Drawing
 from scoring.spatialworld import draw
-from scoring.spatialworld.actions import Action, carla, embodiedcity
-from scoring.spatialworld.episode import Episode
+from scoring.spatialworld.actions import carla, embodiedcity
+from scoring.spatialworld.episode import Episode, EpisodeRules
 from scoring.spatialworld.geometry import Position, distance, read_position
 from scoring.spatialworld.goals.outdoor import AirDestination, Destination, read_carla_destination
 from scoring.spatialworld.level import SPARE_STEPS
@@ -81,10 +81,8 @@ class CarlaLevel(CityLevel):
             raise ValueError(f"executor should be walker or vehicle, not {quoted(self.executor)}")
         self.start = _read_carla_start(self.init) if "initial_location" in self.init else None
         self.controls = controls.WALKER if self.executor == "walker" else controls.VEHICLE
-
-    def read_action(self, item: object) -> Action:
         # An unknown body counts as a vehicle, which accepts every action that a walker does.
-        return (carla.WALKER if self.executor == "walker" else carla.VEHICLE).read(item)
+        self.dialect = carla.WALKER if self.executor == "walker" else carla.VEHICLE
 
     def path(self, episode: Episode) -> list[Position]:
         if self.executor == "walker":
@@ -123,6 +121,7 @@ class EmbodiedCityLevel(CityLevel):
     task = "embodiedcity"
     simulation = Evidence.REPLAYED
     controls = controls.DRONE
+    dialect = embodiedcity.UNIFIED
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
@@ -143,11 +142,12 @@ class EmbodiedCityLevel(CityLevel):
     def budget(self) -> int | None:
         return SPARE_STEPS + 2 * len(self.recorded_path) if self._golden_items else None
 
-    def read_action(self, item: object) -> Action:
-        return embodiedcity.read(item)
+    @property
+    def episode_rules(self) -> EpisodeRules:
+        return EpisodeRules(embodiedcity.read, self.budget)
 
-    def as_answer_item(self, written: object) -> object:
-        return embodiedcity.as_logged(written)
+    def as_answer_item(self, written: object, world: CityWorld) -> object:
+        return embodiedcity.as_logged(super().as_answer_item(written, world))
 
     @property
     def suits_baseline(self) -> bool:

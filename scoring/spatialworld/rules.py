@@ -43,6 +43,8 @@ class Referee:
         found = self._weigh(answer, episode, evidence)
         # A lost episode still shows how near its state came.
         detail |= {"steps": len(episode.steps), **found.detail}
+        if episode.dialect:
+            detail["dialect"] = episode.dialect
         verdict = episode.lost or found
         efficiency = self._efficiency(episode) if verdict.passed else None
         return replace(verdict, evidence=evidence, detail=detail, efficiency=efficiency)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scoring.core.level import Finding, MediaFile, Picture
 from scoring.core.puzzle import Puzzle
 from scoring.core.values import Record, counted, quoted, required_integer
-from scoring.core.verdict import Verdict
+from scoring.core.verdict import InvalidAnswerError, Verdict
 from scoring.drawing import Drawing
 from scoring.voi import draw, rules
 from scoring.voi.board import Board, Mask
@@ -20,6 +20,7 @@ from scoring.voi.solve import MOST_PIECES_SEARCHED, Search
 TARGET_CAPTION = "The target"
 LARGEST_BOARD = LARGEST_SCALE = 32
 FURTHEST_VERTEX = 100
+TELLING_VERTICES = 2
 NAME = re.compile(r"[A-Za-z]{1,8}([0-9]{1,3})")
 
 
@@ -136,6 +137,15 @@ class VoiLevel(Puzzle):
             return reference
         placements = self.search.fewest_pieces(min(self.needed, MOST_PIECES_SEARCHED))
         return None if placements is None else rules.write_answer(placements)
+
+    def _is_telling(self, reference: object) -> bool:
+        """Most figures have one arrangement, so only its spelling tells: pieces not placed by V1."""
+        try:
+            placements = rules.read_placements(self.inventory, {self.answer_key: reference})
+        except InvalidAnswerError:
+            return False
+        unlikely = [one for one in placements if one.vertex != next(iter(self.inventory[one.shape]))]
+        return len(unlikely) >= TELLING_VERTICES
 
     def draw_answer(self, answer: object) -> Drawing:
         placements = rules.read_placements(self.inventory, answer)

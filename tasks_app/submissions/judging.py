@@ -57,7 +57,7 @@ def _judge(job: Job) -> Verdicts:
         prediction.level, problem = levels[prediction.level_id], problems[prediction.level_id]
         if (verdict := prediction.as_row().judge(problem)).is_fault:
             raise ScorerFaultError(f"the scorer broke on {prediction.level}.")
-        copied = verdict.passed and problem.repeats_reference(prediction.answer_in(problem))
+        copied = verdict.passed and bool(problem.repeats_reference(prediction.answer_in(problem)))
         verdicts[prediction.pk] = verdict, copied
     return verdicts
 

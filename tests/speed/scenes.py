@@ -25,7 +25,7 @@ Table: TypeAlias = dict[str, dict[str, tuple[int, int]]]
 
 def _dropping_moves(how_many: Callable[[int], int]) -> Change:
     def change(level: EpisodeLevel, actions: list[str]) -> list[str]:
-        moves = [index for index, action in enumerate(actions) if level.read_action(action).metres]
+        moves = [index for index, action in enumerate(actions) if level.dialect.read(action).metres]
         dropped = Random(level.id).sample(moves, min(how_many(len(moves)), len(moves)))
         return [action for index, action in enumerate(actions) if index not in dropped]
 
@@ -37,7 +37,7 @@ def _reverse_turns(level: EpisodeLevel, actions: list[str]) -> list[str]:
     other = {"Left": "Right", "Right": "Left"}
     turn = re.compile("(Rotate|Turn)(Left|Right)")
     heading, differs = 0.0, False
-    for action in map(level.read_action, actions[:-1]):
+    for action in map(level.dialect.read, actions[:-1]):
         if found := turn.search(action.name):
             heading += (action.degrees or 90) * (1 if found[2] == "Right" else -1)
         else:
@@ -48,7 +48,7 @@ def _reverse_turns(level: EpisodeLevel, actions: list[str]) -> list[str]:
 
 
 def _drop_last_use(level: EpisodeLevel, actions: list[str]) -> list[str]:
-    uses = [index for index, action in enumerate(actions) if level.read_action(action).objects]
+    uses = [index for index, action in enumerate(actions) if level.dialect.read(action).objects]
     return [action for index, action in enumerate(actions) if index not in uses[-1:]]
 
 

@@ -22,7 +22,6 @@ class Cube1Level(Puzzle):
     task = "cube1"
     id_field = "sample_id"
     answer_key = "faces"
-    has_many_solutions = False
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)

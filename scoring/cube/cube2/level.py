@@ -22,7 +22,6 @@ class Cube2Level(Puzzle):
     task = "cube2"
     id_field = "code"
     answer_key = "directions"
-    has_many_solutions = False  # not many short ones
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)

@@ -51,7 +51,7 @@ def parse_reply(reply: str) -> Action:
 
 def as_logged(item: object) -> dict[str, str]:
     """Also reads the unified actions, and text such as "yaw_left large". May raise `ActionError`."""
-    action = _UNIFIED.read(item) if isinstance(item, str) and '"action"' not in item else read(item)
+    action = UNIFIED.read(item) if isinstance(item, str) and '"action"' not in item else read(item)
     if action.name.lower() not in NAMES:
         raise unknown_action(action.name)
     sizes, size = (YAWS, action.degrees) if action.name in TURNS else (STRIDES, action.metres)
@@ -90,7 +90,7 @@ def _spelt_out(text: str, _arguments: str) -> Action:
     return _action(name, size)
 
 
-_UNIFIED = Dialect({"move": _move, "rotate": _rotate}, _spelt_out)
+UNIFIED = Dialect({"move": _move, "rotate": _rotate}, _spelt_out)
 
 
 def _first_object_with_action(reply: str) -> Record:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from scoring.core.values import listed, quoted
 
@@ -47,6 +47,11 @@ class Call:
     name: str
     arguments: list[str]
 
+    @classmethod
+    def read(cls, text: str) -> Self:
+        name, inside = _name_and_inside(text.strip())
+        return cls(name.strip(), _split_arguments(inside))
+
     def optional(self, index: int, default: str = "") -> str:
         return self.arguments[index] if index < len(self.arguments) else default
 
@@ -85,16 +90,11 @@ class Dialect:
     """Reads any other name, and the text between its brackets."""
 
     def read(self, item: object) -> Action:
-        """An item of an answer's list: an action, or a whole reply with the action between its tags."""
-        if not isinstance(item, str):
-            raise ActionError("an action must be text")
-        return self.parse_reply(item) if OPENING_TAG in item else self.parse(item)
+        """An item of an answer's list, as the harness reads it. May raise `ActionError`."""
+        return self.parse(action_text(item))
 
     def parse_reply(self, reply: str) -> Action:
-        start, end = reply.find(OPENING_TAG), reply.find(CLOSING_TAG)
-        if not 0 <= start < end:
-            raise ActionError(f"the reply has no {OPENING_TAG} followed by {CLOSING_TAG}")
-        return self.parse(reply[start + len(OPENING_TAG) : end])
+        return self.parse(_between_tags(reply))
 
     def parse(self, text: str) -> Action:
         text = text.strip()
@@ -102,7 +102,7 @@ class Dialect:
             raise ActionError("it is blank")
         if ending := ENDINGS.get(text.lower()):
             return ending
-        name, inside = text[:-1].split("(", 1) if "(" in text and text.endswith(")") else (text, "")
+        name, inside = _name_and_inside(text)
         verb = name.strip()
         if reader := _EVERYWHERE.get(verb.lower()) or self.unified.get(verb.lower()):
             return reader(Call(verb, _split_arguments(inside)))
@@ -113,6 +113,24 @@ _EVERYWHERE: dict[str, Callable[[Call], Action]] = {
     "endtask": lambda call: call.choice(0, "status", ENDINGS),
     "communicate": lambda call: Action("Communicate", message=call.required(0, "message")),
 }
+
+
+def action_text(item: object) -> str:
+    """The action in an item of an answer's list, which may be a whole reply. May raise `ActionError`."""
+    if not isinstance(item, str):
+        raise ActionError("an action must be text")
+    return _between_tags(item) if OPENING_TAG in item else item
+
+
+def _between_tags(reply: str) -> str:
+    start, end = reply.find(OPENING_TAG), reply.find(CLOSING_TAG)
+    if not 0 <= start < end:
+        raise ActionError(f"the reply has no {OPENING_TAG} followed by {CLOSING_TAG}")
+    return reply[start + len(OPENING_TAG) : end]
+
+
+def _name_and_inside(text: str) -> list[str]:
+    return text[:-1].split("(", 1) if "(" in text and text.endswith(")") else [text, ""]
 
 
 def read_number(text: str) -> float | None:

@@ -8,6 +8,8 @@ from scoring.spatialworld.aliases import virtualhome_class
 TURNS = {"small": 30.0, "normal": 90.0}
 STATES = {"open": "Open", "close": "Close", "closed": "Close", "on": "SwitchOn", "off": "SwitchOff"}
 VERBS = {"touch": "Touch", "look_at": "LookAt", "lookat": "LookAt", "drink": "Drink", "sit": "Sit"}
+PUT_HELD = "PutHeld"
+"""The card's `Place(target)`. Only the world knows what is held, and whether it goes in or on."""
 OBJECTS_TAKEN = {
     **dict.fromkeys(("LookUp", "LookDown", "StandUp"), 0),
     **dict.fromkeys(("Grab", *STATES.values(), *VERBS.values()), 1),
@@ -60,7 +62,11 @@ def _place(call: Call) -> Action:
 
 
 def _object(call: Call, index: int = 0, what: str = "object") -> str:
-    return call.required(index, what).lower().replace(" ", "")
+    return class_name(call.required(index, what))
+
+
+def class_name(written: str) -> str:
+    return written.lower().replace(" ", "")
 
 
 DIALECT = Dialect(

@@ -13,6 +13,7 @@ from scoring.core.values import Record, printable, quoted
 from scoring.core.verdict import Evidence
 from scoring.drawing import Drawing
 from scoring.drawing.svg import to_svg
+from scoring.spatialworld.actions import card
 from scoring.spatialworld.aliases import spoken
 from scoring.spatialworld.episode import Crew, Episode, names_agent
 from scoring.spatialworld.level import EpisodeLevel
@@ -170,12 +171,12 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
         return {"steps": steps, "exact": self.simulation is Evidence.REPLAYED}
 
     def replay_step(self, answer: object, number: int) -> Record | None:
-        steps = self.referee.rules.read(answer).steps
-        if self.cannot_play or not 0 <= number <= len(steps):
+        episode = self.referee.rules.read(answer)
+        if self.cannot_play or not 0 <= number <= len(episode.steps):
             return None
         assert isinstance(answer, dict)
-        world = self.run(Episode(steps[:number])).world
-        path = self.draw_answer({"actions": answer["actions"][:number]})
+        world = self.run(Episode(episode.steps[:number])).world
+        path = self.draw_answer({"actions": answer["actions"][:number], "dialect": episode.dialect})
         return {
             "frame": data_url(_first_person(world, self.goal_picture)),
             "map": to_svg(path) if path else None,
@@ -184,9 +185,17 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
 
     # Playing
 
-    def as_answer_item(self, written: object) -> object:
-        """An action that was played, as an answer holds it. May raise `ActionError`."""
-        return printable(written) if isinstance(written, str) else written
+    def as_answer_item(self, written: object, world: W) -> object:
+        """An action in either dialect, spelled as the harness would. May raise `ActionError`."""
+        if not isinstance(written, str):
+            return written
+        text = printable(self.action_in(written))
+        target = card.place_target(text)
+        return self.spell_placing(target, world) if target else card.respell(self.dialect, text)
+
+    def spell_placing(self, target: str, world: W) -> str:
+        """The harness's spelling of a played `Place(target)`, which drops only if the target is held."""
+        return f"Place({target})"
 
     @abstractmethod
     def draw_progress(self, run: Run[W]) -> Drawing:
@@ -221,7 +230,7 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
             may_act=sorted(may_act),
             held=[spoken(thing.type) for thing in home.held] if home else [],
             moves=self._moves() if acting else [],
-            objects=self.controls.objects(home, self.read_action) if home and acting else [],
+            objects=self.controls.objects(home, self.dialect.read) if home and acting else [],
             verdict=None if may_act else self.judge(answer),
             answer=answer,
             draw_frame=partial(_first_person, world, goal_picture or self.goal_picture) if frame else None,

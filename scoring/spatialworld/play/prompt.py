@@ -1,9 +1,14 @@
 """Our instructions for a model that plays an episode."""
 
+import re
+
 from scoring.core.level import Prompt
 from scoring.spatialworld.actions.syntax import CLOSING_TAG, OPENING_TAG
 from scoring.spatialworld.episode import Crew
 from scoring.spatialworld.play.controls import Controls
+
+_END_OF_REASONING = re.compile("</think(?:ing)?>", re.IGNORECASE)
+_REASONING = re.compile(rf"<think(?:ing)?>.*?(?:{_END_OF_REASONING.pattern}|\Z)", re.IGNORECASE | re.DOTALL)
 
 _BUDGETS = {
     Crew.SOLO: "You have {} steps, and the ending takes one of them.",
@@ -31,7 +36,8 @@ def compose(controls: Controls, instruction: str, *, budget: int, crew: Crew, re
 
 
 def action_in(reply: str) -> str:
-    """The text between the first pair of tags. A reply without them is taken whole."""
-    _, opened, rest = reply.partition(OPENING_TAG)
-    action, closed, _ = rest.partition(CLOSING_TAG)
-    return (action if opened and closed else reply).strip()
+    """The text between the last pair of tags outside the reasoning. Without tags, all that is outside it."""
+    said = _END_OF_REASONING.split(_REASONING.sub("", reply))[-1]  # some servers leave out the opening tag
+    before, closed, _ = said.rpartition(CLOSING_TAG)
+    _, opened, action = before.rpartition(OPENING_TAG)
+    return (action if opened and closed else said).strip()

@@ -19,7 +19,7 @@ class Turns(Generic[W]):
     """Unlike an uploaded episode, it survives a slip: what cannot be taken is reported and costs nothing."""
 
     def __init__(
-        self, run: Run[W], rules: EpisodeRules, goal: Goal, as_answer_item: Callable[[object], object]
+        self, run: Run[W], rules: EpisodeRules, goal: Goal, as_answer_item: Callable[[object, W], object]
     ) -> None:
         assert rules.budget is not None
         self.run, self.rules, self.goal, self.as_answer_item = run, rules, goal, as_answer_item
@@ -44,7 +44,7 @@ class Turns(Generic[W]):
         agent = as_integer(named) or 0
         try:
             refusal = self._out_of_turn(agent)
-            failure = refusal or self._take(agent, self.as_answer_item(written))
+            failure = refusal or self._take(agent, written)
         except ActionError as error:
             refusal = failure = f"The action does not parse: {error}."
         shown = agent if agent in self.steps_left else default
@@ -65,7 +65,9 @@ class Turns(Generic[W]):
             return "This task has no such agent."
         return None if agent in self.may_act else f"It is agent {self.may_act[0]}'s turn."
 
-    def _take(self, agent: int, item: object) -> str | None:
+    def _take(self, agent: int, written: object) -> str | None:
+        self.run.world.agent = agent  # whose hands `Place` means
+        item = self.as_answer_item(written, self.run.world)
         action, crew = self.rules.read_action(item), self.rules.crew
         failure = self.run.take(Step(agent, action))
         self.taken.append(item if crew is Crew.SOLO else {"agent": agent, "action": item})

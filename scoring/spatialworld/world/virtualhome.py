@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from scoring.core.values import Record
 from scoring.spatialworld.actions import Action
+from scoring.spatialworld.actions.virtualhome import PUT_HELD
 from scoring.spatialworld.world.base import Body, RefusedError
 from scoring.spatialworld.world.camera import Camera
 from scoring.spatialworld.world.home import BLOCKED, HomeWorld, changed, refusal
@@ -70,6 +71,8 @@ class VirtualHomeWorld(HomeWorld):
             self._grab(self.target(action))
         elif name in ("PutBack", "PutIn"):
             self._put(action)
+        elif name == PUT_HELD:
+            self._put(self.putting(action.objects[0]))
         hand = at_height(self.body.at, HAND_HEIGHT)
         self.update(*(_centred(thing, hand) for thing in self.held))
 
@@ -82,6 +85,13 @@ class VirtualHomeWorld(HomeWorld):
             raise RefusedError("Both hands are full.")
         self._handled(replace(changed(thing, "isPickedUp", True), parents=()))
         self.body = self.body._replace(held=(*self.body.held, thing.id))
+
+    def putting(self, target: str) -> Action:
+        """The action that puts the object last picked up into a type that opens, or else on top of it."""
+        opens = any(thing.type == target and "openable" in thing.can for thing in self.things.values())
+        return Action(
+            "PutIn" if opens else "PutBack", (self.held[-1].type if self.held else "nothing", target)
+        )
 
     def _put(self, action: Action) -> None:
         thing = next((thing for thing in self.held if thing.type == action.objects[0]), None)

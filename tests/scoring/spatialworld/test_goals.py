@@ -96,12 +96,27 @@ def test_a_condition_that_cannot_be_judged_matters_only_if_it_would_decide(logic
     [
         ({"agent": at(-1, -1)}, "passed"),
         ({"agent": at(5, 2)}, "failed"),
-        ({"agent": at(-1, -1), "rooms": ROOMS}, "failed"),
+        ({"agent": at(-1, -1), "rooms": ROOMS}, "passed"),
+        ({"agent": at(-1, -1), "rooms": "junk"}, "passed"),
+        ({"agent": at(500, 2), "rooms": [room("Kitchen", 499, 501)]}, "failed"),
     ],
 )
-def test_a_state_without_rooms_takes_those_of_the_loaded_house(state, status):
+def test_the_rooms_of_the_loaded_house_decide(state, status):
     level = staged("procthor", success_conditions=[IN_BEDROOM | {"room_type": "Kitchen"}])
     assert level.judge({"actions": ["DONE"], "final_state": {"objects": [], **state}}).status == status
+
+
+def test_a_state_cannot_move_the_furniture_of_the_loaded_house():
+    level = staged("procthor", success_conditions=[{"type": "agent_near_object", "object_type": "Fridge"}])
+    x, _, z = level.new_world().things["Fridge"].position
+
+    def passes(agent, fridge):
+        state = {"agent": agent, "objects": [thing("Fridge", **fridge)]}
+        return level.judge({"actions": ["DONE"], "final_state": state}).passed
+
+    assert not passes(at(500, 500), at(500, 500))
+    assert passes(at(x, z - 0.9), at(500, 500))
+    assert passes(at(x, z - 1.1), at(x, z - 0.2))  # a simulator's pivot need not be ours
 
 
 def test_the_reason_names_what_is_missing():

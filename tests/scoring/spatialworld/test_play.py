@@ -222,3 +222,24 @@ def test_any_actions_are_played_without_a_fault_and_judged_alike_when_uploaded(l
     assert seen.verdict.status in ("passed", "failed")
     assert level.judge(json.loads(json.dumps(seen.answer, allow_nan=False))) == seen.verdict
     assert level.draw_answer(seen.answer)
+
+
+@pytest.mark.parametrize(
+    ("reply", "action"),
+    [
+        ("<think>Maybe <ACTION>Rotate(left)</ACTION></think> <ACTION>Tilt(up)</ACTION>", "Tilt(up)"),
+        ("<ACTION>Tilt(up)</ACTION><THINK>Next, <ACTION>Rotate(left)</ACTION></THINK>", "Tilt(up)"),
+        ("Maybe <ACTION>Rotate(left)</ACTION>, or </think>Tilt(up)", "Tilt(up)"),
+        ("Not <ACTION>Rotate(left)</ACTION> but <ACTION> Tilt(up) </ACTION>.", "Tilt(up)"),
+        ("<think>Maybe <ACTION>Rotate(left)</ACTION>, or", ""),
+    ],
+)
+def test_a_replys_action_is_the_last_outside_its_reasoning(reply, action):
+    assert staged().action_in(reply) == action
+
+
+def test_place_drops_only_what_is_held():
+    things = thing("Mug", can="pickupable"), thing("Bowl", (0.3, 1.2, 0.8), "receptacle")
+    level = make_level("ai2thor").configured({"ai2thor/FloorPlan3": scene_record(house(*things), "ours")})
+    for placing, stored in (("Place(Mug)", "Place(Mug)"), ("Place(Bowl)", "Place(Mug, Bowl)")):
+        assert level.observe(["Pick(Mug)", placing]).answer == {"actions": ["Pick(Mug)", stored]}

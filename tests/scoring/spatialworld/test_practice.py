@@ -30,7 +30,7 @@ def test_every_golden_action_is_on_offer_to_a_player(levels):
         for count, action in enumerate(level.golden_actions):
             seen = level.observe(level.golden_actions[:count])
             offered = [*seen.moves, *(choice for one in seen.objects for choice in one.choices)]
-            assert level.read_action(action) in [level.read_action(choice.action) for choice in offered]
+            assert level.dialect.read(action) in [level.dialect.read(choice.action) for choice in offered]
 
 
 def test_the_grades_grow_longer(levels):

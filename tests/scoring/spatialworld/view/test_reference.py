@@ -16,7 +16,7 @@ def data():
 def golden_targets(level):
     """Each object that the golden sequence handles, and the frame just before it does."""
     world = level.new_world()
-    for action in map(level.read_action, level.golden_actions):
+    for action in map(level.dialect.read, level.golden_actions):
         if action.objects and action.name != "DropHandObject":
             with contextlib.suppress(RefusedError):
                 yield world.target(action), first_person(world)

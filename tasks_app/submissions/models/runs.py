@@ -11,7 +11,7 @@ from tasks_app.catalog.models import LevelSet
 from tasks_app.submissions.models.submissions import Submission, is_public
 
 EVIDENCE = [(evidence.value, evidence.value) for evidence in Evidence]
-COPIES_BY_LUCK = 4
+COPIES_BY_LUCK = 3
 COPIED_SHARE = 0.3
 
 

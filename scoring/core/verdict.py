@@ -23,6 +23,15 @@ class Evidence(StrEnum):
     APPROXIMATE = "approximate"
 
 
+class ReplyState(StrEnum):
+    """What the file says of how a reply ended. It explains a verdict and never decides one."""
+
+    COMPLETE = "complete"
+    TRUNCATED = "truncated"
+    REFUSED = "refused"
+    ERROR = "error"
+
+
 @dataclass(frozen=True, slots=True)
 class Verdict:
     status: Status

@@ -1,9 +1,10 @@
 """Reading what researchers upload: `files` turns bytes into records, and `formats` records into rows."""
 
+from scoring.core.verdict import ReplyState
 from scoring.predictions.read import examine, files_on_disk, read_files, read_predictions
 from scoring.predictions.reading import Options, Reading
 from scoring.predictions.repeats import combine
-from scoring.predictions.rows import Prediction, ReplyState
+from scoring.predictions.rows import Prediction
 
 __all__ = [
     "Options",

@@ -105,11 +105,12 @@ class Harvest:
     def _keep(self, draft: Draft) -> None:
         row, budget = draft.row, self.state.upload.budget
         try:
-            size = limits.footprint(row.answer)
+            size = sum(map(limits.footprint, (row.answer, row.settings, row.transcript)))
         except RecursionError:
             raise BadRecordError(f"The answer is nested more than {limits.MAX_NESTING} deep.") from None
         texts = (
             row.reply,
+            row.reasoning,
             row.id,
             row.task,
             draft.model,

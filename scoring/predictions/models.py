@@ -6,9 +6,9 @@ from os.path import commonprefix
 
 from scoring.core.problems import InputError, Problem
 from scoring.core.values import listed, printable, quoted
+from scoring.core.verdict import ReplyState
 from scoring.predictions.drafts import Draft
 from scoring.predictions.files.document import Upload
-from scoring.predictions.rows import ReplyState
 
 NAMES_SHOWN = 10
 

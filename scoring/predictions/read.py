@@ -11,9 +11,9 @@ from scoring.core.problems import InputError, Problem, collecting
 from scoring.core.values import counted, quoted
 from scoring.datasets.tree import SourceFile, is_litter
 from scoring.predictions import limits
-from scoring.predictions.episodes import one_episode_each
 from scoring.predictions.files.document import Upload
 from scoring.predictions.files.unpack import Unpacker
+from scoring.predictions.formats import TOOL_FORMATS
 from scoring.predictions.gather import Gatherer
 from scoring.predictions.index import LevelIndex, Levels
 from scoring.predictions.matching import Matcher
@@ -93,7 +93,9 @@ def _read(files: Iterable[SourceFile], upload: Upload) -> None:
         reading.problems.append(
             Problem("No id in the upload is known here. Check the edition and the id column.")
         )
-    drafts = without_copies(one_episode_each(drafts, upload), reading.dropped)
+    for settle in dict.fromkeys(found.settle for found in TOOL_FORMATS if found.settle):
+        drafts = settle(drafts, upload)
+    drafts = without_copies(drafts, reading.dropped)
     reading.rows = number_repeats((draft.row for draft in drafts), reading.dropped)
     if not reading.rows and not reading.problems:
         reading.problems.append(Problem(reading.dropped[-1].reason, reading.dropped[-1].row.file))

@@ -8,10 +8,11 @@ from json import dumps
 
 from scoring.core.problems import InputError, Problem
 from scoring.core.values import quoted, storable
+from scoring.core.verdict import ReplyState
 from scoring.predictions import limits
 from scoring.predictions.drafts import Draft
 from scoring.predictions.reading import Dropped
-from scoring.predictions.rows import Prediction, ReplyState
+from scoring.predictions.rows import Prediction
 
 RETRIED = "The request failed and was tried again."
 SAME_RESPONSE = "The same response is in the upload twice."

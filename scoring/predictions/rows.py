@@ -1,20 +1,11 @@
 """The rows that every file format is reduced to."""
 
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from scoring.core.level import Level
-from scoring.core.verdict import Verdict
-
-
-class ReplyState(StrEnum):
-    """What the file says of how a reply ended. It explains a verdict and never decides one."""
-
-    COMPLETE = "complete"
-    TRUNCATED = "truncated"
-    REFUSED = "refused"
-    ERROR = "error"
+from scoring.core.values import Record
+from scoring.core.verdict import ReplyState, Verdict
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,6 +33,16 @@ class Prediction:
     input_tokens: int | None = None
     output_tokens: int | None = None
     """Reasoning included."""
+    played: bool = False
+    """The episode was played turn by turn on our own frames. Its answer holds its actions alone."""
+    reach: float | None = None
+    """The agent's reach in metres, where the file gives it."""
+    settings: Record = field(default_factory=dict)
+    """How the run was made, as the file gives it."""
+    reasoning: str = ""
+    """What the model thought apart from its reply. It is never scored."""
+    transcript: list[Record] = field(default_factory=list)
+    """Each turn's `reply` and `action`, and perhaps `reasoning`, `input_tokens`, `output_tokens`, `state`."""
 
     def judge(self, level: Level) -> Verdict:
         return level.judge(self.answer) if self.reply is None else level.judge_reply(self.reply)

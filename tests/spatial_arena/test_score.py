@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import scoring
-from scoring.predictions.harness_faults import LAST_STEP
+from scoring.spatialworld.logs.faults import LAST_STEP
 from tests.support.factories import answers, dataset, records, write_lines
 
 

@@ -1,7 +1,8 @@
 """One reader a format, each told by the keys of a record."""
 
+from scoring.log_formats import LOG_FORMATS
 from scoring.predictions.files.document import NotPredictionsError
-from scoring.predictions.formats import batches, inspect_ai, lm_eval, plain, simverse, spatialworld
+from scoring.predictions.formats import batches, inspect_ai, lm_eval, plain
 from scoring.predictions.formats.bystanders import RUN_SUMMARY, is_named_summary, why_no_answers
 from scoring.predictions.formats.record import Format, Item
 
@@ -13,11 +14,7 @@ TOOL_FORMATS = (  # the first that recognises a record reads it
     batches.GEMINI,
     lm_eval.LM_EVAL,
     lm_eval.LMMS_EVAL,
-    simverse.SIMVERSE,
-    spatialworld.FLIGHT,
-    spatialworld.EPISODE,
-    spatialworld.LOG,
-    spatialworld.TRACKER,
+    *LOG_FORMATS,
 )
 
 

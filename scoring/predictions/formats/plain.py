@@ -7,11 +7,13 @@ from typing import TypeGuard
 
 from scoring.core.extraction import MARKER
 from scoring.core.values import Record, listed, quoted
+from scoring.core.verdict import ReplyState
 from scoring.predictions.columns import GOLD_KEYS, GROUP_KEYS, ID_KEYS, REPLY_KEYS, TASK_KEYS, column_key
 from scoring.predictions.drafts import Draft
 from scoring.predictions.files.document import SPREADSHEET
 from scoring.predictions.files.spreadsheet import CELL_CHARACTERS
 from scoring.predictions.formats.cells import as_flag, is_blank, parsed, unwrapped
+from scoring.predictions.formats.own import RUN_KEYS, is_played, played_content, provenance
 from scoring.predictions.formats.record import (
     BadRecordError,
     Format,
@@ -24,7 +26,6 @@ from scoring.predictions.formats.record import (
     tokens,
 )
 from scoring.predictions.formats.responses import is_response, response_drafts
-from scoring.predictions.rows import ReplyState
 from scoring.registry import task_of_record
 
 EPISODE_KEYS = ("actions", "final_state", "success")
@@ -54,11 +55,15 @@ def _read(item: Item) -> Iterator[Draft]:
         yield from response_drafts(item, level_id, value, task)
         return
     model = text(item.get("model") or item.get("model_name") or item.header.get("model")).strip()
-    extras = tokens(item.get("usage") or item.fields)
-    if isinstance(value, dict) and "actions" in value:
-        extras["claimed"] = flag(value.get("success"))
+    extras = tokens(item.get("usage") or item.fields) | provenance(item)
+    if is_played(item) and _is_stepwise(item, level_id):
+        contents, if_gold = [played_content(item, _stated(item) or ReplyState.COMPLETE)], None
+    else:
+        contents = _contents(item, column, value)
+        if isinstance(value, dict) and "actions" in value:
+            extras["claimed"] = flag(value.get("success"))
     first = count(item.get("repeat"))  # many count from 0
-    for repeat, content in enumerate(_contents(item, column, value), 1 if first is None else first):
+    for repeat, content in enumerate(contents, 1 if first is None else first):
         row = item.row(level_id, task=task, repeat=repeat, **content, **extras)
         yield Draft(row, model=model, if_gold=if_gold, beside_empty_reply=beside_empty_reply)
 
@@ -129,6 +134,7 @@ def _column_without_reply(item: Item, *, answer_chosen: bool) -> str:
     if task_of_record(item.raw) or (not item.has("actions") and any(map(item.has, DATASET_KEYS))):
         raise BadRecordError(ANSWER_KEY)
     if item.has("answer"):
+        answer_chosen |= item.has("protocol") or item.fields.keys() >= RUN_KEYS
         if not answer_chosen and (rival := _rival_of_answer(item)):
             raise UnclearColumnsError(
                 f"Beside {quoted(rival)}, 'answer' may be the gold answer. "

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scoring.core.values import Record, as_integer, quoted
+from scoring.core.verdict import ReplyState
 from scoring.predictions.columns import ID_KEYS, column_key
 from scoring.predictions.drafts import Draft
 from scoring.predictions.files.document import Document, Upload
-from scoring.predictions.rows import Prediction, ReplyState
+from scoring.predictions.rows import Prediction
 
 MOST_TOKENS = 2**31 - 1
 FAILURE_TEXTS = ("[LMMS_EVAL_REQUEST_FAILED", "[LMMS_EVAL_BUDGET_EXCEEDED]", "Failed to obtain answer")
@@ -90,6 +91,8 @@ class Format:
     name: str
     recognises: Callable[[Item], object]
     read: Callable[[Item], Iterable[Draft]]
+    settle: Callable[[list[Draft], Upload], list[Draft]] | None = None
+    """Takes the upload's drafts once they have their levels, and drops or amends this format's own."""
 
 
 def dig(value: Any, *path: str | int) -> Any:

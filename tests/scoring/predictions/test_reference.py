@@ -6,7 +6,7 @@ from collections import defaultdict
 import pytest
 
 import scoring
-from scoring.predictions import harness_faults as faults
+from scoring.spatialworld.logs import faults
 from tests.reference import reference_lines, reference_path
 
 PASSED, FAILED, INVALID = "passed", "failed", "invalid_output"

@@ -1,6 +1,6 @@
 import pytest
 
-from scoring.predictions import harness_faults as faults
+from scoring.spatialworld.logs import faults
 from tests.scoring.predictions.samples import episode, log
 from tests.scoring.predictions.uploads import PRIVATE, edition, read, refusal, rows_of, table, zipped
 

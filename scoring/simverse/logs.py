@@ -101,4 +101,4 @@ def _is_readable(reply: str) -> bool:
     return True
 
 
-SIMVERSE = Format("SimVerse runner result", _runner, _read)
+FORMATS = (Format("SimVerse runner result", _runner, _read),)

@@ -3,11 +3,11 @@
 from collections import defaultdict
 
 from scoring.core.values import counted
+from scoring.core.verdict import ReplyState
 from scoring.predictions.drafts import Draft, Witness
 from scoring.predictions.files.document import Upload
-from scoring.predictions.harness_faults import TRACKER_OVERRULES, mark_faults
 from scoring.predictions.reading import Dropped
-from scoring.predictions.rows import ReplyState
+from scoring.spatialworld.logs.faults import TRACKER_OVERRULES, mark_faults
 
 NO_ACTIONS = (
     "The tracker lists verdicts but no actions, so nothing can be checked, and ProcTHOR’s can even record "

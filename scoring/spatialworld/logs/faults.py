@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from scoring.core.values import counted
 from scoring.predictions.drafts import Draft, EpisodeFacts
 from scoring.predictions.files.document import Upload
-from scoring.predictions.formats.spatialworld import CLAIMED_DONE, PARSE_FAILURE
 from scoring.spatialworld.level import EpisodeLevel
 from scoring.spatialworld.outdoor import CarlaLevel
 
@@ -25,6 +24,8 @@ SPEAKER_RETIRED = "The harness retires an agent for good once it uses Communicat
 NATIVE_SYNTAX = "The harness rejected an action in VirtualHome’s own syntax, which is valid."
 WIDE_RADIUS = "The harness as published allows 8 m on every CARLA area, and this task allows less."
 
+CLAIMED_DONE = "Model claimed DONE"
+PARSE_FAILURE = re.compile(r"Parse error|Step \d+ parse failed")
 HARNESS_RADIUS = 8
 TWO_HANDED = ("procthor906", "procthor907", "procthor908", "procthor909")
 _DONE = re.compile(r"done(\(\))?|endtask\(\s*done\s*\)", re.IGNORECASE)

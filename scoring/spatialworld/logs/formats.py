@@ -9,11 +9,12 @@ from scoring.core.values import Record, as_number
 from scoring.predictions.drafts import Draft, EpisodeFacts, Witness
 from scoring.predictions.files.document import NotPredictionsError
 from scoring.predictions.formats.record import Format, Item, count, flag, objects, replied, text, tokens
+from scoring.spatialworld.logs.accounts import one_episode_each
+from scoring.spatialworld.logs.faults import CLAIMED_DONE, PARSE_FAILURE
 
 TWO_AGENTS = "multi-"
 NO_VERDICT_TYPES = ("api_error", "env_error", "external_error")
 NO_VERDICT_REASONS = ("API error", "Environment exception")
-CLAIMED_DONE = "Model claimed DONE"
 GAVE_UP = ("Model determined", "Model indicated FAIL")
 TRACKER_VERDICTS = {
     **dict.fromkeys(("true", "1", "yes", "success", "pass", "passed"), True),
@@ -21,7 +22,6 @@ TRACKER_VERDICTS = {
 }
 LONE_AGENT = "The second agent never acted, as happens with the harness as published."
 
-PARSE_FAILURE = re.compile(r"Parse error|Step \d+ parse failed")
 _ID = re.compile(r"(?:ai2thor|procthor|virtualhome|carla|embodiedcity_)[0-9]+")
 _TIME = re.compile(r"_?([0-9]{8}_[0-9]{6})")
 _RETRY = re.compile(r"_(?:retry|attempt)_([0-9]{1,6})(?=/|$)")
@@ -165,7 +165,12 @@ def _filed(item: Item, draft: Draft, witness: Witness, reason: str, max_steps: i
     return draft
 
 
-EPISODE = Format("SpatialWorld episode", _is_episode, _read_episode)
-LOG = Format("SpatialWorld log", _is_log, _read_log)
-FLIGHT = Format("SpatialWorld flight", lambda item: item.has("trajectory", "final_dist"), _read_flight)
-TRACKER = Format("SpatialWorld tracker", _is_tracker, _read_tracker)
+FORMATS = tuple(
+    Format(f"SpatialWorld {name}", recognises, read, one_episode_each)
+    for name, recognises, read in (
+        ("flight", lambda item: item.has("trajectory", "final_dist"), _read_flight),
+        ("episode", _is_episode, _read_episode),
+        ("log", _is_log, _read_log),
+        ("tracker", _is_tracker, _read_tracker),
+    )
+)

@@ -1,17 +1,26 @@
-"""HTTP for the commands: it rides out rate limits and brief faults, and tells the rest in a sentence."""
+"""The one HTTP client: it rides out rate limits and brief faults, and tells the rest in a sentence."""
 
 import json
-import random
+import re
 import threading
 import time
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx2
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception,
+    retry_if_result,
+    stop_after_attempt,
+    wait_exponential_jitter,
+)
 
 from scoring.core.values import quoted
-from spatial_arena.console import CommandError
+from spatial_arena.console import CommandError, say
 
 FIRST_PAUSE = 1.0
 LONGEST_PAUSE = 60.0
@@ -26,7 +35,7 @@ class NoResponseError(CommandError):
 
 
 class Connection(httpx2.Client):
-    """Threads may share it. It follows no redirect, so the secret goes to the named server alone."""
+    """Threads may share it. By default it follows no redirect, so the secret goes to the named server alone."""
 
     def __init__(self, address: str, secret: str, *, retries: int, timeout: float) -> None:
         if not (secret.isascii() and secret.isprintable()):
@@ -44,54 +53,71 @@ class Connection(httpx2.Client):
         self._stopped = threading.Event()
 
     def __exit__(self, *exception: Any) -> None:
-        self._stopped.set()
+        self.stop()
         super().__exit__(*exception)
+
+    def stop(self) -> None:
+        """Make every thread give up at its next `pause`."""
+        self._stopped.set()
+
+    def pause(self, seconds: float = 0) -> None:
+        if self._stopped.wait(max(seconds, 0)):
+            raise CommandError("The command was stopped.")
 
     def call(self, method: str, path: str, *, repeatable: bool = True, **content: Any) -> httpx2.Response:
         """The final response, which may be a failure. A request that is not `repeatable` is sent once."""
         if "json" in content:  # escaped, since a model's text may hold what UTF-8 cannot
             content |= {"content": json.dumps(content.pop("json")), "headers": JSON_HEADERS}
-        for attempt in range(self._retries if repeatable else 0):
-            pause = min(FIRST_PAUSE * 2**attempt, LONGEST_PAUSE) * random.uniform(0.5, 1)
-            try:
-                response = self._call_once(method, path, content)
-            except CommandError:
-                if not self._was_reached:  # most likely a wrong address, which waiting will not mend
-                    raise
-            else:
-                if response.status_code not in PASSING_FAULTS:
-                    return response
-                if "Retry-After" in response.headers:
-                    self._keep_quiet(seconds_to_wait(response.headers["Retry-After"]))
-            self._sleep(pause)
-        return self._call_once(method, path, content)
+        return self.request(method, path, extensions={"repeatable": repeatable}, **content)
 
-    def _call_once(self, method: str, path: str, content: dict[str, Any]) -> httpx2.Response:
-        self._sleep(self._quiet_until - time.monotonic())
+    def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        """Every request passes here, those of a library that borrows the client too."""
+        request.extensions["timeout"] = self.timeout.as_dict()
+        retrying = Retrying(
+            # A server that has never answered is most likely at another address, which no wait will mend.
+            retry=retry_if_exception(lambda error: isinstance(error, CommandError) and self._was_reached)
+            | retry_if_result(lambda response: response.status_code in PASSING_FAULTS),
+            stop=stop_after_attempt(1 + self._retries * request.extensions.get("repeatable", True)),
+            wait=wait_exponential_jitter(
+                multiplier=FIRST_PAUSE / 2, jitter=FIRST_PAUSE / 2, max=LONGEST_PAUSE
+            ),
+            before_sleep=self._keep_quiet,
+            sleep=self.pause,
+            retry_error_callback=lambda state: state.outcome and state.outcome.result(),
+        )
+        return retrying(self._send_once, request, **options)
+
+    def _send_once(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        self.pause(self._quiet_until - time.monotonic())
+        host = request.url.netloc.decode()
         try:
-            response = self.request(method, path, **content)
+            response = super().send(request, **options)
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
-            message = f"{self.host} cannot be reached ({_cause(error)}). Check the address, and that it runs."
+            message = f"{host} cannot be reached ({_cause(error)}). Check the address and the network."
             raise CommandError(message) from error
         except httpx2.RequestError as error:
             self._was_reached = True
-            raise NoResponseError(f"{self.host} gave no answer ({_cause(error)}).") from error
+            raise NoResponseError(f"{host} gave no answer ({_cause(error)}).") from error
         self._was_reached = True
         return response
 
-    def _keep_quiet(self, seconds: float) -> None:
+    def _keep_quiet(self, state: RetryCallState) -> None:
         """A rate limit holds for every thread, not only the one that met it."""
+        if state.outcome is None or state.outcome.failed:
+            return
+        (response := state.outcome.result()).close()
+        seconds, now = seconds_to_wait(response.headers), time.monotonic()
         if seconds > LONGEST_WAIT:
             raise CommandError(f"{self.host} asks for a wait of {seconds / 60:,.0f} minutes. Try again then.")
-        self._quiet_until = max(self._quiet_until, time.monotonic() + seconds)
-
-    def _sleep(self, seconds: float) -> None:
-        if self._stopped.wait(max(seconds, 0)):
-            raise CommandError("The command was stopped.")
+        if seconds > LONGEST_PAUSE and now > self._quiet_until:
+            say(f"{self.host} is limiting requests. Waiting {seconds:.0f} s.")
+        self._quiet_until = max(self._quiet_until, now + seconds)
 
 
-def seconds_to_wait(retry_after: str) -> float:
-    """The header holds seconds or a date. One that holds neither asks for nothing."""
+def seconds_to_wait(headers: Mapping[str, str]) -> float:
+    """What `Retry-After` asks for, in seconds or as a date, or failing that the `t` of `RateLimit`."""
+    window = re.search(r";\s*t=([0-9]+)", headers.get("RateLimit", ""))
+    retry_after = headers.get("Retry-After", window[1] if window else "")
     try:
         if retry_after.replace(".", "", 1).isdecimal():
             return float(retry_after)

@@ -84,7 +84,7 @@ def test_the_key_goes_to_the_endpoint_alone(run, model, monkeypatch):
 
 def test_it_backs_off_and_honours_retry_after(run, model, monkeypatch):
     pauses = []
-    monkeypatch.setattr(Connection, "_sleep", lambda self, seconds: pauses.append(seconds))
+    monkeypatch.setattr(Connection, "pause", lambda self, seconds: pauses.append(seconds))
     model.respond = in_turn(failure(503), HANG_UP, failure(429, Retry_After="800"), completion("At last."))
 
     assert run("--limit=1").status == 0
@@ -96,8 +96,9 @@ def test_it_backs_off_and_honours_retry_after(run, model, monkeypatch):
 def test_retry_after_may_be_a_date():
     in_an_hour = format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)
 
-    assert 3000 < seconds_to_wait(in_an_hour) <= 3600
-    assert [seconds_to_wait(text) for text in ("1.5", "soon", "", "-1", "nan")] == [1.5, 0, 0, 0, 0]
+    assert 3000 < seconds_to_wait({"Retry-After": in_an_hour}) <= 3600
+    for text, seconds in {"1.5": 1.5, "soon": 0, "": 0, "-1": 0, "nan": 0}.items():
+        assert seconds_to_wait({"Retry-After": text}) == seconds
 
 
 def test_resuming_asks_only_what_is_missing_failed_or_torn(arena, run, model, lamps):

@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmark_site.launcher import LaunchError
 
 BAD_INPUT = 2
-MOST_WORKERS = 32  # The private cluster has connections for this many.
+MAX_WORKERS = 32  # The private cluster has connections for this many.
 
 HELP = """\
 usage: arena COMMAND [ARGUMENT...]
@@ -78,12 +78,10 @@ def _run(name: str, arguments: list[str]) -> int:
 
 
 def _up(arguments: list[str]) -> int:
-    from benchmark_site.launcher.up import up
+    from benchmark_site.launcher.up import Plan, up
 
     options = _up_parser().parse_args(arguments)
-    commands = [["fetch"]] if options.fetch else []
-    commands += [["ingest", source] for source in options.ingest]
-    return up(options.host, options.port, options.workers, commands)
+    return up(options.host, options.port, Plan(options.workers, options.fetch, options.ingest))
 
 
 def _up_parser() -> argparse.ArgumentParser:
@@ -94,7 +92,7 @@ def _up_parser() -> argparse.ArgumentParser:
     add(
         "--workers",
         metavar="N",
-        type=_up_to(MOST_WORKERS),
+        type=_up_to(MAX_WORKERS),
         default=min(_usable_cores(), 4),
         help="how many processes score submissions (default here: %(default)s)",
     )
@@ -106,9 +104,7 @@ def _up_parser() -> argparse.ArgumentParser:
         default=[],
         help="a benchmark to load before serving; may be repeated",
     )
-    add(
-        "--fetch", action="store_true", help="download and load both benchmarks and the scenes before serving"
-    )
+    add("--fetch", action="store_true", help="download and load both benchmarks and the scenes")
     return parser
 
 

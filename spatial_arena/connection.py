@@ -35,7 +35,7 @@ class NoResponseError(CommandError):
 
 
 class Connection(httpx2.Client):
-    """Threads may share it. By default it follows no redirect, so the secret goes to the named server alone."""
+    """Threads may share it. Unless told to, it follows no redirect: the secret is for one server."""
 
     def __init__(self, address: str, secret: str, *, retries: int, timeout: float) -> None:
         if not (secret.isascii() and secret.isprintable()):

@@ -3,8 +3,10 @@
 import os
 import socket
 import subprocess
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from benchmark_site.launcher import LaunchError, port
@@ -18,6 +20,7 @@ from benchmark_site.launcher.supervisor import Service, StopRequested, Superviso
 
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}  # and where a browser on this machine finds each
 FAILED_STARTS_ALLOWED = 2
+MEDIA_WAIT_SECONDS = 30
 ARENA = ("-m", "benchmark_site")
 # Prefork hangs on a polling broker once an idle child is killed, so each worker is a process of its own.
 WORKER = (
@@ -32,12 +35,20 @@ class CommandFailedError(Exception):
     """A step of start-up has failed, and has said why."""
 
 
-def up(host: str, port_number: int, workers: int, commands: Sequence[Sequence[str]]) -> int:
-    """Run the site until a signal stops it. `commands` are `arena` commands to finish before serving."""
+@dataclass(frozen=True, slots=True)
+class Plan:
+    workers: int
+    fetch: bool
+    sources: Sequence[str]
+    """What to ingest before serving."""
+
+
+def up(host: str, port_number: int, plan: Plan) -> int:
+    """Run the site until a signal stops it, and give the exit code."""
     launcher = Launcher(data_dir())
     try:
         with on_stop_signal(launcher.supervisor.request_stop), suppress(StopRequested):
-            launcher.run(host, port_number, workers, commands)
+            launcher.run(host, port_number, plan)
     except CommandFailedError as error:
         return int(error.args[0])
     return 0
@@ -49,7 +60,7 @@ class Launcher:
         self._folder = folder
         self._run_dir = folder / "run"
 
-    def run(self, host: str, port_number: int, workers: int, commands: Sequence[Sequence[str]]) -> None:
+    def run(self, host: str, port_number: int, plan: Plan) -> None:
         with ExitStack() as stack:
             stack.enter_context(self._sole_launcher())
             if leftovers := stop_children(self._run_dir):
@@ -62,21 +73,25 @@ class Launcher:
             stack.enter_context(self._database())
             stack.callback(stop_children, self._run_dir)
             stack.callback(say, "Stopping")
-            self._start(web, workers, commands)
+            self._start(web, plan)
             print(f"Spatial Arena is ready at {_address(host, listener)} (Ctrl-C stops it)", flush=True)
             self.supervisor.supervise_until(lambda: False)
 
-    def _start(self, web: Child, worker_count: int, commands: Sequence[Sequence[str]]) -> None:
+    def _start(self, web: Child, plan: Plan) -> None:
         web.hold()
         self._keep_running(web)
         self._finish(["practice"])  # Like any command, it migrates first.
         say("Starting the workers")
-        workers = [self._worker(number) for number in range(1, worker_count + 1)]
+        workers = [self._worker(number) for number in range(1, plan.workers + 1)]
         for worker in workers:
             self._keep_running(worker)
-        for command in commands:
-            say(f"Running `arena {' '.join(command)}`")
-            self._finish(command)
+        if plan.fetch and self._run(["fetch", "--only=levels"]).exit_code:
+            say("The site starts without what could not be fetched, and its pages say what that is.")
+        for source in plan.sources:
+            say(f"Running `arena ingest {source}`")
+            self._finish(["ingest", source])
+        if plan.fetch and self._run(["fetch", "--only=media"], MEDIA_WAIT_SECONDS).is_running():
+            say("Pictures and videos go on arriving while the site runs. Scoring does not need them.")
         self._wait_until_ready(workers)
         web.release()
         self._wait_until_ready([web])
@@ -121,11 +136,15 @@ class Launcher:
         os.environ.setdefault("ARENA_ALLOWED_HOSTS", "*" if host in EVERY_ADDRESS else _in_url(host))
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The workers already share the cores out.
 
-    def _finish(self, command: Sequence[str]) -> None:
-        step = Child(self._run_dir, "step", [*ARENA, *command])
+    def _run(self, command: Sequence[str], seconds: float = float("inf")) -> Child:
+        """Start an `arena` command, and wait until it ends or the seconds have passed."""
+        step, deadline = Child(self._run_dir, "step", [*ARENA, *command]), time.monotonic() + seconds
         step.start()
-        self.supervisor.supervise_until(lambda: not step.is_running())
-        if step.exit_code:
+        self.supervisor.supervise_until(lambda: not step.is_running() or time.monotonic() > deadline)
+        return step
+
+    def _finish(self, command: Sequence[str]) -> None:
+        if (step := self._run(command)).exit_code:
             say(f"Spatial Arena did not start, because `arena {' '.join(command)}` failed.")
             raise CommandFailedError(2 if step.exit_code == 2 else 1)
 

@@ -12,6 +12,7 @@ from django.http.response import HttpResponseBase
 from django.utils.cache import get_conditional_response
 
 import scoring
+from scoring.datasets.tree import LFS_POINTER_START
 from tasks_app.catalog.models import Level, StoredMedia
 
 CONTENT_TYPES = {
@@ -51,7 +52,8 @@ def read_media(level: Level, name: str) -> bytes | None:
     if file is None or not default_storage.exists(file):
         return None
     with default_storage.open(file) as stream:
-        return bytes(stream.read())
+        content = bytes(stream.read())
+    return None if content.startswith(LFS_POINTER_START) else content  # older data folders hold some
 
 
 def with_media(problem: scoring.Level, level: Level) -> scoring.Level:

@@ -114,6 +114,21 @@ class EditionVersion(models.Model):
         return sum(level_set.level_count for level_set in self.tasks)
 
 
+class Gap(models.Model):
+    """A part of an edition that could not be loaded. The edition itself need not exist."""
+
+    edition_slug = models.SlugField(db_index=False)
+    part = models.CharField(max_length=50)
+    message = models.TextField(help_text="What is missing and why, for public pages.")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["edition_slug", "part"], name="one_gap_per_part")]
+
+    def __str__(self) -> str:
+        return self.message
+
+
 class Scene(models.Model):
     """The geometry of a room, house or town, which the levels of any edition may need."""
 

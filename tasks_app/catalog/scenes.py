@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 import scoring
 from scoring.core.values import Record, printable
+from tasks_app.catalog import gaps
 from tasks_app.catalog.models import Level, Scene, StoredScenes
 
 
@@ -20,6 +21,7 @@ def ingest_scenes(scenes: Mapping[str, Record], source: str) -> list[str]:
     Scene.objects.bulk_create(
         changed, update_conflicts=True, unique_fields=["key"], update_fields=["digest", "source", "record"]
     )
+    gaps.close(gaps.SCENES_EDITION, {gaps.scenes_of(key.partition("/")[0]) for key in scenes})
     keys = [scene.key for scene in changed]
     calibrate(Level.objects.filter(scene_key__in=keys))
     return keys

@@ -9,9 +9,11 @@ Likewise pip has no index, and finds only the wheels in the folder that `PIP_FIN
 """
 
 import hashlib
+import io
 import json
 import os
 import re
+import tarfile
 import threading
 from collections import defaultdict
 from contextlib import ExitStack, suppress
@@ -24,7 +26,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlsplit
 from scoring import SCENE_SOURCES
 from tasks_app.catalog.downloads import PUBLISHED_SOURCES
 
-ENDPOINT_VARIABLES = ("HF_ENDPOINT", "ARENA_GITHUB_API", "ARENA_GITHUB_RAW", "ARENA_GITHUB_MEDIA")
+ENDPOINT_VARIABLES = ("HF_ENDPOINT", "ARENA_GITHUB_API", "ARENA_GITHUB_MEDIA")
 SCENE_ADDRESSES = [source.address for sources in SCENE_SOURCES.values() for source in sources]
 PINNED_REVISIONS = {
     source.partition("@")[2] for source in [*PUBLISHED_SOURCES.values(), *SCENE_ADDRESSES]
@@ -55,6 +57,11 @@ def json_reply(value, headers=None):
 
 def blob_id(content):
     return hashlib.sha1(b"blob %d\0%s" % (len(content), content)).hexdigest()
+
+
+def lfs_pointer(content):
+    described = f"oid sha256:{hashlib.sha256(content).hexdigest()}\nsize {len(content)}\n"
+    return f"version https://git-lfs.github.com/spec/v1\n{described}".encode()
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -153,9 +160,6 @@ class MockHost:
         if content is None:
             return Reply(404, headers={"X-Error-Code": "EntryNotFound"})
         self.fetched.append(path)
-        if wanted := re.fullmatch(r"bytes=(\d+)-", request.headers.get("range", "")):
-            span = f"bytes {wanted[1]}-{len(content) - 1}/{len(content)}"
-            return Reply(206, content[int(wanted[1]) :], {"Content-Range": span})
         return Reply(body=content)
 
 
@@ -200,57 +204,30 @@ class MockHub(MockHost):
 
 
 class MockGitHub(MockHost):
-    """Like GitHub, it cuts a listing short after `listing_limit` entries, and lists LFS pointers."""
+    """Like GitHub, it redirects to an archive that git makes, with pointers in place of LFS's files."""
 
-    endpoints: ClassVar = {
-        "ARENA_GITHUB_API": "/api",
-        "ARENA_GITHUB_RAW": "/raw",
-        "ARENA_GITHUB_MEDIA": "/media",
-    }
+    endpoints: ClassVar = {"ARENA_GITHUB_API": "/api", "ARENA_GITHUB_MEDIA": "/media"}
     routes: ClassVar = {
-        r"/api/repos/([^/]+/[^/]+)/commits/(.+)": "revision",
-        r"/api/repos/([^/]+/[^/]+)/git/trees/([^/]+)": "tree",
-        r"/raw/([^/]+/[^/]+)/([^/]+)/(.+)": "raw",
+        r"/api/repos/([^/]+/[^/]+)/tarball/(.+)": "tarball",
+        r"/codeload/([^/]+/[^/]+)/legacy.tar.gz/(.+)": "archive",
         r"/media/([^/]+/[^/]+)/([^/]+)/(.+)": "file",
     }
     in_lfs = (".jsonl.gz",)
-    listing_limit = 100_000
 
     def blob(self, repository, path):
         content = self.repositories[repository][path]
-        if not path.endswith(self.in_lfs):
-            return content
-        described = f"oid sha256:{hashlib.sha256(content).hexdigest()}\nsize {len(content)}\n"
-        return f"version https://git-lfs.github.com/spec/v1\n{described}".encode()
+        return lfs_pointer(content) if path.endswith(self.in_lfs) else content
 
-    def raw(self, request, repository, commit, path):
-        if path.endswith(self.in_lfs):
-            return Reply(body=self.blob(repository, path))
-        return self.file(request, repository, commit, path)
+    def tarball(self, request, repository, revision):
+        return Reply(302, headers={"Location": f"/codeload/{repository}/legacy.tar.gz/{revision}"})
 
-    def revision(self, request, repository, revision):
-        return (
-            Reply(body=self.commit(repository).encode()) if self.knows(repository, revision) else Reply(422)
-        )
-
-    def tree(self, request, repository, tree):
-        """A folder's id here is its path, in hexadecimal."""
-        prefix = "" if self.knows(repository, tree) else bytes.fromhex(tree).decode()
-        entries = {}
-        for path in self.repositories[repository]:
-            if path.startswith(prefix):
-                name, content = path.removeprefix(prefix), self.blob(repository, path)
-                for slash in re.finditer("/", name):
-                    folder = (prefix + name[: slash.end()]).encode().hex()
-                    entries[name[: slash.start()]] = {"type": "tree", "mode": "040000", "sha": folder}
-                entries[name] = {
-                    "type": "blob",
-                    "mode": "100644",
-                    "sha": blob_id(content),
-                    "size": len(content),
-                }
-        recursive = "recursive" in request.query
-        listed = [{"path": name, **entry} for name, entry in entries.items() if recursive or "/" not in name]
-        return json_reply(
-            {"tree": listed[: self.listing_limit], "truncated": len(listed) > self.listing_limit}
-        )
+    def archive(self, request, repository, revision):
+        if not self.knows(repository, revision):
+            return Reply(404)
+        stream, commit = io.BytesIO(), self.commit(repository)
+        with tarfile.open(fileobj=stream, mode="w:gz", pax_headers={"comment": commit}) as archive:
+            for path in self.repositories[repository]:
+                member = tarfile.TarInfo(f"{repository.replace('/', '-')}-{commit[:7]}/{path}")
+                member.size = len(content := self.blob(repository, path))
+                archive.addfile(member, io.BytesIO(content))
+        return Reply(body=stream.getvalue())

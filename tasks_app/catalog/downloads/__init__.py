@@ -1,9 +1,6 @@
-"""Fetching datasets from Hugging Face, GitHub and pip's index into a cache, with every file checked."""
+"""Fetching datasets from Hugging Face, GitHub and pip's index into a cache."""
 
-from tasks_app.catalog.downloads.errors import DownloadError
-from tasks_app.catalog.downloads.fetch import Download, download
-from tasks_app.catalog.downloads.published import PUBLISHED_SOURCES
-from tasks_app.catalog.downloads.scenes import SceneFiles
-from tasks_app.catalog.downloads.source import is_remote
+from tasks_app.catalog.downloads.fetch import Download, download, download_scene_source
+from tasks_app.catalog.downloads.sources import PUBLISHED_SOURCES, DownloadError, is_remote
 
-__all__ = ["PUBLISHED_SOURCES", "Download", "DownloadError", "SceneFiles", "download", "is_remote"]
+__all__ = ["PUBLISHED_SOURCES", "Download", "DownloadError", "download", "download_scene_source", "is_remote"]

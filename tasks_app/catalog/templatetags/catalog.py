@@ -1,6 +1,6 @@
 from django import template
 
-from tasks_app.catalog.models import LevelSet
+from tasks_app.catalog.models import Gap, LevelSet
 from tasks_app.catalog.selectors import bare_current_versions, missing_benchmarks
 
 register = template.Library()
@@ -14,6 +14,11 @@ def edition_tabs() -> list[tuple[str, str, bool]]:
         *((version.edition.slug, version.edition.title, True) for version in versions),
         *((benchmark.slug, benchmark.title, False) for benchmark in missing_benchmarks(versions)),
     ]
+
+
+@register.simple_tag
+def gaps_in(slug: str) -> list[Gap]:
+    return list(Gap.objects.filter(edition_slug=slug))
 
 
 @register.simple_tag

@@ -3,11 +3,13 @@
 import signal
 import socket
 import subprocess
+import urllib.request
 
 import pytest
 
 from benchmark_site.launcher.cluster import Cluster
 from tests.support.database import temporary_data_dir
+from tests.support.hubs import MockGitHub, MockHub
 from tests.support.processes import eventually, needs_proc, processes_of
 from tests.support.site import READY, RunningSite
 
@@ -68,6 +70,16 @@ def test_failed_ingest_stops_the_start(stopped, tmp_path):
     assert result.returncode == 2
     assert f"`arena ingest {tmp_path}` failed" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_the_site_is_served_when_every_download_fails(folder):
+    with MockHub({}), MockGitHub({}), RunningSite(folder, "--workers", 0, "--fetch") as site:
+        with urllib.request.urlopen(site.url) as reply:
+            home = reply.read().decode()
+        assert site.output.count("Warning: ") == 6  # two benchmarks, and four platforms' scenes
+        assert "Traceback" not in site.output
+    assert "SimVerse could not be fetched. Hugging Face does not have" in home
+    assert "SpatialWorld could not be fetched. GitHub does not have" in home
 
 
 def test_busy_port_is_reported_before_anything_starts(data_dir):

@@ -3,15 +3,18 @@ import json
 import shutil
 
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 
+from tasks_app.catalog.media import read_media
 from tasks_app.catalog.models import Edition, Level, LevelSet, Scene
 from tasks_app.catalog.selectors import find_version
 from tests.reference import reference_path
 from tests.scoring.spatialworld import scenes
 from tests.scoring.spatialworld.records import CHORE, write_files
 from tests.support.factories import answers, json_lines, records, write_lines
-from tests.support.hubs import MockHub
+from tests.support.hubs import MockHub, lfs_pointer
 
 pytestmark = pytest.mark.django_db
 
@@ -90,6 +93,20 @@ def test_a_damaged_copy_never_starts_a_board_afresh(folder):
         ingest(folder)
 
     assert Edition.objects.get().version == 1
+
+
+def test_an_lfs_pointer_never_reaches_a_model(tmp_path, client):
+    pointer = lfs_pointer(b"a picture")
+    record = records("lamp")[0] | {"images_relative_to_config": {"image": "a.png"}}
+    write_lines(tmp_path / "lamp/test.jsonl", [record])
+    (tmp_path / "lamp/a.png").write_bytes(pointer)
+
+    assert "git lfs pull" in ingest(tmp_path)
+    assert "only Git LFS pointers" in client.get("/levels/simverse/lamp/").text
+    assert (level := Level.objects.get()).media == []
+
+    level.media = [{"name": "image", "file": default_storage.save("levels/a.png", ContentFile(pointer))}]
+    assert read_media(level, "image") is None  # as an earlier release stored it
 
 
 def test_a_failure_part_way_leaves_the_edition_as_it_was(folder, monkeypatch):

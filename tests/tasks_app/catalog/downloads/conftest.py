@@ -1,7 +1,8 @@
 import httpx2
 import pytest
 
-from tasks_app.catalog.downloads import client, download
+from spatial_arena import connection
+from tasks_app.catalog.downloads import download
 from tests.support.hubs import MockGitHub, MockHub
 
 
@@ -24,7 +25,7 @@ def only_loopback(monkeypatch):
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(client, "PAUSES_BEFORE_TRIES", (0, 0, 0))
+    monkeypatch.setattr(connection, "FIRST_PAUSE", 0)
 
 
 @pytest.fixture

@@ -1,37 +1,44 @@
+import subprocess
+
 import pytest
 
 from tasks_app.catalog.downloads import DownloadError
-from tests.support.hubs import blob_id, json_reply
-
-FILES = {f"{top}/{inner}/{name}.jsonl": b"{}" for top in "ab" for inner in "cd" for name in "ef"}
+from tests.support.hubs import Reply
 
 
-@pytest.fixture(autouse=True)
-def scenes(github):
-    github.repositories["owner/scenes"] = FILES
+@pytest.fixture(scope="module")
+def made_by_git(tmp_path_factory):
+    """A real commit's id and its archive, which holds a file, a link and a file that is not needed."""
+    folder = tmp_path_factory.mktemp("repository")
+
+    def git(*arguments):
+        settings = ["-c", "user.name=Tests", "-c", "user.email=tests@example.org", "-c", "commit.gpgsign=no"]
+        return subprocess.check_output(["git", *settings, *arguments], cwd=folder)
+
+    (folder / "levels.jsonl").write_text("{}")
+    (folder / "README.md").write_text("Levels.")
+    (folder / "link.jsonl").symlink_to("README.md")
+    git("init", "--quiet")
+    git("add", ".")
+    git("commit", "--message=Levels")
+    return git("rev-parse", "HEAD").decode().strip(), git("archive", "--format=tgz", "--prefix=top/", "HEAD")
 
 
-@pytest.mark.parametrize(("limit", "listings"), [(100, 1), (6, 4), (2, 10)])
-def test_a_truncated_listing_is_completed_folder_by_folder(fetch, github, limit, listings):
-    github.listing_limit = limit
-    fetch("github:owner/scenes@main")
-    assert sorted(github.fetched) == list(FILES)
-    assert sum("/git/trees/" in request.path for request in github.requests) == listings
+def test_gits_own_archive_gives_the_commit_and_plain_files_alone(fetch, github, made_by_git):
+    commit, archive = made_by_git
+    github.interfere("/tarball/", Reply(body=archive))
+
+    result = fetch("github:owner/levels")
+
+    assert result.source == f"github:owner/levels@{commit}"
+    assert {path.name: path.read_text() for path in result.path.iterdir()} == {"levels.jsonl": "{}"}
 
 
-def test_a_folder_that_cannot_be_listed_whole_is_refused(fetch, github):
-    github.listing_limit = 1
-    with pytest.raises(DownloadError, match="too large for GitHub to list; clone"):
-        fetch("github:owner/scenes@main")
+@pytest.mark.parametrize("ending", [b"", bytes(8)], ids=["cut short", "wrong checksum"])
+def test_a_damaged_archive_gives_no_file(fetch, github, made_by_git, cache, ending):
+    github.interfere("/tarball/", Reply(body=made_by_git[1][:-8] + ending))
 
+    with pytest.raises(DownloadError, match="arrived cut short or altered"):
+        fetch("github:owner/levels")
 
-def test_links_and_submodules_are_left_out(fetch, github):
-    blob = {"type": "blob", "sha": blob_id(b"{}"), "size": 2}
-    entries = [
-        {"path": "a/c/e.jsonl", "mode": "100644", **blob},
-        {"path": "a/c/f.jsonl", "mode": "120000", **blob},
-        {"path": "vendor.jsonl", "mode": "160000", "type": "commit", "sha": "0" * 40},
-    ]
-    github.interfere("/git/trees/", json_reply({"tree": entries, "truncated": False}))
-    fetch("github:owner/scenes@main")
-    assert github.fetched == ["a/c/e.jsonl"]
+    assert not list(cache.rglob("*.jsonl"))

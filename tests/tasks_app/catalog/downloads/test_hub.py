@@ -24,19 +24,19 @@ def test_every_page_of_the_listing_is_read_and_a_file_costs_one_request(fetch, h
 @pytest.mark.parametrize("route", ["/revision/", "/tree/", "/resolve/"])
 def test_a_gated_dataset_says_how_to_get_in(fetch, hub, route):
     hub.interfere(route, Reply(403, headers={"X-Error-Code": "GatedRepo"}))
-    with pytest.raises(DownloadError, match=r"is gated; accept its terms .* HF_TOKEN"):
+    with pytest.raises(DownloadError, match=r"is gated\. Accept its terms .* HF_TOKEN"):
         fetch("hf:owner/levels")
 
 
 def test_a_stranger_is_told_to_check_the_name(fetch, hub, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
     hub.interfere("/api/", Reply(401))
-    with pytest.raises(DownloadError, match="has no repository owner/levels"):
+    with pytest.raises(DownloadError, match="does not have hf:owner/levels"):
         fetch("hf:owner/levels")
 
 
 def test_a_name_that_the_hub_cannot_hold(fetch):
-    with pytest.raises(DownloadError, match="has no repository owner/a--b"):
+    with pytest.raises(DownloadError, match="does not have hf:owner/a--b"):
         fetch("hf:owner/a--b")
 
 

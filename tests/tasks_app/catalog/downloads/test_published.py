@@ -3,7 +3,7 @@
 import pytest
 
 from tasks_app.catalog.downloads import PUBLISHED_SOURCES, download
-from tasks_app.catalog.downloads.published import in_spatialworld_tree
+from tasks_app.catalog.downloads.sources import in_spatialworld_tree
 from tests.reference import reference_path
 
 SIMVERSE = "SimVer-ano/simverse2026"
@@ -49,17 +49,21 @@ def test_simverse_gives_its_records_and_media(fetch, hub, said):
     assert sorted(hub.fetched) == SIMVERSE_NEEDED
     assert result.source == f"hf:{SIMVERSE}@{hub.commit(SIMVERSE)}"
     assert result.verified
-    assert said[0] == f"Downloading SimVerse ({result.source}): 5 files, 2.5 kB. Licence: MIT."
+    assert said == [f"Fetching SimVerse (hf:{SIMVERSE}@main). Licence: MIT.", "Downloading 5 files, 2.4\xa0KB."]
 
 
 def test_the_spatialworld_tree_gives_its_tasks_and_no_presets(fetch, github, said):
     github.repositories[SPATIALWORLD] = files(TREE_NEEDED + TREE_REST)
     result = fetch(PUBLISHED_SOURCES["spatialworld"])
-    assert sorted(github.fetched) == TREE_NEEDED
-    assert github.requests[0].path.endswith("/commits/f47b1e0")
+    kept = [path.relative_to(result.path).as_posix() for path in result.path.rglob("*") if path.is_file()]
+    assert sorted(kept) == TREE_NEEDED
+    assert [request.path for request in github.requests] == [
+        f"/api/repos/{SPATIALWORLD}/tarball/f47b1e0",
+        f"/codeload/{SPATIALWORLD}/legacy.tar.gz/f47b1e0",
+    ]
     assert result.source == f"github:{SPATIALWORLD}@{github.commit(SPATIALWORLD)}"
     assert result.verified
-    assert "8 files, 4.0 kB. Licence: CC BY-NC 4.0." in said[0]
+    assert "Licence: CC BY-NC 4.0." in said[0]
 
 
 def test_spatialworld_on_the_hub_gives_its_records_and_archive(fetch, hub):
@@ -87,7 +91,7 @@ def test_size_and_licence_come_before_any_file(hub, cache):
     hub.repositories[SIMVERSE] = files(SIMVERSE_NEEDED)
     heard = []
     download(PUBLISHED_SOURCES["simverse"], cache, lambda line: heard.append((line, len(hub.fetched))))
-    assert [fetched for line, fetched in heard if "Licence" in line] == [0]
+    assert [fetched for line, fetched in heard if "Licence" in line or "KB" in line] == [0, 0]
 
 
 def test_every_real_task_file_is_wanted():

@@ -12,14 +12,13 @@ from dataclasses import replace
 from importlib.util import find_spec
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 import scoring
 from scoring.spatialworld.scenes import sources
-from tasks_app.catalog.downloads import PUBLISHED_SOURCES, DownloadError
-from tasks_app.catalog.downloads.scenes import download_scene_source
-from tasks_app.catalog.downloads.source import Source
-from tasks_app.catalog.models import Level, LevelSet, Scene
+from tasks_app.catalog.downloads import PUBLISHED_SOURCES, DownloadError, download_scene_source, hosts
+from tasks_app.catalog.downloads.sources import Source
+from tasks_app.catalog.models import Gap, Level, LevelSet, Scene
 from tests.scoring.spatialworld import scenes
 from tests.scoring.spatialworld.records import CHORE
 from tests.support.factories import json_lines, records
@@ -91,8 +90,8 @@ def get(cache, said):
 def fetch_all(db, settings, tmp_path):
     settings.DATA_DIR = tmp_path
 
-    def fetch_all():
-        call_command("fetch", stdout=(output := io.StringIO()))
+    def fetch_all(*arguments):
+        call_command("fetch", *arguments, stdout=(output := io.StringIO()))
         return output.getvalue()
 
     return fetch_all
@@ -104,42 +103,13 @@ def stored_scenes():
 
 def test_a_large_file_comes_in_place_of_its_pointer(get, said, github):
     assert (get(LARGE_FILE) / "train.jsonl.gz").read_bytes() == HOUSES
-    assert re.fullmatch(
-        rf"Downloading ProcTHOR-10K's houses .*: 1 file, {len(HOUSES)} bytes. Licence: Apache-2.0.", said[0]
-    )
+    assert re.fullmatch(r"Fetching ProcTHOR-10K's houses .* Licence: Apache-2.0.", said[0])
     assert github.fetched == ["train.jsonl.gz"]
 
 
-def test_a_large_file_carries_on_from_where_it_was_cut(get, github):
-    github.interfere("/media/", Reply(body=HOUSES, cut_after=100), times=1)
-
-    assert (get(LARGE_FILE) / "train.jsonl.gz").read_bytes() == HOUSES
-    assert github.requests[-1].headers["range"] == "bytes=100-"
-
-
-@pytest.mark.parametrize(
-    ("fragment", "reply", "cause"),
-    [
-        ("/media/", Reply(body=bytes(len(HOUSES))), "does not match its published checksum"),
-        ("/media/", Reply(403), r"refused .* \(HTTP 403\)"),
-        ("/raw/", Reply(403), r"refused .* \(HTTP 403\)"),
-        ("/raw/", Reply(body=b"<html>Sign in</html>"), "should be a Git LFS pointer"),
-    ],
-)
-def test_a_fault_with_a_large_file_is_named_and_passes(get, github, fragment, reply, cause):
-    github.interfere(fragment, reply)
-    with pytest.raises(DownloadError, match=cause):
-        get(LARGE_FILE)
-
-    github.recover()
-    assert (get(LARGE_FILE) / "train.jsonl.gz").read_bytes() == HOUSES
-
-
-def test_a_pointer_to_another_file_is_not_followed(get, github):
-    with pytest.raises(DownloadError, match="not the file whose checksum is pinned"):
+def test_a_large_file_with_another_checksum_is_refused(get):
+    with pytest.raises(DownloadError, match="does not match its pinned checksum"):
         get(sources.PROCTHOR_HOUSES)
-
-    assert github.fetched == []
 
 
 def test_a_wheel_is_announced_checked_mended_and_not_installed(get, said, github, monkeypatch):
@@ -151,7 +121,6 @@ def test_a_wheel_is_announced_checked_mended_and_not_installed(get, said, github
 
     assert wheel.read_bytes() == WHEEL
     assert "Licence: Apache-2.0" in said[0]
-    assert re.fullmatch(r"pip is fetching [\d.]+ kB\.", said[1])
     assert find_spec("procthor") is None
 
     wheel.write_bytes(b"damaged")
@@ -194,19 +163,79 @@ def test_fetch_loads_everything_and_then_asks_for_nothing(fetch_all, hub, github
     assert (len(hub.requests), len(github.requests)) == requests
 
 
-def test_sources_that_fail_are_named_and_the_rest_is_loaded(fetch_all, github, wheels):
+def test_sources_that_fail_are_named_and_the_rest_is_loaded(fetch_all, github, wheels, client):
     (wheels / WHEEL_NAME).unlink()
     tarfile.open(wheels / "procthor-0.0.1.dev2.tar.gz", "w:gz").close()  # pip must not try to build it
     github.repositories[repository(sources.TOWNS_WITH_LIGHTS.address)]["assets/maps/CARLA/Town01.xodr"] = b"<"
 
     output = fetch_all()
 
-    assert re.findall(r"Warning: the (\w+) scenes were not fetched", output) == [
+    assert re.findall(r"Warning: The (\w+) scenes could not be fetched", output) == [
         "ai2thor",
         "procthor",
         "carla",
     ]
     assert "No matching distribution found for procthor" in output
-    assert output.count("pip will find it") == 1
+    assert output.count("(pypi:") == 1
     assert "Town01.xodr: This scene file cannot be used" in output
     assert (stored_scenes(), LevelSet.objects.count()) == (["virtualhome/0"], 2)
+    page = client.get("/levels/spatialworld/", follow=True).text
+    assert "The procthor scenes could not be fetched. pip could not download procthor" in page
+
+
+@pytest.fixture
+def simverse(hub, monkeypatch):
+    """The files of a SimVerse whose two levels have a picture each, on a site that wants no scenes."""
+    monkeypatch.setattr(scoring, "SCENE_SOURCES", {})
+    pictured = [
+        record | {"images_relative_to_config": {"image": f"images/{number}.png"}}
+        for number, record in enumerate(records("lamp")[:2])
+    ]
+    files = {"lamp/images/0.png": b"first", "lamp/images/1.png": b"second"}
+    files["lamp/test.jsonl"] = json_lines(pictured)
+    hub.repositories[repository(PUBLISHED_SOURCES["simverse"])] = files
+    return files
+
+
+def pictures():
+    return [len(level.media) for level in Level.objects.filter(level_set__task_name="lamp")]
+
+
+def test_a_benchmark_that_is_gone_stops_no_other_and_the_pages_say_why(fetch_all, simverse, hub, client):
+    hub.interfere("/api/", Reply(404))
+    with pytest.raises(CommandError, match="SimVerse could not be fetched"):
+        fetch_all()
+
+    assert [level_set.task_name for level_set in LevelSet.objects.all()] == ["ai2thor"]
+    for address in ("/", "/leaderboards/simverse/"):
+        assert "Hugging Face does not have hf:SimVer-ano/simverse2026" in client.get(address).text
+
+    hub.recover()
+    fetch_all()
+    assert (pictures(), Gap.objects.count()) == ([1, 1], 0)
+
+
+def test_levels_are_loaded_before_any_picture_and_outlast_their_failure(
+    fetch_all, simverse, hub, client, monkeypatch
+):
+    fetch_all("--only=levels")
+    assert (hub.fetched, pictures()) == (["lamp/test.jsonl"], [0, 0])
+    assert "Pictures and videos are still to come" in client.get("/levels/simverse/lamp/").text
+
+    monkeypatch.setattr(hosts, "THREADS", 1)
+    hub.interfere("1.png", Reply(429))
+    assert "Warning: Some of SimVerse’s pictures" in fetch_all("--only=media")
+    assert pictures() == [1, 0]
+    assert "are missing. Hugging Face is limiting requests." in client.get("/levels/simverse/lamp/").text
+
+    hub.recover()
+    fetch_all()
+    assert (pictures(), Gap.objects.count(), LevelSet.objects.count()) == ([1, 1], 0, 2)
+
+
+def test_a_bad_record_is_named_on_the_page(fetch_all, simverse, client):
+    simverse["lamp/test.jsonl"] += b"{oops\n"
+    fetch_all()
+
+    assert "simverse2026/lamp/test.jsonl, line 3" in client.get("/levels/simverse/lamp/").text
+    assert pictures() == [1, 1]

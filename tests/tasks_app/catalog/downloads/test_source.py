@@ -1,7 +1,7 @@
 import pytest
 
 from tasks_app.catalog.downloads import DownloadError, is_remote
-from tasks_app.catalog.downloads.source import Source
+from tasks_app.catalog.downloads.sources import Source
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ def test_a_source_is_read(text, source):
 )
 def test_a_malformed_source_is_shown_the_right_form(text):
     assert is_remote(text)
-    with pytest.raises(DownloadError, match="write hf:OWNER/NAME"):
+    with pytest.raises(DownloadError, match="Write hf:OWNER/NAME"):
         Source.parse(text)
 
 

@@ -4,7 +4,9 @@ Every time is the database's, so that workers' clocks need not agree. Locks are 
 submission's before its jobs'.
 """
 
+import errno
 import logging
+import shutil
 import threading
 import time
 from collections.abc import Iterator
@@ -30,6 +32,8 @@ PATIENCE = timedelta(seconds=settings.JOB_PATIENCE_SECONDS)  # then an unclaimed
 MAX_FAILURES = 3
 FORGIVEN_ATTEMPTS = 10  # A job that meets more outages than this may be their cause.
 REMINDERS_PER_SWEEP = 20
+INSUFFICIENT_RESOURCES = "53"  # PostgreSQL's class of errors: a full disk, no memory, too many connections
+MIN_FREE_BYTES = 16 * 2**20  # one file of PostgreSQL's write-ahead log
 
 
 def schedule(run: Run) -> None:
@@ -99,6 +103,7 @@ def lock_submission(job: Job, *, wait: bool = True) -> Submission | None:
 
 @contextmanager
 def lease_renewed(job: Job) -> Iterator[None]:
+    """Keep the claim while the block runs. If the block runs out of room, the job is postponed."""
     finished, started = threading.Event(), time.monotonic()
 
     def renew() -> None:
@@ -113,9 +118,33 @@ def lease_renewed(job: Job) -> Iterator[None]:
     threading.Thread(target=renew, daemon=True).start()
     try:
         yield
+    except Exception as error:
+        if not _is_shortage(error):
+            raise
+        _postpone(job, still_held(job), str(error))
+    else:
+        _log(logging.INFO, job, "finished", ms=round((time.monotonic() - started) * 1000))
     finally:
         finished.set()
-    _log(logging.INFO, job, "finished", ms=round((time.monotonic() - started) * 1000))
+
+
+def _is_shortage(error: BaseException) -> bool:
+    """Whether an error, or one that caused it, says that the machine or the database has no room."""
+    return (
+        getattr(error, "errno", None) in {errno.ENOSPC, errno.EDQUOT}
+        or (getattr(error, "sqlstate", None) or "").startswith(INSUFFICIENT_RESOURCES)
+        or (error.__cause__ is not None and _is_shortage(error.__cause__))
+    )
+
+
+def _disk_is_full() -> bool:
+    return settings.DATA_DIR.exists() and shutil.disk_usage(settings.DATA_DIR).free < MIN_FREE_BYTES
+
+
+def _postpone(job: Job, held: QuerySet[Job], cause: str) -> None:
+    """Queue a job again with no failure counted. No worker is woken: the sweeper announces it later."""
+    if held.update(state=State.QUEUED, due_at=Now() + PATIENCE):
+        _log(logging.WARNING, job, "requeued", f"it waits until there is room ({cause}).")
 
 
 @transaction.atomic
@@ -123,6 +152,9 @@ def give_up(job: Job, cause: str, *, only_if_due: bool = False) -> None:
     """End an attempt that went wrong. The job is queued again, until it has failed too often."""
     submission = lock_submission(job, wait=not only_if_due)  # One stuck worker must not stop the sweeper.
     held = still_held(job).filter(due_at__lt=Now()) if only_if_due else still_held(job)
+    if submission is not None and _disk_is_full():  # which can be the cause of any fault
+        _postpone(job, held, "the disk is full")
+        return
     blamed = job.attempt > FORGIVEN_ATTEMPTS or not _outage_since_claim(job)
     failures = job.failures + blamed
     if submission is None or not held.update(failures=failures):

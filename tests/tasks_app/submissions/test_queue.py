@@ -1,7 +1,10 @@
+import errno
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.db import connection
@@ -125,6 +128,34 @@ def test_a_job_that_kills_its_worker_fails_with_a_reason_and_can_be_retried(queu
     client.post(f"{queued.get_absolute_url()}retry/")
     run_jobs()
     assert state() == "done"
+
+
+@pytest.mark.parametrize("shortage", [errno.ENOSPC, errno.EDQUOT, "disk_full", "out_of_memory"])
+def test_a_shortage_is_an_outage_however_long_it_lasts(queued, announced, monkeypatch, shortage):
+    def write(*_):
+        if isinstance(shortage, int):
+            raise OSError(shortage, "There is no room")
+        connection.cursor().execute(f"DO $$ BEGIN RAISE {shortage}; END $$")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(judging, "copy_rows", write)
+        for _ in range(queue.FORGIVEN_ATTEMPTS + queue.MAX_FAILURES):
+            judging.run_next_job()
+
+    assert list(Job.objects.values_list("state", "failures")) == [("queued", 0)]
+    assert sum(announced) == 0  # The sweeper sets the pace, so that workers do not spin.
+    run_jobs()
+    assert (state(), Run.objects.get().scores.passed) == ("done", 7)
+
+
+def test_a_job_that_is_lost_while_the_disk_is_full_is_not_blamed(queued, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    for _ in range(queue.MAX_FAILURES):
+        queue.claim(Job.objects.get().pk)
+        make_due()
+        queue.sweep()
+
+    assert list(Job.objects.values_list("state", "failures")) == [("queued", 0)]
 
 
 def test_a_fault_of_the_scorer_is_never_published(queued, monkeypatch):

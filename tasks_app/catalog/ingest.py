@@ -87,6 +87,14 @@ def ingest_edition(
     )
 
 
+def add_media(slug: str, data: scoring.Dataset) -> None:
+    """Give an edition the data's pictures and videos, where it has the very same levels. No level changes."""
+    for task in data:
+        levels = list(data[task].values())
+        for level_set in LevelSet.objects.filter(edition__slug=slug, digest=_levels_digest(levels)):
+            _merge_media(level_set, levels, {level.id: store_media(data, level) for level in levels})
+
+
 def check_slug(slug: str, benchmarks: list[Benchmark]) -> None:
     if not slug_re.match(slug) or len(slug) > MAX_SLUG_LENGTH:
         message = (
@@ -119,9 +127,7 @@ def _store_task(
 ) -> tuple[LevelSet, list[str]]:
     levels = list(data[task].values())
     media = {level.id: store_media(data, level) for level in levels}
-    digest = _digest(
-        json.dumps([level.record, level.unranked_reason is None], sort_keys=True) for level in levels
-    )
+    digest = _levels_digest(levels)
     if level_set := edition.level_sets.filter(task_name=task, digest=digest).first():
         media = _merge_media(level_set, levels, media)
         if origin.verified:
@@ -215,6 +221,12 @@ def _new_version(edition: Edition, level_sets: list[LevelSet]) -> EditionVersion
     version.level_sets.set(level_sets)
     version.level_sets.update(last_version=edition.version)
     return version
+
+
+def _levels_digest(levels: list[scoring.Level]) -> str:
+    return _digest(
+        json.dumps([level.record, level.unranked_reason is None], sort_keys=True) for level in levels
+    )
 
 
 def _digest(parts: Iterable[str]) -> str:

@@ -1,7 +1,6 @@
 """Loading a source from start to end: download it, store it, report on it, and note what is missing."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -22,7 +21,7 @@ from tasks_app.catalog.downloads import (
     download_scene_source,
     is_remote,
 )
-from tasks_app.catalog.ingest import Ingested, Origin, ingest
+from tasks_app.catalog.ingest import Ingested, Origin, add_media, ingest
 from tasks_app.catalog.models import Edition, Gap, Scene
 from tasks_app.catalog.scenes import ingest_scenes
 
@@ -38,7 +37,7 @@ class Loader:
         self._scene_files: dict[SceneSource, Path | DownloadError] = {}
 
     def load(self, source: str, edition: str | None = None, *, with_media: bool = True) -> list[Ingested]:
-        """Store a path's or a remote source's levels and scenes, or raise one of `FAILURES` and store none."""
+        """Store the levels and scenes of a path or an address, or raise one of `FAILURES` and store none."""
         if is_remote(source):
             fetched = download(source, self._cache, self._say, with_media=with_media)
             path, origin = fetched.path, Origin(fetched.source, fetched.verified)
@@ -86,16 +85,22 @@ class Loader:
     def fetch_media(self) -> None:
         """Add the pictures and videos that `fetch_levels` left out, or as many as can be had."""
         for gap in Gap.objects.filter(part=gaps.MEDIA, edition_slug__in=PUBLISHED_SOURCES):
-            source = PUBLISHED_SOURCES[gap.edition_slug]
+            slug, source = gap.edition_slug, PUBLISHED_SOURCES[gap.edition_slug]
             try:
-                self.load(source)
-                gap.delete()
+                folder = download(source, self._cache, lambda _: None, with_media=False).path
+                try:
+                    download(source, self._cache, self._say)
+                except DownloadError:
+                    add_media(slug, read_levels(folder))  # those that did arrive
+                    raise
+                add_media(slug, read_levels(folder))
             except FAILURES as error:
-                lack = f"Some of {BENCHMARKS[gap.edition_slug].title}’s pictures and videos are missing."
+                lack = f"Some of {BENCHMARKS[slug].title}’s pictures and videos are missing."
                 self._warn(lack, error)
-                gaps.note(gap.edition_slug, gaps.MEDIA, f"{lack} {_public_cause(error)} {WITHOUT_MEDIA}")
-                with suppress(*FAILURES):
-                    Loader(lambda _: None).load(source, with_media=False)
+                gaps.note(slug, gaps.MEDIA, f"{lack} {_public_cause(error)} {WITHOUT_MEDIA}")
+            else:
+                gap.delete()
+                self._say(f"{BENCHMARKS[slug].title}’s pictures and videos are loaded.")
 
     def fetch_scenes(self) -> None:
         """A platform that fails is named, and the rest go on."""

@@ -114,7 +114,9 @@ def download_scene_source(source: SceneSource, root: Path, say: Callable[[str], 
     """The folder or the wheel that holds a source's files. Raises `DownloadError`."""
     if source.address.startswith(f"{WHEEL_HOST}:"):
         return _download_wheel(source, root, say)
-    publication = Publication(source.title, source.licence, lambda path: bool(re.fullmatch(source.files, path)))
+    publication = Publication(
+        source.title, source.licence, lambda path: bool(re.fullmatch(source.files, path))
+    )
     folder = download(source.address, root, say, publication=publication).path
     if source.sha256:
         _pinned_file(source, folder)

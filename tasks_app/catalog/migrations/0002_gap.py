@@ -4,23 +4,29 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('catalog', '0001_initial'),
+        ("catalog", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Gap',
+            name="Gap",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('edition_slug', models.SlugField(db_index=False)),
-                ('part', models.CharField(max_length=50)),
-                ('message', models.TextField(help_text='What is missing and why, for public pages.')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("edition_slug", models.SlugField(db_index=False)),
+                ("part", models.CharField(max_length=50)),
+                ("message", models.TextField(help_text="What is missing and why, for public pages.")),
             ],
             options={
-                'ordering': ['pk'],
-                'constraints': [models.UniqueConstraint(fields=('edition_slug', 'part'), name='one_gap_per_part')],
+                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("edition_slug", "part"), name="one_gap_per_part")
+                ],
             },
         ),
     ]

@@ -103,7 +103,8 @@ def test_an_lfs_pointer_never_reaches_a_model(tmp_path, client):
 
     assert "git lfs pull" in ingest(tmp_path)
     assert "only Git LFS pointers" in client.get("/levels/simverse/lamp/").text
-    assert (level := Level.objects.get()).media == []
+    level = Level.objects.get()
+    assert level.media == []
 
     level.media = [{"name": "image", "file": default_storage.save("levels/a.png", ContentFile(pointer))}]
     assert read_media(level, "image") is None  # as an earlier release stored it

@@ -49,7 +49,10 @@ def test_simverse_gives_its_records_and_media(fetch, hub, said):
     assert sorted(hub.fetched) == SIMVERSE_NEEDED
     assert result.source == f"hf:{SIMVERSE}@{hub.commit(SIMVERSE)}"
     assert result.verified
-    assert said == [f"Fetching SimVerse (hf:{SIMVERSE}@main). Licence: MIT.", "Downloading 5 files, 2.4\xa0KB."]
+    assert said == [
+        f"Fetching SimVerse (hf:{SIMVERSE}@main). Licence: MIT.",
+        "Downloading 5 files, 2.4\xa0KB.",
+    ]
 
 
 def test_the_spatialworld_tree_gives_its_tasks_and_no_presets(fetch, github, said):

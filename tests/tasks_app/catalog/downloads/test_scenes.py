@@ -19,9 +19,10 @@ from scoring.spatialworld.scenes import sources
 from tasks_app.catalog.downloads import PUBLISHED_SOURCES, DownloadError, download_scene_source, hosts
 from tasks_app.catalog.downloads.sources import Source
 from tasks_app.catalog.models import Gap, Level, LevelSet, Scene
+from tasks_app.catalog.selectors import find_version
 from tests.scoring.spatialworld import scenes
 from tests.scoring.spatialworld.records import CHORE
-from tests.support.factories import json_lines, records
+from tests.support.factories import json_lines, records, write_lines
 from tests.support.hubs import Reply
 
 WHEEL_NAME = "procthor-0.0.1.dev2-py3-none-any.whl"
@@ -239,3 +240,13 @@ def test_a_bad_record_is_named_on_the_page(fetch_all, simverse, client):
 
     assert "simverse2026/lamp/test.jsonl, line 3" in client.get("/levels/simverse/lamp/").text
     assert pictures() == [1, 1]
+
+
+def test_late_pictures_never_displace_levels_that_were_ingested_meanwhile(fetch_all, simverse, tmp_path):
+    fetch_all("--only=levels")
+    own = [record | {"images_relative_to_config": {"image": "absent.png"}} for record in records("lamp")]
+    call_command("ingest", str(write_lines(tmp_path / "own.jsonl", own)), stdout=io.StringIO())
+
+    fetch_all("--only=media")
+
+    assert find_version("simverse").level_count == 10

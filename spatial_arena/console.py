@@ -66,5 +66,9 @@ def tell_reading(skipped: Iterable[Sequence[str]], dropped: Mapping[str, int], w
     say_some([f"Warning: {warning}" for warning in warnings])
 
 
+def tell_caveats(caveats: Mapping[str, list[str]]) -> None:
+    say_some([f"{task}: {' '.join(sentences)}" for task, sentences in caveats.items() if sentences])
+
+
 def tell_suspect(cause: str, episodes: int) -> None:
     say(f"Possible false failure in {counted(episodes, 'episode')}: {cause}")

@@ -10,7 +10,7 @@ from scoring.core.values import counted
 from scoring.predictions import Options, Reading, ReplyState, examine, files_on_disk
 from scoring.stats.tally import Outcome, Tally, tally
 from spatial_arena import options as shared
-from spatial_arena.console import command, say, say_some, tell_reading, tell_suspect
+from spatial_arena.console import command, say, say_some, tell_caveats, tell_reading, tell_suspect
 from spatial_arena.progress import progress_bar
 from spatial_arena.tables import scores_table
 
@@ -38,6 +38,7 @@ def main(argv: list[str]) -> int:
     _tell_differences(judged)
     _tell_uncounted(data, judged)
     tallies = _tallies(data, judged)
+    tell_caveats(_caveats(tallies))
     print(_as_json(tallies, judged) if options.json else _as_table(tallies))
     return 0
 
@@ -102,14 +103,25 @@ def _tell_uncounted(data: scoring.Dataset, judged: Judged) -> None:
 def _tallies(data: scoring.Dataset, judged: Judged) -> dict[str, Tally]:
     outcomes = defaultdict(list)
     for row, verdict in judged:
-        outcomes[row.task].append(
-            Outcome(row.id, verdict.status, verdict.score, verdict.efficiency, verdict.evidence, row.state)
-        )
+        outcomes[row.task].append(_outcome(row, verdict, data[row.task][row.id]))
     return {
-        task: tally([level.id for level in data[task].values() if not level.unranked_reason], outcomes[task])
+        task: tally(
+            {each.id: each.cluster for each in data[task].values() if not each.unranked_reason},
+            outcomes[task],
+        )
         for task in scoring.TASKS
         if task in outcomes
     }
+
+
+def _outcome(row: scoring.Prediction, verdict: scoring.Verdict, level: scoring.Level) -> Outcome:
+    return Outcome(
+        *(row.id, verdict.status, verdict.score, verdict.efficiency, verdict.evidence),
+        *(row.state, row.claimed, row.suspect),
+        copied=level.repeats_reference(row.answer_in(level)) if verdict.passed else None,
+        cross_checked="replay_agrees" in verdict.detail,
+        replay_agrees=verdict.detail.get("replay_agrees"),
+    )
 
 
 def _as_json(tallies: dict[str, Tally], judged: Judged) -> str:
@@ -128,16 +140,19 @@ def _as_json(tallies: dict[str, Tally], judged: Judged) -> str:
         }
         for row, verdict in judged
     ]
-    return json.dumps(
-        {"tasks": {task: run.scores.summary() for task, run in tallies.items()}, "results": results}
-    )
+    tasks = {task: run.scores.summary() for task, run in tallies.items()}
+    return json.dumps({"tasks": tasks, "caveats": _caveats(tallies), "results": results})
+
+
+def _caveats(tallies: dict[str, Tally]) -> dict[str, list[str]]:
+    return {task: list(map(str, run.caveats())) for task, run in tallies.items()}
 
 
 def _as_table(tallies: dict[str, Tally]) -> str:
     columns = {
-        heading: {task: str(run.kinds[kind]) for task, run in tallies.items()}
+        heading: {task: str(run.kinds.get(kind, 0)) for task, run in tallies.items()}
         for heading, kind in MISHAPS.items()
-        if any(run.kinds[kind] for run in tallies.values())
+        if any(kind in run.kinds for run in tallies.values())
     }
     columns["Evidence"] = {task: run.evidence for task, run in tallies.items()}
     return scores_table({task: run.scores.summary() for task, run in tallies.items()}, columns)

@@ -22,6 +22,7 @@ from spatial_arena.console import (
     command,
     say,
     say_some,
+    tell_caveats,
     tell_reading,
     tell_suspect,
 )
@@ -143,6 +144,7 @@ def _tell_result(submission: Record, options: argparse.Namespace) -> int:
         say("So the entry is private. Its page shows the replayed figure, and lets you publish it.")
     if failed := submission["state"] == "failed":
         say(f"Scoring failed. {submission['failure']}")
+    tell_caveats(submission["caveats"])
     if options.json:
         print(json.dumps(submission))
     else:

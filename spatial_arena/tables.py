@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from scoring.stats.intervals import wilson
-from scoring.stats.tally import FULL_COVERAGE, Summary
+from scoring.stats.scores import FULL_COVERAGE, Summary
 
 HEADINGS = ("Task", "Passed", "Pass rate", "95% interval", "Mean score", "Answered")
 
@@ -38,7 +38,7 @@ def _cells(task: str, summary: Summary) -> list[str]:
         f"{task} *" if _is_partial(summary) else task,
         f"{round(passed, 2):g}/{total}",
         *(_rate(passed, total) if total else ("-", "-")),
-        f"{summary['mean_score']:.3f}",
+        "-" if summary["mean_score"] is None else f"{summary['mean_score']:.3f}",
         str(summary["answered"]),
     ]
 

@@ -75,6 +75,7 @@ def route_values(edition, task, level, submissions):
         "task": [task],
         "slug": [level],
         "uuid": [str(submission.pk) for submission in submissions],
+        "entry": [f"submissions/{submission.pk}" for submission in submissions],
         "int": [submissions[0].files.get().pk],
         "str": ["arm"],
         "path": ["Test model"],
@@ -102,7 +103,7 @@ def test_nothing_of_a_private_submission_is_seen(visitor, practice, upload, user
     assert leaks(everything_seen(visitor, values, {}), wanted) == set()
 
     visitor.force_login(user)  # the same walk does find them, for their owner
-    values["uuid"] = values["uuid"][:1]
+    values["uuid"], values["entry"] = values["uuid"][:1], values["entry"][:1]
     pages = {
         address: visitor.get(address).getvalue() for address in addresses(values) if "submissions" in address
     }

@@ -36,12 +36,15 @@ def database_running() -> Iterator[None]:
 
 def bring_up_to_date() -> None:
     """Migrate, and install the broker. Commands that start together take turns, even on several machines."""
+    from tasks_app.submissions.figures import restore_figures  # only once Django is set up
+
     with connect() as guard:
         guard.execute("SELECT pg_advisory_lock(%s)", [SCHEMA_LOCK])
         guard.commit()  # An open transaction would block a concurrent index for ever.
         if pending_migrations():
             say("Migrating the database")
             call_command("migrate", interactive=False, verbosity=0)
+        restore_figures()
         if _uses_pgmq() and not guard.execute("SELECT FROM pg_namespace WHERE nspname = 'pgmq'").rowcount:
             import pgmq
 

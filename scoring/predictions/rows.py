@@ -47,6 +47,10 @@ class Prediction:
     def judge(self, level: Level) -> Verdict:
         return level.judge(self.answer) if self.reply is None else level.judge_reply(self.reply)
 
+    def answer_in(self, level: Level) -> object:
+        """May raise `InvalidAnswerError`."""
+        return self.answer if self.reply is None else level.read_reply(self.reply)
+
     def without_claim(self) -> Self:
         """The row less its episode's reported outcome, so that judging it replays the actions."""
         if not isinstance(self.answer, dict):

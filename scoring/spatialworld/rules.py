@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from scoring.core.values import Record, quoted
 from scoring.core.verdict import Evidence, InvalidAnswerError, Status, Verdict
+from scoring.spatialworld.actions import DONE, FAIL
 from scoring.spatialworld.episode import Episode, EpisodeRules
 from scoring.spatialworld.goals import Goal
 
@@ -83,8 +84,13 @@ class Referee:
         if episode.lost or verdict.status not in decided:
             return verdict
         replay = self.simulate(episode)
-        if (ours := self._replayed(replay, episode)).status not in decided:
+        if replay.state is None and verdict.passed and set(episode.actions) <= {DONE, FAIL}:
+            reason = f"{verdict.reason.removesuffix('.')}; but it does nothing."  # that needs no scene
+            return replace(verdict, reason=reason, detail=verdict.detail | {"replay_agrees": False})
+        if replay.state is None:
             return verdict
+        if (ours := self._replayed(replay, episode)).status not in decided:
+            return replace(verdict, detail=verdict.detail | {"replay_agrees": None})
         agrees = ours.status is verdict.status
         clause = "agrees" if agrees else f"disagrees, and {'meets' if ours.passed else 'misses'} the goal"
         reason = f"{verdict.reason.removesuffix('.')}; our replay {clause}."

@@ -63,7 +63,7 @@ class Paired:
 
 
 def rank_among(run: Vector, rivals: Sequence[Vector]) -> RankRange:
-    """The range that `rank_ranges` would give one run, without testing its rivals against each other."""
+    """The range that `paired_ranks` would give one run, without testing its rivals against each other."""
     pairs = [Paired.of(run, rival) for rival in rivals]
     p_values = holm_adjusted([pair.p_value for pair in pairs])
     gaps = [pair.difference for pair, p_value in zip(pairs, p_values, strict=True) if p_value <= ALPHA]

@@ -51,22 +51,36 @@ def clustered_interval(values: Vector, clusters: Sequence[str]) -> Interval:
     return wilson(float(values.sum()), len(values))  # the bootstrap collapses when nothing varies
 
 
-def rank_ranges(passes: Vector) -> list[RankRange]:
-    """The best and worst rank that each run could hold. `passes` has a row per run and a column per level.
-
-    One run beats another when an exact McNemar test says so, Holm-corrected over that run's comparisons.
-    """
+def paired_ranks(passes: Vector) -> list[RankRange]:
+    """Rank ranges by exact McNemar tests. `passes` has a row for each run and a column for each level."""
     gains = _gains(passes)
     # Repeats give fractions. Rounding them against the leader keeps the test conservative.
     fewer = np.ceil(np.minimum(gains, gains.T) - 1e-9).astype(int)
     more = np.floor(np.maximum(gains, gains.T) + 1e-9).astype(int)
-    p_values = _sign_test_table(passes.shape[1] + 1)[fewer + more, fewer]
-    runs = len(passes)
+    return ranks_from_tests(_sign_test_table(passes.shape[1] + 1)[fewer + more, fewer], gains - gains.T)
+
+
+def unpaired_ranks(passed: Vector, levels: int) -> list[RankRange]:
+    """Rank ranges from each run's total alone, by two-proportion tests with Yates's correction."""
+    totals, places = np.unique(passed, return_inverse=True)
+    leads, pooled = totals[:, None] - totals, (totals[:, None] + totals) / (2 * levels)
+    spreads = np.sqrt(2 * levels * pooled * (1 - pooled))
+    z = np.maximum(abs(leads) - 1, 0) / np.where(spreads, spreads, 1)
+    pairs = np.ix_(places, places)
+    return ranks_from_tests(np.vectorize(math.erfc)(z / math.sqrt(2))[pairs], leads[pairs])
+
+
+def ranks_from_tests(p_values: Vector, leads: Vector) -> list[RankRange]:
+    """The best and worst rank that each run could hold, Holm-corrected over that run's comparisons.
+
+    `p_values[a, b]` tests runs a and b against each other, and `leads[a, b]` is how far a is ahead.
+    """
+    runs = len(leads)
     ranges = []
     for run in range(runs):
         others = np.delete(np.arange(runs), run)
         apart = others[holm_adjusted(p_values[run, others]) <= ALPHA]
-        better = int((gains[apart, run] > gains[run, apart]).sum())
+        better = int((leads[apart, run] > 0).sum())
         ranges.append(RankRange(1 + better, runs - (len(apart) - better)))
     return ranges
 

@@ -44,6 +44,8 @@ def _flat(entry: Mapping[str, Any], facet: str) -> dict[str, object]:
     for name, value in entry.items():
         if name in PAIRS:
             cells |= {f"{name}_{end}": value and value[index] for index, end in enumerate(PAIRS[name])}
+        elif isinstance(value, list):
+            cells[name] = " ".join(value)
         elif not isinstance(value, dict):
             cells[name] = value
     for value, split in entry.get("splits", {}).items():

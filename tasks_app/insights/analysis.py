@@ -1,15 +1,13 @@
 """What the public entries of one board, taken together, say about its levels."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
 from tasks_app.catalog.models import Level, LevelSet
-from tasks_app.insights.entries import table_key
 from tasks_app.insights.grid import ranked_levels
 from tasks_app.leaderboards.boards import published_runs
-from tasks_app.leaderboards.tables import TableKey
+from tasks_app.leaderboards.tables import TableKey, in_tables
 from tasks_app.submissions.models import Run
 
 
@@ -22,14 +20,8 @@ class Hardness:
 
 def fields_of(level_set: LevelSet) -> dict[TableKey, list[Run]]:
     """The ranked runs of each of a board's tables, best first. Baselines stand in until models come."""
-    tables = defaultdict(list)
-    for run in sorted(published_runs(level_set), key=lambda run: (-run.scores.passed, run.pk)):
-        if run.is_ranked:
-            tables[table_key(run)].append(run)
-    return {
-        key: [run for run in tables[key] if not run.submission.is_baseline] or tables[key]
-        for key in sorted(tables)
-    }
+    ranked = in_tables(run for run in published_runs(level_set) if run.is_ranked)
+    return {key: [run for run in runs if not run.submission.is_baseline] or runs for key, runs in ranked}
 
 
 def hardest_first(level_set: LevelSet, runs: list[Run]) -> list[Hardness]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.stats.tally import Scores
+from scoring.stats.scores import Scores
 from tasks_app.insights.entries import Contender
 from tasks_app.leaderboards.boards import Board, Split
 

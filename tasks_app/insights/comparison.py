@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from scoring.stats.comparison import Paired, unpaired_interval
 from scoring.stats.intervals import ALPHA, Interval, holm_adjusted
-from scoring.stats.tally import Scores
+from scoring.stats.scores import Scores
 from tasks_app.catalog.models import LevelSet
-from tasks_app.insights.entries import Contender, lettered, table_key
+from tasks_app.insights.entries import Contender, lettered
 from tasks_app.leaderboards.overview import Row
+from tasks_app.leaderboards.tables import TableKey
 
 AXIS_ENDS = (0.1, 0.25, 0.5, 1.0)
 
@@ -50,14 +51,14 @@ class Comparison:
 
     @cached_property
     def partial(self) -> list[Contender]:
-        return [contender for contender in self.contenders if not contender.run.is_ranked]
+        return [contender for contender in self.contenders if contender.run.is_partial]
 
     @cached_property
     def common(self) -> NDArray[np.bool_]:
         """The levels that every partial run tried. A ranked run answers for all, as on its board."""
         common = np.ones(self.level_set.ranked_count, dtype=bool)
         for contender in [] if self.sealed else self.partial:
-            common &= np.isfinite(contender.run.scores.passes)
+            common &= contender.run.scores.has_verdict
         return common
 
     @property
@@ -66,7 +67,7 @@ class Comparison:
 
     @property
     def is_mixed(self) -> bool:
-        return len({table_key(contender.run) for contender in self.contenders}) > 1
+        return len({TableKey.of(contender.run) for contender in self.contenders}) > 1
 
     def scores(self, contender: Contender) -> Scores:
         return contender.run.scores.only(self.common)
@@ -117,13 +118,15 @@ class Comparison:
 
     def _obstacle(self, first: Contender, second: Contender) -> str:
         one, other = first.run, second.run
-        if not (one.judged and other.judged):
+        if not (one.scores.judged and other.scores.judged):
             return "One of them has no answer that could be judged."
-        if table_key(one).group != table_key(other).group:
-            return f"Their evidence differs: {one.evidence} and {other.evidence}."
+        if TableKey.of(one).group != TableKey.of(other).group:
+            return f"Their evidence differs: {one.tally.evidence} and {other.tally.evidence}."
         if one.reach != other.reach:
             return f"Their reach differs: {one.reach:g} m and {other.reach:g} m."
-        if self.sealed and not (one.is_ranked and other.is_ranked):
+        if one.is_doubted or other.is_doubted:
+            return "The passes of one of them are in doubt."
+        if self.sealed and (one.is_partial or other.is_partial):
             return "A partial run is not compared while the edition is sealed."
         return "" if self.size else "The partial runs have no level in common."
 

@@ -10,7 +10,6 @@ from django.http import Http404, HttpRequest
 from scoring.core.values import quoted
 from tasks_app.catalog.models import LevelSet
 from tasks_app.leaderboards.overview import Row
-from tasks_app.leaderboards.tables import GROUPS, TableKey
 from tasks_app.submissions.models import Run, Submission
 
 MOST_COMPARED = 5
@@ -30,10 +29,6 @@ class Contender:
 
 def lettered(runs: Iterable[Run]) -> list[Contender]:
     return [Contender(letter, run) for letter, run in zip(ascii_uppercase, runs, strict=False)]
-
-
-def table_key(run: Run) -> TableKey:
-    return TableKey(GROUPS[run.evidence], run.reach or 0)
 
 
 def levels_url(run: Run, query: str = "kind=passed") -> str:

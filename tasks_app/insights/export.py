@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from scoring.stats.tally import Scores
+from scoring.stats.scores import Scores
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.insights.comparison import Comparison, Pair
 from tasks_app.insights.entries import Contender
@@ -51,7 +51,8 @@ def _entry_data(contender: Contender, scores: Scores) -> dict[str, object]:
         "pass_rate": scores.pass_rate,
         "interval": scores.interval,
         "coverage": run.scores.coverage,
-        "evidence": run.evidence,
+        "evidence": run.tally.evidence,
+        "caveats": [caveat.reason for caveat in run.caveats],
         "reach": run.reach,
         "rules_version": run.rules_version,
     }

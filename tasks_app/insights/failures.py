@@ -1,10 +1,9 @@
-"""The ways in which answers fail. Each answer counts once, under its first error."""
+"""The ways in which answers fail. Each counts once, under its first error. Not for sealed editions."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
 from django.db.models import Count
 
 from scoring import Status
@@ -13,7 +12,7 @@ from tasks_app.catalog.models import Level
 from tasks_app.insights.entries import Contender
 from tasks_app.insights.grid import ranked_levels
 from tasks_app.insights.wording import wording
-from tasks_app.submissions.models import Result, Run
+from tasks_app.submissions.models import Prediction, Result, Run
 from tasks_app.submissions.models.results import ResultQuerySet
 from tasks_app.submissions.selectors import KINDS
 
@@ -33,12 +32,12 @@ MISSING = Kind("missing", "The level has no answer")
 class Share:
     contender: Contender
     count: int
+    total: int
+    """All the entry's answers, and the levels that it left out."""
 
     @property
     def rate(self) -> float:
-        """Of all the entry's answers, and the levels that it left out."""
-        run = self.contender.run
-        return self.count / (sum(run.kinds.values()) + run.missing)
+        return self.count / self.total
 
 
 def failure_kinds(contenders: list[Contender]) -> list[tuple[Kind, list[Share]]]:
@@ -49,11 +48,14 @@ def failure_kinds(contenders: list[Contender]) -> list[tuple[Kind, list[Share]]]
         _failures(runs).values_list(*CAUSE, "prediction__run").annotate(n=Count("*"))
     ):
         counts[_kind(*cause)][run_id] += count
+    rows = Prediction.objects.filter(run__in=runs, level__unranked_reason="")
+    tried, totals = dict(rows.values_list("run").annotate(Count("level", distinct=True))), {}
     for run in runs:
-        if run.missing:
-            counts[MISSING][run.pk] = run.missing
+        if absent := run.level_set.ranked_count - tried.get(run.pk, 0):
+            counts[MISSING][run.pk] = absent
+        totals[run] = sum(run.tally.kinds.values()) + absent
     return [
-        (kind, [Share(contender, counts[kind][contender.run.pk]) for contender in contenders])
+        (kind, [Share(each, counts[kind][each.run.pk], totals[each.run]) for each in contenders])
         for kind in sorted(counts, key=lambda kind: (-counts[kind].total(), kind))
     ]
 
@@ -62,7 +64,8 @@ def failed_levels(run: Run, kind: Kind) -> list[tuple[Level, int | None]]:
     """The level and the repeat of each failure of one kind. A missing answer has no repeat."""
     levels = ranked_levels(run.level_set)
     if kind == MISSING:
-        return [(levels[column], None) for column in np.flatnonzero(np.isnan(run.scores.passes))]
+        tried = set(run.predictions.values_list("level", flat=True))
+        return [(level, None) for level in levels if level.pk not in tried]
     by_id = {level.pk: level for level in levels}
     failures = (
         _failures([run]).in_level_order().values_list(*CAUSE, "prediction__level", "prediction__repeat")

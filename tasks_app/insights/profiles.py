@@ -10,6 +10,7 @@ from django.db.models import Count, Max, Min, QuerySet
 from django.db.models.functions import Lower
 
 import scoring
+from scoring.predictions import ReplyState
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import Edition
 from tasks_app.submissions.models import Run, RunCount, Submission
@@ -24,7 +25,8 @@ class Listing:
     @property
     def repeats(self) -> float:
         """Answers to a level, on average."""
-        return float(sum(self.run.kinds.values()) / max(self.run.scores.answered, 1))
+        answers = (count for kind, count in self.run.tally.kinds.items() if kind != ReplyState.ERROR)
+        return sum(answers) / max(self.run.scores.answered, 1)
 
 
 def model_names(user: User | AnonymousUser) -> QuerySet[Any, Any]:

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-import numpy as np
-
 from scoring.stats.comparison import rank_among
 from scoring.stats.intervals import RankRange
-from scoring.stats.tally import Scores
-from tasks_app.insights.entries import MOST_COMPARED, table_key
+from scoring.stats.scores import Scores, rank_ranges
+from tasks_app.insights.entries import MOST_COMPARED
+from tasks_app.leaderboards.tables import TableKey
 from tasks_app.submissions.models import Run
 
 
@@ -34,7 +33,7 @@ def standings(runs: list[Run]) -> list[Standing]:
     for rival in Run.objects.published().filter(level_set__in=unlisted).select_related("submission__owner"):
         run = unlisted[rival.level_set_id]
         rival.level_set = run.level_set
-        if rival.is_ranked and table_key(rival) == table_key(run):
+        if rival.is_ranked and TableKey.of(rival) == TableKey.of(run):
             rivals[run].append(rival)
     return [_standing(run, rivals[run]) for run in unlisted.values()]
 
@@ -42,13 +41,16 @@ def standings(runs: list[Run]) -> list[Standing]:
 def _needs_standing(run: Run) -> bool:
     if run.is_ranked:
         return not run.submission.is_public
-    return run.judged > 0 and not run.level_set.edition.sealed
+    return run.scores.judged > 0 and not (run.is_doubted or run.level_set.edition.sealed)
 
 
 def _standing(run: Run, rivals: list[Run]) -> Standing:
-    levels = np.isfinite(run.scores.passes) | run.is_ranked
+    levels = run.scores.has_verdict | run.is_ranked
     field = [(each, each.scores.only(levels)) for each in (*rivals, run)]
-    rank = rank_among(run.scores.passes[levels], [rival.scores.passes[levels] for rival in rivals])
+    if run.scores.totals_only:
+        rank = rank_ranges([scores for _, scores in field])[-1]
+    else:
+        rank = rank_among(run.scores.passes[levels], [rival.scores.passes[levels] for rival in rivals])
     passed = {each: scores.passed for each, scores in field}
     nearest = sorted(field, key=lambda pair: (pair[0] != run, abs(passed[pair[0]] - passed[run])))
     return Standing(run, rank, len(field), sorted(nearest[:MOST_COMPARED], key=lambda pair: -passed[pair[0]]))

@@ -1,6 +1,6 @@
 """A task's leaderboard, built from the score vectors of its public runs."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,14 +8,13 @@ from typing import TypeVar
 
 import numpy as np
 from django.http import HttpRequest
-from numpy.typing import NDArray
 
-from scoring.stats.intervals import RankRange, Vector, rank_ranges
-from scoring.stats.tally import Scores
+from scoring.stats.intervals import RankRange, Vector
+from scoring.stats.scores import Mask, Scores, rank_ranges
 from tasks_app.catalog.models import LevelSet
 from tasks_app.catalog.selectors import facet_counts
 from tasks_app.leaderboards.stamps import cached, entries_stamp
-from tasks_app.leaderboards.tables import GROUPS, TableKey
+from tasks_app.leaderboards.tables import TableKey, in_tables
 from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.attempts import volunteer_attempts
 from tasks_app.play.baseline import HumanBaseline, attempts_stamp, summarise
@@ -31,7 +30,7 @@ class Split:
     """The levels that have one value of a facet."""
 
     value: str
-    levels: NDArray[np.bool_]
+    levels: Mask
 
     @property
     def size(self) -> int:
@@ -53,11 +52,15 @@ class Entry:
 class Table:
     key: TableKey
     ranked: list[Entry]
-    partial: list[Entry]
+    unranked: list[Entry]
 
     @cached_property
     def has_steps(self) -> bool:
-        return any(entry.run.scores.step_efficiency for entry in (*self.ranked, *self.partial))
+        return any(entry.run.scores.step_efficiency for entry in (*self.ranked, *self.unranked))
+
+    @property
+    def has_scores(self) -> bool:
+        return not (self.ranked or self.unranked)[0].run.scores.totals_only
 
     @cached_property
     def beside_people(self) -> bool:
@@ -65,7 +68,13 @@ class Table:
 
     @property
     def columns_after_plot(self) -> int:
-        return 3 + self.has_steps + self.beside_people + len((self.ranked or self.partial)[0].splits)
+        return (
+            2
+            + self.has_scores
+            + self.has_steps
+            + self.beside_people
+            + len((self.ranked or self.unranked)[0].splits)
+        )
 
 
 def splits_of(level_set: LevelSet, facet: str) -> list[Split]:
@@ -130,15 +139,12 @@ class Board:
 
     @cached_property
     def tables(self) -> list[Table]:
-        groups = defaultdict(list)
-        for run in self._runs:
-            if run.submission.verified or not self.verified_only:
-                groups[TableKey(GROUPS[run.evidence], run.reach or 0)].append(run)
-        return [self._table(key, groups[key]) for key in sorted(groups)]
+        shown = (run for run in self._runs if run.submission.verified or not self.verified_only)
+        return [self._table(key, runs) for key, runs in in_tables(shown)]
 
     @property
     def entries(self) -> list[tuple[Table, Entry]]:
-        return [(table, entry) for table in self.tables for entry in (*table.ranked, *table.partial)]
+        return [(table, entry) for table in self.tables for entry in (*table.ranked, *table.unranked)]
 
     @cached_property
     def axis_end(self) -> float:
@@ -149,13 +155,12 @@ class Board:
         return next(end for end in AXIS_ENDS if end >= min(max(highs, default=1), 1))
 
     def _table(self, key: TableKey, runs: list[Run]) -> Table:
-        ranked = sorted((run for run in runs if run.is_ranked), key=_best_first)
-        partial = sorted((run for run in runs if not run.is_ranked), key=lambda run: -run.judged)
-        ranks = rank_ranges(np.nan_to_num([run.scores.passes for run in ranked])) if ranked else []
+        ranked = [run for run in runs if run.is_ranked]
+        ranks = rank_ranges([run.scores for run in ranked])
         return Table(
             key,
             [self._entry(run, rank) for run, rank in zip(ranked, ranks, strict=True)],
-            [self._entry(run, None) for run in partial],
+            [self._entry(run, None) for run in runs if not run.is_ranked],
         )
 
     def _entry(self, run: Run, rank: RankRange | None) -> Entry:
@@ -167,10 +172,6 @@ class Board:
             1 + self._unpublished[run.submission.owner_id],
             float(np.nan_to_num(run.scores.passes) @ weights) if rank and weights is not None else None,
         )
-
-
-def _best_first(run: Run) -> tuple[float, float, int]:
-    return -run.scores.passed, -run.scores.mean_score, run.pk
 
 
 def requested_board(request: HttpRequest, level_set: LevelSet) -> Board:

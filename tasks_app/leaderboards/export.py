@@ -23,16 +23,19 @@ class EntryData(TypedDict):
     baseline: bool
     verified_entry: bool
     looks_copied: bool
+    unranked_reason: str | None
+    caveats: list[str]
     runs_behind: int
     confirmed_passes: int | None
+    replay_passed: float | None
     table: str
     rank: list[int] | None
     passed: float
     total: int
     pass_rate: float
     interval: list[float]
-    mean_score: float
-    mean_score_interval: list[float]
+    mean_score: float | None
+    mean_score_interval: list[float] | None
     step_efficiency: float | None
     on_human_levels: float | None
     answered: int
@@ -76,7 +79,8 @@ def board_json(version: EditionVersion, board: Board) -> bytes:
 
 
 def _entry_data(table: Table, entry: Entry) -> EntryData:
-    run, submission, scores = entry.run, entry.run.submission, entry.run.scores
+    run = entry.run
+    submission, tally, scores = run.submission, run.tally, run.scores
     return EntryData(
         model=submission.model,
         submission=str(submission.pk),
@@ -84,9 +88,12 @@ def _entry_data(table: Table, entry: Entry) -> EntryData:
         uploader=submission.uploader,
         baseline=submission.is_baseline,
         verified_entry=submission.verified,
-        looks_copied=run.looks_copied,
+        looks_copied=any(caveat.key == "copied" for caveat in run.caveats),
+        unranked_reason=run.unranked_for.reason if run.unranked_for else None,
+        caveats=[caveat.reason for caveat in run.caveats],
         runs_behind=entry.runs_behind,
-        confirmed_passes=run.confirmed_passes if run.cross_checked else None,
+        confirmed_passes=None if tally.replay_passed is None else tally.confirmed_claims,
+        replay_passed=tally.replay_passed,
         table=table.key.group.key,
         rank=list(entry.rank) if entry.rank else None,
         passed=scores.passed,
@@ -94,19 +101,19 @@ def _entry_data(table: Table, entry: Entry) -> EntryData:
         pass_rate=scores.pass_rate,
         interval=list(scores.interval),
         mean_score=scores.mean_score,
-        mean_score_interval=[run.score_low, run.score_high],
+        mean_score_interval=tally.score_interval,
         step_efficiency=scores.step_efficiency,
         on_human_levels=entry.on_human_levels,
         answered=scores.answered,
         coverage=scores.coverage,
-        evidence=run.evidence,
+        evidence=tally.evidence,
         reach=run.reach,
         tools=submission.tools,
         token_limit=submission.token_limit,
         visual_input=submission.visual_input,
         rules_version=run.rules_version,
         submitted_at=submission.created_at.isoformat(timespec="seconds"),
-        kinds=run.kinds,
+        kinds=tally.kinds,
         splits={
             value: SplitData(passed=split.passed, total=split.total) for value, split in entry.splits.items()
         },

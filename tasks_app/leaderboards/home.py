@@ -6,14 +6,14 @@ from tasks_app.catalog.covers import cover_of
 from tasks_app.catalog.models import EditionVersion, LevelSet
 from tasks_app.leaderboards.boards import published_runs
 from tasks_app.leaderboards.stamps import cached, entries_stamp
-from tasks_app.leaderboards.tables import GROUPS
+from tasks_app.leaderboards.tables import in_tables
 
 
 @dataclass(frozen=True, slots=True)
 class Standing:
     entries: int
     leader: str = ""
-    """The best ranked model of those with the soundest evidence. Baselines and copies never lead."""
+    """The best ranked model of the board's first table. Baselines never lead."""
     pass_rate: float = 0
 
 
@@ -24,9 +24,11 @@ def task_cards(version: EditionVersion) -> list[tuple[LevelSet, str, Standing]]:
 
 
 def _standing(level_set: LevelSet) -> Standing:
-    runs = published_runs(level_set)
-    models = [run for run in runs if run.is_ranked and not (run.submission.is_baseline or run.looks_copied)]
-    if not models:
-        return Standing(len(runs))
-    best = min(models, key=lambda run: (GROUPS[run.evidence], run.reach or 0, -run.scores.passed, run.pk))
-    return Standing(len(runs), best.submission.model, best.scores.pass_rate)
+    entries = [run for _, runs in in_tables(published_runs(level_set)) for run in runs]
+    models = [run for run in entries if not (run.submission.is_baseline or run.is_doubted)]
+    most = max((run.scores.passed for run in models), default=0)
+    for run in models:
+        # Declaring a run complete does not lift it over one that passes more.
+        if run.is_ranked and run.scores.passed and (run.scores.passed == most or not run.scores.is_partial):
+            return Standing(len(entries), run.submission.model, run.scores.pass_rate)
+    return Standing(len(entries))

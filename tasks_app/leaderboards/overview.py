@@ -8,10 +8,11 @@ from statistics import fmean
 import numpy as np
 
 from scoring.spatialworld.published import CATEGORIES, GROUP_SIZES, PHYSICAL, PUBLISHED, SOURCE
-from scoring.stats.tally import FULL_COVERAGE, Scores
+from scoring.stats.scores import FULL_COVERAGE, Scores
+from scoring.stats.tally import Caveat
 from tasks_app.catalog.models import EditionVersion, LevelSet
 from tasks_app.leaderboards.boards import published_runs
-from tasks_app.leaderboards.tables import GROUPS, TableKey
+from tasks_app.leaderboards.tables import TableKey
 from tasks_app.submissions.models import Run, Submission
 
 
@@ -29,20 +30,33 @@ class Row:
     def submission(self) -> Submission:
         return max(self.present, key=lambda run: run.pk).submission
 
-    @cached_property
-    def least_trusted(self) -> Run:
-        """The row wears this run's badges, so that one sound upload cannot vouch for the others."""
+    @property
+    def verified(self) -> bool:
+        """One sound upload cannot vouch for the others."""
+        return all(run.submission.verified for run in self.present)
 
-        def doubts(run: Run) -> tuple[bool, bool, bool, int]:
-            return run.looks_copied, bool(run.submission.suspects), not run.submission.verified, run.pk
-
-        return max(self.present, key=doubts)
+    @property
+    def caveats(self) -> list[Caveat]:
+        """One of each kind that its runs have."""
+        return list({caveat.label: caveat for run in self.present for caveat in run.caveats}.values())
 
     @property
     def key(self) -> TableKey:
         """A row is only as sound as its weakest run."""
-        return TableKey(
-            max(GROUPS[run.evidence] for run in self.present), max(run.reach or 0 for run in self.present)
+        keys = [TableKey.of(run) for run in self.present]
+        return TableKey(max(key.group for key in keys), max(key.reach for key in keys))
+
+    @property
+    def place(self) -> tuple[float, ...]:
+        """Sorts rows: those ranked on every task, then on all that they entered, then the partial ones."""
+        ranked = [run.scores.passed for run in self.present if run.is_ranked]
+        return (
+            self.mean_rate is None,
+            -(self.mean_rate or 0),
+            len(ranked) < len(self.present),
+            not ranked,
+            -sum(ranked),
+            -self.pooled.passed,
         )
 
     @cached_property
@@ -53,10 +67,12 @@ class Row:
 
     @cached_property
     def pooled(self) -> Scores:
-        """Every ranked level of the edition, in one vector."""
+        """Every ranked level of the edition, in one vector. A doubted run adds nothing to it."""
         return Scores.joined(
-            run.scores if run else Scores.unanswered(level_set.ranked_count)
-            for run, level_set in zip(self.runs, self.level_sets, strict=True)
+            [
+                run.scores if run and not run.is_doubted else Scores.unanswered(level_set.ranked_count)
+                for run, level_set in zip(self.runs, self.level_sets, strict=True)
+            ]
         )
 
     @cached_property
@@ -80,13 +96,17 @@ class Overview:
     @cached_property
     def tables(self) -> list[tuple[TableKey, list[Row]]]:
         tables = defaultdict(list)
-        for row in sorted(self._rows(), key=lambda row: (-(row.mean_rate or 0), -row.pooled.passed)):
+        for row in sorted(self._rows(), key=lambda row: row.place):
             tables[row.key].append(row)
-        return sorted(tables.items(), key=lambda table: table[0])
+        return sorted(
+            tables.items(), key=lambda table: table[0].place(run for row in table[1] for run in row.present)
+        )
 
     @cached_property
     def categories(self) -> dict[str, np.ndarray]:
         """The SpatialWorld paper's groups of levels, then all together. Empty if the levels have none."""
+        if self.least_verified.edition.sealed:
+            return {}
         values = np.array(
             [
                 facets.get("category", "")
@@ -100,7 +120,13 @@ class Overview:
     @property
     def category_tables(self) -> list[tuple[TableKey, list[tuple[Row, list[CategoryCell]]]]]:
         return [
-            (key, [(row, self._cells(row)) for row in sorted(rows, key=lambda row: -row.pooled.passed)])
+            (
+                key,
+                [
+                    (row, self._cells(row))
+                    for row in sorted(rows, key=lambda row: (not row.settled.all(), -row.pooled.passed))
+                ],
+            )
             for key, rows in self.tables
         ]
 

@@ -11,8 +11,8 @@ from django.db.models import Avg
 from django.http import Http404, HttpRequest
 
 from scoring import Status
-from scoring.stats.intervals import RankRange, rank_ranges
-from scoring.stats.tally import FULL_COVERAGE, Scores
+from scoring.stats.intervals import RankRange
+from scoring.stats.scores import FULL_COVERAGE, Scores, rank_ranges
 from tasks_app.catalog.models import EditionVersion, LevelSet
 from tasks_app.catalog.selectors import find_level_set
 from tasks_app.play.assignment import baseline_levels
@@ -57,7 +57,7 @@ class Board:
         rows = self.rows_of(list(played.select_related("owner").order_by("created_at")))
         ranked = sorted(filter(_is_ranked, rows), key=lambda row: -row.scores.passed)
         partial = [row for row in rows if row.scores.answered and not _is_ranked(row)]
-        ranks = rank_ranges(np.nan_to_num([row.scores.passes for row in ranked])) if ranked else []
+        ranks = rank_ranges([row.scores for row in ranked])
         return [
             *(
                 replace(row, rank=rank, on_human_levels=self._on_human_levels(row.scores))
@@ -78,8 +78,9 @@ class Board:
             own.scores[place], own.efficiencies[place] = one.score, one.efficiency or 0
         sealed = self.level_set.edition.sealed
         return [
-            Row(entry, scores[entry.player_id], sealed and scores[entry.player_id].coverage < 1)
+            Row(entry, own.blinded() if sealed else own, sealed and own.coverage < 1)
             for entry in entries
+            for own in [scores[entry.player_id]]
         ]
 
     def _on_human_levels(self, scores: Scores) -> float | None:

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from tasks_app.schematic import api, views
+from tasks_app.submissions.urls import SEEN
 
 BOARD = "leaderboards/<slug:edition>/<slug:task>/schematic/"
 
@@ -15,7 +16,7 @@ urlpatterns = [
     path("episodes/<uuid:pk>/replay/", views.episode_replay, name="episode-replay"),
     path("episodes/<uuid:pk>/frame/", views.episode_frame, name="episode-frame"),
     path(
-        "submissions/<uuid:pk>/results/<slug:task>/<slug>/<int:repeat>/frame/",
+        f"{SEEN}results/<slug:task>/<slug>/<int:repeat>/frame/",
         views.result_frame,
         name="result-frame",
     ),

@@ -105,8 +105,10 @@ def episode_frame(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 @require_safe
 @gzip_page
-def result_frame(request: HttpRequest, pk: UUID, task: str, slug: str, repeat: int) -> HttpResponse:
-    run = find_run(request, pk, task)
+def result_frame(
+    request: HttpRequest, address: UUID | str, task: str, slug: str, repeat: int
+) -> HttpResponse:
+    run = find_run(request, address, task)
     prediction = get_object_or_404(run.predictions.select_related("level"), level__slug=slug, repeat=repeat)
     level = prediction.level
     level.level_set = run.level_set

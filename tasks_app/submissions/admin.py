@@ -46,11 +46,15 @@ class SubmissionAdmin(ModerationAdmin):
         "created_at",
     ]
     formfield_overrides = {models.URLField: {"assume_scheme": "https"}}
-    actions = ["verify", "hide", "restore", "retry"]
+    actions = ["verify", "clear", "hide", "restore", "retry"]
 
     @admin.action(description="Mark as verified", permissions=["change"])
     def verify(self, request: HttpRequest, submissions: QuerySet[Submission]) -> None:
         submissions.update(verified=True, updated_at=timezone.now())
+
+    @admin.action(description="Rank despite the answer key or our replay", permissions=["change"])
+    def clear(self, request: HttpRequest, submissions: QuerySet[Submission]) -> None:
+        submissions.update(cleared=True, updated_at=timezone.now())
 
     @admin.action(description="Take off the site", permissions=["change"])
     def hide(self, request: HttpRequest, submissions: QuerySet[Submission]) -> None:

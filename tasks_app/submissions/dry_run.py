@@ -9,7 +9,7 @@ import scoring
 from scoring.core.values import storable
 from scoring.core.verdict import InvalidAnswerError
 from scoring.predictions import ReplyState
-from scoring.stats.tally import FULL_COVERAGE
+from scoring.stats.scores import FULL_COVERAGE
 from tasks_app.submissions.uploads import Upload
 
 EXAMPLES = 50
@@ -105,7 +105,8 @@ def dry_run(upload: Upload) -> DryRun:
 def _coverage(upload: Upload, task: str, rows: list[scoring.Prediction]) -> TaskCoverage:
     levels = upload.levels[task]
     per_level, states = Counter(row.id for row in rows), Counter(row.state for row in rows)
-    answered = sum(not levels.rows[level_id].unranked_reason for level_id in per_level)
+    replied = {row.id for row in rows if row.state is not ReplyState.ERROR}
+    answered = sum(not levels.rows[level_id].unranked_reason for level_id in replied)
     total = levels.level_set.ranked_count
     return TaskCoverage(
         answered=answered,

@@ -1,41 +1,36 @@
 """Working out a run's figures from its results."""
 
-import numpy as np
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Q, Sum
 
-from scoring import Status
-from scoring.stats.intervals import clustered_interval
 from scoring.stats.tally import Outcome, tally
 from tasks_app.submissions.models import Result, Run
-from tasks_app.submissions.models.results import CLAIM_DIFFERS
 
-PASSED = Q(status=Status.PASSED)
-AGREES, DISAGREES = Q(detail__replay_agrees=True), Q(detail__replay_agrees=False)
+OUTCOME_COLUMNS = {
+    **{name: name for name in Outcome._fields},
+    **{name: f"prediction__{name}" for name in ("level", "state", "claimed", "suspect")},
+    "replay_agrees": "detail__replay_agrees",
+}
 
 
-def store_figures(run: Run) -> None:
-    run.rules_version = run.level_set.task.rules_version
+def store_figures(run: Run, rules_version: int) -> None:
     clusters = dict(run.level_set.levels.filter(unranked_reason="").values_list("pk", "cluster"))
-    results = Result.objects.filter(prediction__run=run, rules_version=run.rules_version)
-    outcomes = results.values_list(
-        "prediction__level", "status", "score", "efficiency", "evidence", "prediction__state"
-    )
-    figures = tally(list(clusters), [Outcome(*outcome) for outcome in outcomes])
-    run.vector, run.evidence = figures.scores.to_bytes(), figures.evidence
-    run.judged, run.kinds = figures.judged, figures.kinds
-    scores = np.nan_to_num(figures.scores.scores)
-    run.score_low, run.score_high = clustered_interval(scores, list(clusters.values()))
-    for name, count in _cross_checks(results).items():
-        setattr(run, name, count)
+    results = Result.objects.filter(prediction__run=run, rules_version=rules_version)
+    outcomes = results.annotate(cross_checked=Q(detail__has_key="replay_agrees"))
+    figures = tally(clusters, [Outcome(*row) for row in outcomes.values_list(*OUTCOME_COLUMNS.values())])
+    run.rules_version, run.vector, run.counts = rules_version, figures.scores.to_bytes(), figures.counts()
+    run.output_tokens = run.predictions.aggregate(total=Sum("output_tokens", default=0))["total"]
     run.save()
 
 
-def _cross_checks(results: QuerySet[Result]) -> dict[str, int]:
-    return results.aggregate(
-        differing_claims=Count("pk", filter=CLAIM_DIFFERS),
-        copied_answers=Count("pk", filter=Q(copied=True)),
-        cross_checked=Count("pk", filter=AGREES | DISAGREES),
-        confirmed_passes=Count("pk", filter=PASSED & AGREES),
-        disputed_failures=Count("pk", filter=~PASSED & DISAGREES),
-        output_tokens=Sum("prediction__output_tokens", default=0),
-    )
+def restore_figures() -> None:
+    """Work out again the figures that a migration has emptied, from the results that they rested on."""
+    for run in Run.objects.filter(counts=None, rules_version__isnull=False).select_related("level_set"):
+        # A match is the one part of a result that can change with no change of rules.
+        for result in Result.objects.filter(prediction__run=run, copied=True).select_related(
+            "prediction__level"
+        ):
+            result.prediction.level.level_set = run.level_set
+            problem = result.prediction.level.problem
+            result.copied = problem.repeats_reference(result.prediction.answer_in(problem))
+            result.save(update_fields=["copied"])
+        store_figures(run, run.rules_version or 0)

@@ -32,7 +32,7 @@ ENTRY_FIELDS = [
 
 
 class EntryForm(_ModelForm):
-    """What an owner says of an entry, and may change later."""
+    """What an owner says of an entry."""
 
     link = forms.URLField(required=False, assume_scheme="https", max_length=200, help_text="A paper or code.")
 
@@ -44,6 +44,18 @@ class EntryForm(_ModelForm):
     def clean_reach(self) -> float:
         reach: float | None = self.cleaned_data["reach"]
         return DEFAULT_REACH if reach is None else reach
+
+
+class EditForm(EntryForm):
+    """It changes only what its user changed, so that a form left open undoes nothing done since."""
+
+    class Meta(EntryForm.Meta):
+        fields = [name for name in ENTRY_FIELDS if name != "visibility"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
 
 
 class ManyFilesInput(forms.FileInput):

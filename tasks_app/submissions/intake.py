@@ -28,7 +28,7 @@ from tasks_app.submissions.models import (
     SubmissionFile,
     Visibility,
 )
-from tasks_app.submissions.uploads import Files, Upload, name_of
+from tasks_app.submissions.uploads import Files, Upload, name_of, repeats_refused
 
 ROW_FIELDS = [
     "repeat",
@@ -84,7 +84,8 @@ def _storing(submission: Submission, upload: Upload) -> Iterator[None]:
                 _check_room(submission.owner, upload.size)
                 _spend_quota(submission.owner, submission.version.edition)
             _note_findings(submission, upload)
-            submission.state, submission.verified = State.QUEUED, False
+            submission.state = State.QUEUED
+            submission.verified = submission.cleared = False
             submission.save()
             yield
             for file in upload.files:
@@ -137,6 +138,8 @@ def _add_rows(submission: Submission, levels: StoredLevels, rows: list[scoring.P
     stored = run.predictions.select_related("level").defer("level__record")
     earlier = {(each.level.slug, each.repeat): each for each in stored}
     added = combine((each.as_row() for each in earlier.values()), rows).added
+    if levels.level_set.edition.sealed and (problems := repeats_refused(added)):
+        raise scoring.InputError(*problems)
     retried = [earlier[row.id, row.repeat].pk for row in added if (row.id, row.repeat) in earlier]
     run.predictions.filter(pk__in=retried).delete()
     if added:

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 VERDICT_FIELDS = ["status", "score", "reason", "errors", "detail", "evidence", "efficiency"]
 
-Verdicts = dict[int, tuple[scoring.Verdict, bool]]
+Verdicts = dict[int, tuple[scoring.Verdict, bool | None]]
 """By prediction: its verdict, and whether it repeats the published answer."""
 
 
@@ -57,7 +57,7 @@ def _judge(job: Job) -> Verdicts:
         prediction.level, problem = levels[prediction.level_id], problems[prediction.level_id]
         if (verdict := prediction.as_row().judge(problem)).is_fault:
             raise ScorerFaultError(f"the scorer broke on {prediction.level}.")
-        copied = verdict.passed and bool(problem.repeats_reference(prediction.answer_in(problem)))
+        copied = problem.repeats_reference(prediction.answer_in(problem)) if verdict.passed else None
         verdicts[prediction.pk] = verdict, copied
     return verdicts
 
@@ -89,6 +89,6 @@ def _publish(submission: Submission) -> None:
         queue.requeue(outdated)
         return
     for run in runs:
-        store_figures(run)
+        store_figures(run, run.level_set.task.rules_version)
     submission.state = State.DONE
     submission.save(update_fields=["state", "updated_at"])

@@ -23,9 +23,9 @@ def save_changes(submission: Submission, changed: Iterable[str]) -> None:
         runs = [run for run in submission.runs.select_related("level_set") if run.level_set.task.uses_reach]
         if runs and submission.is_pending:
             raise scoring.InputError(scoring.Problem("The reach can be changed once scoring has ended."))
-    if fields & VOUCHED_FOR:  # staff verified the entry as it was
-        submission.verified = False
-        fields.add("verified")
+    if fields & VOUCHED_FOR:  # staff vouched for the entry as it was
+        submission.verified = submission.cleared = False
+        fields |= {"verified", "cleared"}
     submission.save(update_fields=[*fields, "updated_at"])
     if "reach" in fields and runs:
         rescore(submission, runs)

@@ -1,7 +1,7 @@
 """Scoring stored replies again."""
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 import scoring
 from tasks_app.submissions import queue
@@ -9,8 +9,9 @@ from tasks_app.submissions.models import Run, State, Submission
 
 
 def outdated(runs: QuerySet[Run]) -> QuerySet[Run]:
-    """Those scored under other rules than today's, or with answers that scenes loaded since might settle."""
-    wanted = Q(kinds__has_key=scoring.Status.UNSCORABLE.value)
+    """Those scored under other rules than today's, or with answers or claims that new scenes might settle."""
+    wanted = Q(counts__kinds__has_key=scoring.Status.UNSCORABLE.value)
+    wanted |= Q(counts__claims__gt=F("counts__checked_claims"))
     for task in scoring.TASKS.values():
         wanted |= Q(level_set__task_name=task.name) & ~Q(rules_version=task.rules_version)
     return runs.filter(wanted)

@@ -15,17 +15,20 @@ from tasks_app.catalog.models import Level
 from tasks_app.submissions.models import Job, Prediction, Result, Run, State, Submission
 from tasks_app.submissions.models.results import CLAIM_DIFFERS, REPLY_STATES, STATUSES
 
-REVIEW_KEYS = "review_keys"
+Address = UUID | str
+
+BULKY = ("prediction__level__record", "prediction__run__level_set__findings")
 STALLED_AFTER = timedelta(seconds=20)
 KINDS = dict(STATUSES) | {state: label for state, label in REPLY_STATES if state != ReplyState.COMPLETE}
 
 
-def find_submission(request: HttpRequest, pk: UUID) -> Submission:
-    submissions = Submission.objects.select_related("owner", "version__edition").filter(pk=pk)
-    if submission := submissions.visible_to(request.user).first():
-        return submission
-    under_review = submissions.filter(review_key__in=request.session.get(REVIEW_KEYS, []), hidden_reason="")
-    if submission := under_review.first():
+def find_submission(request: HttpRequest, address: Address) -> Submission:
+    """By its id, if the visitor may see it, or anonymised by the key of its link for reviewers."""
+    submissions = Submission.objects.select_related("owner", "version__edition")
+    if isinstance(address, UUID):
+        if submission := submissions.visible_to(request.user).filter(pk=address).first():
+            return submission
+    elif submission := submissions.filter(review_key=address, hidden_reason="").first():
         submission.anonymise()
         return submission
     raise Http404("There is no such submission, or it is private.")
@@ -40,11 +43,11 @@ def missing_levels(submission: Submission) -> list[tuple[str, str]]:
 
 
 def scored_runs(submission: Submission) -> list[Run]:
-    return list(submission.runs.select_related("level_set__edition").filter(vector__isnull=False))
+    return list(submission.runs.scored().select_related("level_set__edition"))
 
 
-def find_run(request: HttpRequest, pk: UUID, task: str) -> Run:
-    for run in scored_runs(find_submission(request, pk)):
+def find_run(request: HttpRequest, address: Address, task: str) -> Run:
+    for run in scored_runs(find_submission(request, address)):
         if run.level_set.task_name == task:
             return run
     raise Http404(f"This submission has no results for '{task}'.")
@@ -55,9 +58,8 @@ def current_results() -> QuerySet[Result]:
     results = (
         Result.objects.current().filter(prediction__run__level_set__edition__sealed=False).in_level_order()
     )
-    return results.select_related("prediction__level", "prediction__run__level_set").defer(
-        "prediction__level__record", "prediction__run__vector", "prediction__run__level_set__findings"
-    )
+    related = results.select_related("prediction__level", "prediction__run__level_set")
+    return related.defer("prediction__run__vector", "prediction__run__counts", *BULKY)
 
 
 def matching_results(run: Run, query: QueryDict) -> QuerySet[Result]:
@@ -68,7 +70,7 @@ def matching_results(run: Run, query: QueryDict) -> QuerySet[Result]:
 
 
 def of_kind(kind: str) -> Q:
-    """The results that `Run.kinds` counts under a kind, or those on which the file's own verdict differs."""
+    """The results that `Tally.kinds` counts under a kind, or those where the file's verdict differs."""
     if kind == "claim_differs":
         return CLAIM_DIFFERS
     if kind == Status.PASSED:

@@ -4,11 +4,11 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from scoring.core.values import listed, storable
-from scoring.stats.tally import Summary
+from scoring.stats.scores import Summary
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.catalog.selectors import current_versions
 from tasks_app.submissions.forms import ENTRY_FIELDS, OPTION_FIELDS, reading_options
-from tasks_app.submissions.models import Result, Submission
+from tasks_app.submissions.models import Result, Run, Submission
 from tasks_app.submissions.models.results import REPLY_STATES
 from tasks_app.submissions.publishing import save_changes
 from tasks_app.submissions.uploads import Upload
@@ -22,6 +22,7 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
     edition = serializers.CharField(source="version.edition.slug", read_only=True)
     version = serializers.IntegerField(source="version.number", read_only=True)
     tasks = serializers.SerializerMethodField(help_text="The figures of each task, once the state is `done`.")
+    caveats = serializers.SerializerMethodField(help_text="What to know of each task's figures.")
 
     class Meta:
         model = Submission
@@ -39,14 +40,17 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
             "verified",
             "suspects",
             "tasks",
+            "caveats",
         ]
 
     def get_url(self, submission: Submission) -> str:
         return str(self.context["request"].build_absolute_uri(submission.get_absolute_url()))
 
     def get_tasks(self, submission: Submission) -> dict[str, Summary]:
-        runs = [] if submission.is_pending else list(submission.runs.all())
-        return {run.level_set.task_name: run.scores.summary() for run in runs if run.vector is not None}
+        return {task: run.scores.summary() for task, run in _scored(submission).items()}
+
+    def get_caveats(self, submission: Submission) -> dict[str, list[str]]:
+        return {task: list(map(str, run.caveats)) for task, run in _scored(submission).items()}
 
     def validate_reach(self, reach: float) -> float:
         if reach != reach:  # NaN is neither too small nor too large
@@ -59,6 +63,11 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
             setattr(instance, name, validated_data[name])
         save_changes(instance, changed)
         return instance
+
+
+def _scored(submission: Submission) -> dict[str, Run]:
+    runs = [] if submission.is_pending else list(submission.runs.all())
+    return {run.level_set.task_name: run for run in runs if run.counts is not None}
 
 
 class FilesSerializer(serializers.Serializer[Any]):

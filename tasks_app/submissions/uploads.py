@@ -3,6 +3,7 @@
 import io
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -15,7 +16,7 @@ from django.template.defaultfilters import filesizeformat
 import scoring
 from scoring.core.values import printable
 from scoring.datasets.tree import SourceFile
-from scoring.predictions import Options, Reading, examine
+from scoring.predictions import Options, Reading, ReplyState, examine
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.catalog.selectors import StoredLevels
 
@@ -33,6 +34,17 @@ class Upload:
         else:
             sources = [SourceFile(name_of(file), partial(_reopened, file)) for file in files]
             self.reading = examine(sources, self.levels, options)
+        if version.edition.sealed:
+            self._seal()
+
+    def _seal(self) -> None:
+        """Leave the total as the only figure that a verdict can move."""
+        self.reading.problems += repeats_refused(self.reading.rows)
+        self.reading.rows = [
+            # Or answers marked as failed requests would count towards coverage only where they pass.
+            replace(row, reply="", answer=None) if row.state is ReplyState.ERROR else row
+            for row in self.reading.rows
+        ]
 
     def rows_by_task(self) -> dict[str, list[scoring.Prediction]]:
         """In the edition's order of tasks."""
@@ -44,6 +56,17 @@ class Upload:
     def check(self) -> None:
         if self.reading.problems:
             raise scoring.InputError(*self.reading.problems)
+
+
+def repeats_refused(rows: Sequence[scoring.Prediction]) -> list[scoring.Problem]:
+    """On a sealed edition, repeats would give each level a weight that betrays its verdict."""
+    return [
+        scoring.Problem(
+            f"A sealed edition takes one answer a level, and {row.id} has more.", row.file, row.line
+        )
+        for row in rows
+        if row.repeat > 1
+    ][:1]
 
 
 def name_of(file: "File[Any]") -> str:

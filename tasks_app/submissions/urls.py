@@ -1,9 +1,13 @@
-from django.urls import path
+from django.urls import path, register_converter
 
 from tasks_app.submissions import api
+from tasks_app.submissions.converters import EntryConverter
 from tasks_app.submissions.models import Visibility
 from tasks_app.submissions.views import manage, results, upload
 
+register_converter(EntryConverter, "entry")
+
+SEEN = "<entry:address>/"
 ONE = "submissions/<uuid:pk>/"
 
 app_name = "submissions"
@@ -11,19 +15,18 @@ urlpatterns = [
     path("submit/", upload.submit, name="submit"),
     path("submit/sample.jsonl", upload.sample, name="sample"),
     path("submissions/", manage.mine, name="mine"),
-    path(ONE, results.detail, name="detail"),
-    path(f"{ONE}progress/", results.progress, name="progress"),
-    path(f"{ONE}results.csv", results.export, name="export"),
-    path(f"{ONE}results/<slug:task>/", results.detail, name="run"),
-    path(f"{ONE}results/<slug:task>/<slug>/", results.result, name="result"),
-    path(f"{ONE}results/<slug:task>/<slug>/replay.json", results.replay, name="replay"),
+    path(SEEN, results.detail, name="detail"),
+    path(f"{SEEN}progress/", results.progress, name="progress"),
+    path(f"{SEEN}results.csv", results.export, name="export"),
+    path(f"{SEEN}results/<slug:task>/", results.detail, name="run"),
+    path(f"{SEEN}results/<slug:task>/<slug>/", results.result, name="result"),
+    path(f"{SEEN}results/<slug:task>/<slug>/replay.json", results.replay, name="replay"),
     path(f"{ONE}edit/", manage.edit, name="edit"),
     path(f"{ONE}publish/", manage.set_visibility, {"visibility": Visibility.PUBLIC}, name="publish"),
     path(f"{ONE}unpublish/", manage.set_visibility, {"visibility": Visibility.PRIVATE}, name="unpublish"),
     path(f"{ONE}add/", upload.add_files, name="add"),
     path(f"{ONE}missing.csv", manage.missing, name="missing"),
     path(f"{ONE}review-link/", manage.review_link, name="review-link"),
-    path("review/<slug:key>/", results.review, name="review"),
     path(f"{ONE}retry/", manage.retry, name="retry"),
     path(f"{ONE}delete/", manage.delete, name="delete"),
     path(f"{ONE}files/<int:file_pk>/", manage.download, name="download"),

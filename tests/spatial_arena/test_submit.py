@@ -62,7 +62,7 @@ def test_a_repeated_fault_is_told_once(arena, running):
 
 
 def test_an_entry_that_is_held_back_says_so(capsys):
-    entry = {"suspects": {"A cause.": 1}, "accept_suspects": False, "state": "done"}
+    entry = {"suspects": {"A cause.": 1}, "accept_suspects": False, "state": "done", "caveats": {}}
 
     _tell_result(entry, Namespace(json=True))
 

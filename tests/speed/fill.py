@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 from django.db import connection, transaction
 
-from scoring.stats.tally import Scores
+from scoring.stats.scores import Scores
 from tasks_app.submissions.models import Prediction, Result, Run, Submission
 
 M = TypeVar("M", Run, Submission)

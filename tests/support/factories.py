@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from random import Random
 
 import pytest
 
@@ -48,9 +49,15 @@ def write_lines(path, rows):
 def answers(task, *, right, wrong=0, count=10):
     """Rows that solve the first `right` of the generated levels, and are unreadable on the next `wrong`."""
     levels = list(dataset(**{task: records(task, count)})[task].values())
-    return [{"task": task, "id": level.id, "answer": level.solution()} for level in levels[:right]] + [
+    solve = scoring.TASKS[task].practice.solver.answer  # A copy of the answer key would not be ranked.
+    return [{"task": task, "id": level.id, "answer": solve(level, Random(0))} for level in levels[:right]] + [
         {"task": task, "id": level.id, "reply": "I do not know."} for level in levels[right : right + wrong]
     ]
+
+
+def answer_key(task, count=10):
+    levels = dataset(**{task: records(task, count)})[task].values()
+    return [{"task": task, "id": level.id, "answer": level.solution()} for level in levels]
 
 
 def run_jobs():

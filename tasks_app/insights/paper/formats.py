@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from tasks_app.common.formatting import coverage
 from tasks_app.insights.paper.table import Cell, PaperRow, PaperTable, caption, groups
 
-CELL_FIELDS = ("pass_rate", "low", "high", "coverage", "partial", "evidence", "rules_version")
+CELL_FIELDS = ("pass_rate", "low", "high", "coverage", "partial", "evidence", "caveats", "rules_version")
 PROVENANCE = ("edition", "version", "digest", "source", "verified", "licence", "citation")
 
 _LATEX = str.maketrans(
@@ -31,9 +31,13 @@ def cell_parts(cell: Cell | None) -> list[str]:
     if not cell or not cell["judged"]:
         return ["not judged" if cell else "–"]
     parts = [_points(cell["pass_rate"]), f"({_points(cell['low'])}–{_points(cell['high'])})"]
-    if cell["coverage"] < 1 or cell["partial"]:
-        parts.append(f"{'partial, ' if cell['partial'] else ''}{coverage(cell['coverage'])} covered")
+    if notes := [label for label, _ in cell["caveats"]] + _coverage_note(cell):
+        parts.append(", ".join(notes))
     return parts
+
+
+def _coverage_note(cell: Cell) -> list[str]:
+    return [f"{coverage(cell['coverage'])} covered"] if cell["coverage"] < 1 or cell["partial"] else []
 
 
 def mean_text(row: PaperRow) -> str:
@@ -76,7 +80,12 @@ def as_csv_rows(table: PaperTable, link: str) -> Iterator[list[object]]:
     names = [f"{column['task']}_{field}" for column in table["columns"] for field in CELL_FIELDS]
     yield ["model", "uploader", "group", "mean_pass_rate", *names, *PROVENANCE, "frozen_at"]
     for row in table["rows"]:
-        cells = [cell if cell and cell["judged"] else {} for cell in row["cells"]]
+        cells = [
+            {**cell, "caveats": " ".join(reason for _, reason in cell["caveats"])}
+            if cell and cell["judged"]
+            else {}
+            for cell in row["cells"]
+        ]
         figures = [value for cell in cells for value in _values(cell, CELL_FIELDS)]
         about = [row["model"], row["uploader"], row["group"], row["mean"]]
         yield [*about, *figures, *_values(table, PROVENANCE), link]

@@ -4,7 +4,6 @@ from itertools import groupby
 from typing import TypedDict
 
 from scoring.core.values import listed
-from scoring.stats.intervals import wilson
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.leaderboards.overview import Row
 from tasks_app.submissions.models import Run
@@ -24,6 +23,8 @@ class Cell(TypedDict):
     judged: bool
     """False if no answer could be judged, so that the rate means nothing."""
     evidence: str
+    caveats: list[tuple[str, str]]
+    """The label and the sentence of each."""
     rules_version: int | None
 
 
@@ -31,7 +32,6 @@ class PaperRow(TypedDict):
     model: str
     uploader: str
     withdrawn: bool
-    looks_copied: bool
     group: str
     """Rows may be compared only within a group."""
     mean: float | None
@@ -99,8 +99,13 @@ def caption(table: PaperTable) -> str:
         sentences.append("Rows under different headings are not comparable.")
     if any(row["withdrawn"] for row in table["rows"]):
         sentences.append("A withdrawn entry is no longer public, so its figures cannot be checked.")
-    if copies := dict.fromkeys(row["model"] for row in table["rows"] if row["looks_copied"]):
-        sentences.append(f"Many answers of {listed(copies)} repeat the published ones.")
+    titles = {column["task"]: column["title"] for column in table["columns"]}
+    sentences += [
+        f"{row['model']} on {titles[cell['task']]}: {' '.join(reason for _, reason in cell['caveats'])}"
+        for row in table["rows"]
+        for cell in cells_of(row)
+        if cell["caveats"]
+    ]
     rules = sorted({f"{cell['task']} {cell['rules_version']}" for cell in cells})
     doubt = "" if table["verified"] else ", a local copy that was not verified against the published one"
     sentences += [
@@ -117,7 +122,6 @@ def _row(row: Row) -> PaperRow:
         model=row.submission.model,
         uploader=row.submission.uploader,
         withdrawn=False,
-        looks_copied=row.least_trusted.looks_copied,
         group=row.key.title,
         mean=row.mean_rate,
         cells=[_cell(run) if run else None for run in row.runs],
@@ -125,17 +129,17 @@ def _row(row: Row) -> PaperRow:
 
 
 def _cell(run: Run) -> Cell:
-    scores = run.scores
-    low, high = wilson(scores.passed, scores.total if run.is_ranked else scores.answered)
+    low, high = run.shown.interval
     return Cell(
         submission=str(run.submission_id),
         task=run.level_set.task_name,
-        pass_rate=scores.pass_rate if run.is_ranked else scores.tried_rate,
+        pass_rate=run.shown.pass_rate,
         low=low,
         high=high,
-        coverage=scores.coverage,
-        partial=not run.is_ranked,
-        judged=run.judged > 0,
-        evidence=run.evidence,
+        coverage=run.scores.coverage,
+        partial=run.is_partial,
+        judged=run.scores.judged > 0,
+        evidence=run.tally.evidence,
+        caveats=[(caveat.label, str(caveat)) for caveat in run.caveats],
         rules_version=run.rules_version,
     )

@@ -7,10 +7,11 @@ from django.views.decorators.http import require_safe
 from tasks_app.catalog.selectors import find_level_set
 from tasks_app.insights.analysis import fields_of, hardest_first
 from tasks_app.insights.chart import Chart
-from tasks_app.insights.entries import MOST_COMPARED, Contender, chosen_runs, lettered, levels_url, table_key
+from tasks_app.insights.entries import MOST_COMPARED, Contender, chosen_runs, lettered, levels_url
 from tasks_app.insights.failures import failed_levels, failure_kinds
 from tasks_app.insights.views.refusals import explains_refusals
 from tasks_app.leaderboards.boards import Board
+from tasks_app.leaderboards.tables import TableKey
 
 HARDEST_PER_PAGE = 12
 FAILURES_PER_PAGE = 50
@@ -23,7 +24,7 @@ def analysis(request: HttpRequest, edition: str, task: str) -> HttpResponse:
     version, level_set = find_level_set(request, edition, task)
     chosen, fields = chosen_runs(request, level_set, 0, MOST_COMPARED), fields_of(level_set)
     asked = (key for key in fields if key.title == request.GET.get("table"))
-    key = table_key(chosen[0]) if chosen else next(asked, next(iter(fields), None))
+    key = TableKey.of(chosen[0]) if chosen else next(asked, next(iter(fields), None))
     field = fields.get(key, []) if key else []
     contenders = lettered(chosen or field[:MOST_COMPARED])
     context = {
@@ -33,14 +34,14 @@ def analysis(request: HttpRequest, edition: str, task: str) -> HttpResponse:
         "table": key,
         "field_size": len(field),
         "is_chosen": bool(chosen),
-        "is_mixed": len(set(map(table_key, chosen))) > 1,
+        "is_mixed": len(set(map(TableKey.of, chosen))) > 1,
         "contenders": contenders,
-        "kinds": failure_kinds(contenders),
     }
     if not version.edition.sealed:
         ranked = [contender for contender in contenders if contender.run.is_ranked]
         hardest = hardest_first(level_set, field) if field else []
         context |= {
+            "kinds": failure_kinds(contenders),
             "chart": Chart(Board(level_set, request.GET.get("by")), ranked, _results_url),
             "page": Paginator(hardest, HARDEST_PER_PAGE).get_page(request.GET.get("page")),
             "unsolved": sum(not level.solvers for level in hardest),

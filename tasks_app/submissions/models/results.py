@@ -8,8 +8,9 @@ import scoring
 from scoring.predictions import ReplyState
 from tasks_app.catalog.models import Level
 from tasks_app.common.fields import ExactJSONField, ExactTextField
-from tasks_app.submissions.models.runs import EVIDENCE, Run
+from tasks_app.submissions.models.runs import Run
 
+EVIDENCE = [(evidence.value, evidence.value) for evidence in scoring.Evidence]
 REPLY_STATES = [
     (ReplyState.COMPLETE.value, "Complete"),
     (ReplyState.TRUNCATED.value, "Cut off"),
@@ -85,7 +86,9 @@ class Result(models.Model):
     detail = models.JSONField()
     evidence = models.CharField(max_length=20, choices=EVIDENCE)
     efficiency = models.FloatField(null=True)
-    copied = models.BooleanField(help_text="The answer is exactly the published one, of many possible.")
+    copied = models.BooleanField(
+        null=True, help_text="Whether it is the published answer. Null where a match would prove nothing."
+    )
 
     objects = ResultQuerySet.as_manager()
 
@@ -99,16 +102,10 @@ class Result(models.Model):
     def __str__(self) -> str:
         return f"{self.prediction}: {self.status}"
 
-    def get_absolute_url(self) -> str:
-        return self.url("submissions:result")
-
-    @property
-    def replay_url(self) -> str:
-        return self.url("submissions:replay")
-
-    def url(self, view: str) -> str:
-        prediction, run = self.prediction, self.prediction.run
+    def url_in(self, run: Run, view: str = "submissions:result") -> str:
+        """Its address below `run`, its own run as the visitor found it: a reviewer's is anonymous."""
+        prediction = self.prediction
         query = {"repeat": prediction.repeat} if prediction.repeat > 1 else None
         return reverse(
-            view, args=[run.submission_id, run.level_set.task_name, prediction.level.slug], query=query
+            view, args=[run.submission.address, run.level_set.task_name, prediction.level.slug], query=query
         )

@@ -4,20 +4,16 @@ from typing import Self
 from django.db import models
 from django.urls import reverse
 
-from scoring import Evidence
-from scoring.stats.tally import FULL_COVERAGE, Scores
+from scoring.stats.scores import Scores
+from scoring.stats.tally import Caveat, Tally
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import LevelSet
 from tasks_app.submissions.models.submissions import Submission, is_public
 
-EVIDENCE = [(evidence.value, evidence.value) for evidence in Evidence]
-COPIES_BY_LUCK = 3
-COPIED_SHARE = 0.3
-
 
 class RunQuerySet(models.QuerySet["Run"]):
     def scored(self) -> Self:
-        return self.filter(vector__isnull=False)
+        return self.filter(counts__isnull=False)
 
     def published(self) -> Self:
         return self.scored().filter(is_public("submission__"))
@@ -33,21 +29,7 @@ class Run(models.Model):
         null=True, help_text="Of the results that the figures rest on."
     )
     vector = models.BinaryField(null=True, help_text="Scores.to_bytes(), over the ranked levels in order.")
-    evidence = models.CharField(max_length=20, choices=EVIDENCE, blank=True)
-    judged = models.PositiveIntegerField(
-        default=0, help_text="The levels with an answer that we could judge."
-    )
-    kinds = models.JSONField(default=dict, help_text="How many answers ended in each way.")
-    score_low = models.FloatField(default=0, help_text="The mean score's interval, with scenes as clusters.")
-    score_high = models.FloatField(default=1)
-
-    differing_claims = models.PositiveIntegerField(
-        default=0, help_text="Where the file's verdict is not ours."
-    )
-    copied_answers = models.PositiveIntegerField(default=0, help_text="Exactly the published answer.")
-    cross_checked = models.PositiveIntegerField(default=0, help_text="Claims that we replayed as well.")
-    confirmed_passes = models.PositiveIntegerField(default=0)
-    disputed_failures = models.PositiveIntegerField(default=0, help_text="Failures that pass in our replay.")
+    counts = models.JSONField(null=True, help_text="Tally.counts(). Empty it to have both worked out again.")
     output_tokens = models.PositiveBigIntegerField(default=0)
 
     objects = RunQuerySet.as_manager()
@@ -60,18 +42,56 @@ class Run(models.Model):
         return f"{self.submission} on {self.level_set}"
 
     def get_absolute_url(self) -> str:
-        return reverse("submissions:run", args=[self.submission_id, self.level_set.task_name])
+        return reverse("submissions:run", args=[self.submission.address, self.level_set.task_name])
 
     @cached_property
+    def tally(self) -> Tally:
+        """Every page and export reads a run's figures through this, so none can show a sealed edition's."""
+        assert self.vector is not None, "only a scored run has figures"
+        tally = Tally(scores=Scores.from_bytes(bytes(self.vector)), **self.counts)
+        return tally.blinded() if self.level_set.edition.sealed else tally
+
+    @property
     def scores(self) -> Scores:
-        if self.vector is None:
-            return Scores.unanswered(self.level_set.ranked_count)
-        return Scores.from_bytes(bytes(self.vector))
+        return self.tally.scores
+
+    @cached_property
+    def caveats(self) -> list[Caveat]:
+        """The tally's, as the owner's word and the staff's have changed them."""
+        submission, kept = self.submission, []
+        for caveat in self.tally.caveats():
+            if caveat.key == "partial":
+                if submission.declared_complete and self.scores.judged:
+                    reason = f"{caveat.reason} Its owner declares it complete, so the rest count as failed."
+                    caveat = Caveat("declared", "declared complete", reason)
+            elif caveat.unranks and submission.is_baseline:
+                continue  # our solvers found some of the published answers
+            elif caveat.unranks and submission.cleared:
+                caveat = caveat._replace(reason=f"{caveat.reason} Staff have cleared it.", unranks=False)
+            kept.append(caveat)
+        return kept
+
+    @property
+    def unranked_for(self) -> Caveat | None:
+        return next((caveat for caveat in self.caveats if caveat.unranks), None)
 
     @property
     def is_ranked(self) -> bool:
-        covers_enough = self.judged >= FULL_COVERAGE * self.scores.total
-        return self.judged > 0 and (covers_enough or self.submission.declared_complete)
+        return self.unranked_for is None
+
+    @property
+    def is_partial(self) -> bool:
+        return any(caveat.key == "partial" for caveat in self.caveats)
+
+    @property
+    def is_doubted(self) -> bool:
+        """Whether its passes may not be the model's, so that they count towards nothing."""
+        return any(caveat.unranks and caveat.key != "partial" for caveat in self.caveats)
+
+    @cached_property
+    def shown(self) -> Scores:
+        """The scores behind the rate that stands for the run: on every level or, if partial, those tried."""
+        return self.scores.tried if self.is_partial else self.scores
 
     @property
     def reach(self) -> float | None:
@@ -79,17 +99,8 @@ class Run(models.Model):
 
     @property
     def missing(self) -> int:
+        """The levels with no answer, or only a failed request."""
         return self.scores.total - self.scores.answered
-
-    @property
-    def replayed_rate(self) -> float:
-        return (self.confirmed_passes + self.disputed_failures) / max(self.cross_checked, 1)
-
-    @property
-    def looks_copied(self) -> bool:
-        """A few answers match the published ones by luck, and a solver of ours found some of those."""
-        many = max(COPIES_BY_LUCK, COPIED_SHARE * self.kinds.get("passed", 0))
-        return bool(not self.submission.is_baseline and self.copied_answers > many)
 
 
 class RunCount(models.Model):

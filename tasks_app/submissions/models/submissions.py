@@ -96,6 +96,10 @@ class Submission(models.Model):
     verified = models.BooleanField(
         default=False, help_text="Staff have checked that this model made this run."
     )
+    cleared = models.BooleanField(
+        default=False,
+        help_text="Rank it although it repeats the answer key, or our replay contradicts its claims.",
+    )
     review_key = models.CharField(max_length=32, blank=True, editable=False, db_index=True)
     warnings = models.JSONField(
         default=list, editable=False, help_text="From reading its files, for its owner."
@@ -129,7 +133,12 @@ class Submission(models.Model):
         return self.model
 
     def get_absolute_url(self) -> str:
-        return reverse("submissions:detail", args=[self.pk])
+        return reverse("submissions:detail", args=[self.address])
+
+    @property
+    def address(self) -> uuid.UUID | str:
+        """What stands for it in links. A reviewer gets the key, since the id leads to the owner's name."""
+        return self.review_key if self.is_anonymised else self.pk
 
     @property
     def is_baseline(self) -> bool:

@@ -6,7 +6,7 @@ from django.template import RequestContext
 
 from tasks_app.catalog.models import Level
 from tasks_app.submissions.models import Result, Run
-from tasks_app.submissions.selectors import KINDS, current_results
+from tasks_app.submissions.selectors import BULKY, KINDS, current_results
 
 register = template.Library()
 
@@ -23,7 +23,10 @@ class Kind:
 @register.filter
 def kinds(run: Run) -> list[Kind]:
     """The ways in which a run's answers ended, in a fixed order."""
-    return [Kind(key, label, run.kinds[key]) for key, label in KINDS.items() if run.kinds.get(key)]
+    return [Kind(key, label, count) for key, label in KINDS.items() if (count := run.tally.kinds.get(key))]
+
+
+register.filter(Result.url_in)
 
 
 @register.simple_tag(takes_context=True)
@@ -32,8 +35,9 @@ def public_results(context: RequestContext, level: Level) -> Page[Result]:
     results = (
         current_results()
         .filter(prediction__level=level, prediction__run__in=Run.objects.published())
-        .select_related("prediction__run__submission__owner")
-        .defer("detail", "prediction__reply", "prediction__answer")
+        .select_related("prediction__run__submission__owner", "prediction__run__level_set__edition")
+        .defer(None)
+        .defer("detail", "prediction__reply", "prediction__answer", *BULKY)
         .order_by("-score", "prediction__run__submission__model", "prediction")
     )
     return Paginator(results, VERDICTS_PER_PAGE).get_page(context.request.GET.get("page"))

@@ -14,7 +14,7 @@ from scoring import InputError
 from tasks_app.accounts.authentication import SignedInRequest
 from tasks_app.common.attachments import csv_attachment
 from tasks_app.submissions import queue
-from tasks_app.submissions.forms import EntryForm
+from tasks_app.submissions.forms import EditForm
 from tasks_app.submissions.models import Run, Submission, Visibility
 from tasks_app.submissions.publishing import save_changes, set_review_link
 from tasks_app.submissions.removal import delete_submission
@@ -30,7 +30,7 @@ def _own(request: SignedInRequest, pk: UUID) -> Submission:
 @login_required
 @require_safe
 def mine(request: SignedInRequest) -> HttpResponse:
-    runs = Prefetch("runs", Run.objects.scored().select_related("level_set"))
+    runs = Prefetch("runs", Run.objects.scored().select_related("level_set__edition"))
     submissions = request.user.submissions.select_related("version__edition").prefetch_related(runs)
     page = Paginator(submissions, SUBMISSIONS_PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "submissions/mine.html", {"page": page})
@@ -39,7 +39,7 @@ def mine(request: SignedInRequest) -> HttpResponse:
 @login_required
 def edit(request: SignedInRequest, pk: UUID) -> HttpResponse:
     submission = _own(request, pk)
-    form = EntryForm(request.POST or None, instance=submission)
+    form = EditForm(request.POST or None, instance=submission)
     if form.is_valid():
         try:
             save_changes(submission, form.changed_data)

@@ -1,11 +1,10 @@
 """A submission, its runs and each of its results, for whoever may see them."""
 
 from contextlib import suppress
-from uuid import UUID
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
@@ -17,7 +16,8 @@ from tasks_app.catalog.models import StoredScenes
 from tasks_app.catalog.spoilers import spoil
 from tasks_app.common.attachments import csv_attachment
 from tasks_app.submissions import selectors
-from tasks_app.submissions.models import Result, Run, Submission
+from tasks_app.submissions.models import Result, Run
+from tasks_app.submissions.selectors import Address
 
 RESULTS_PER_PAGE = 50
 CSV_COLUMNS = {
@@ -30,16 +30,16 @@ CSV_COLUMNS = {
 
 
 @require_safe
-def detail(request: HttpRequest, pk: UUID, task: str | None = None) -> HttpResponse:
-    submission = selectors.find_submission(request, pk)
+def detail(request: HttpRequest, address: Address, task: str | None = None) -> HttpResponse:
+    submission = selectors.find_submission(request, address)
     runs = selectors.scored_runs(submission)
     context: dict[str, object] = {
         "submission": submission,
         "runs": runs,
-        "is_owner": submission.owner == request.user,
+        "is_owner": submission.owner == request.user and not submission.is_anonymised,
         "progress": selectors.progress_of(submission) if submission.is_pending else None,
     }
-    if run := selectors.find_run(request, pk, task) if task else next(iter(runs), None):
+    if run := selectors.find_run(request, address, task) if task else next(iter(runs), None):
         results = selectors.matching_results(run, request.GET).defer("detail", "prediction__reply")
         page = Paginator(results, RESULTS_PER_PAGE).get_page(request.GET.get("page"))
         if run.level_set.task.reasons_reveal:
@@ -49,17 +49,9 @@ def detail(request: HttpRequest, pk: UUID, task: str | None = None) -> HttpRespo
 
 
 @require_safe
-def review(request: HttpRequest, key: str) -> HttpResponse:
-    """An anonymous link. The session keeps its key, so revoking the key shuts every reviewer out."""
-    submission = get_object_or_404(Submission, review_key=key)
-    request.session[selectors.REVIEW_KEYS] = list({*request.session.get(selectors.REVIEW_KEYS, []), key})
-    return redirect(submission)
-
-
-@require_safe
-def progress(request: HttpRequest, pk: UUID) -> HttpResponse:
+def progress(request: HttpRequest, address: Address) -> HttpResponse:
     try:
-        submission = selectors.find_submission(request, pk)
+        submission = selectors.find_submission(request, address)
     except Http404:
         return HttpResponseClientRefresh()
     if not submission.is_pending:
@@ -69,17 +61,17 @@ def progress(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 @require_safe
-def export(request: HttpRequest, pk: UUID) -> HttpResponse:
-    submission = selectors.find_submission(request, pk)
+def export(request: HttpRequest, address: Address) -> HttpResponse:
+    submission = selectors.find_submission(request, address)
     results = selectors.current_results().filter(prediction__run__submission=submission)
     return csv_attachment(
-        [list(CSV_COLUMNS), *results.values_list(*CSV_COLUMNS.values())], f"results-{pk}.csv"
+        [list(CSV_COLUMNS), *results.values_list(*CSV_COLUMNS.values())], f"results-{address}.csv"
     )
 
 
 @require_safe
-def result(request: HttpRequest, pk: UUID, task: str, slug: str) -> HttpResponse:
-    run = selectors.find_run(request, pk, task)
+def result(request: HttpRequest, address: Address, task: str, slug: str) -> HttpResponse:
+    run = selectors.find_run(request, address, task)
     result = _find_result(request, run, slug)
     prediction, problem = result.prediction, _problem(run, result)
     answer = drawing = None
@@ -88,6 +80,8 @@ def result(request: HttpRequest, pk: UUID, task: str, slug: str) -> HttpResponse
         drawing = problem.draw_answer(answer)
     results = selectors.current_results().filter(prediction__run=run)
     position = prediction.level.position
+    earlier = results.filter(prediction__level__position__lt=position, prediction__repeat=1).last()
+    later = results.filter(prediction__level__position__gt=position).first()
     context = {
         "submission": run.submission,
         "run": run,
@@ -100,16 +94,17 @@ def result(request: HttpRequest, pk: UUID, task: str, slug: str) -> HttpResponse
         "solution": problem.solution(),
         "checklist": problem.checklist(result.detail),
         "repeats": results.filter(prediction__level=prediction.level),
-        "previous": results.filter(prediction__level__position__lt=position, prediction__repeat=1).last(),
-        "next": results.filter(prediction__level__position__gt=position).first(),
+        "replay_url": result.url_in(run, "submissions:replay"),
+        "previous": earlier and earlier.url_in(run),
+        "next": later and later.url_in(run),
     }
     return render(request, "submissions/result.html", context)
 
 
 @require_safe
 @gzip_page
-def replay(request: HttpRequest, pk: UUID, task: str, slug: str) -> HttpResponse:
-    run = selectors.find_run(request, pk, task)
+def replay(request: HttpRequest, address: Address, task: str, slug: str) -> HttpResponse:
+    run = selectors.find_run(request, address, task)
     result = _find_result(request, run, slug)
     problem = _problem(run, result)
     with suppress(InvalidAnswerError):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.stats.comparison import Paired, rank_among, unpaired_interval
-from scoring.stats.intervals import holm_adjusted, rank_ranges
+from scoring.stats.intervals import holm_adjusted, paired_ranks
 
 SHARES = st.sampled_from([0.0, 0.0, 1 / 3, 0.5, 1.0, 1.0])
 TWO_RUNS = st.lists(st.tuples(SHARES, SHARES), min_size=1, max_size=60).map(lambda levels: np.array(levels).T)
@@ -36,7 +36,7 @@ def test_a_run_gets_the_rank_that_a_board_would_give_it(entries, repeats):
 
     ranks = [rank_among(run, list(np.delete(runs, place, axis=0))) for place, run in enumerate(runs)]
 
-    assert ranks == rank_ranges(runs)
+    assert ranks == paired_ranks(runs)
 
 
 @given(TWO_RUNS)

@@ -3,7 +3,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from scoring.stats.intervals import clustered_interval, rank_ranges, wilson
+from scoring.stats.intervals import clustered_interval, paired_ranks, wilson
 
 
 def test_wilson_matches_known_values():
@@ -25,28 +25,28 @@ def runs(*passed_levels, levels=100):
 
 def test_pairing_tells_apart_runs_whose_intervals_overlap():
     assert wilson(56, 100).low < wilson(50, 100).high
-    assert rank_ranges(runs(range(56), range(50))) == [(1, 1), (2, 2)]  # 6 to 0: p = 0.031
-    assert rank_ranges(runs(range(55), range(50))) == [(1, 2), (1, 2)]  # 5 to 0: p = 0.063
+    assert paired_ranks(runs(range(56), range(50))) == [(1, 1), (2, 2)]  # 6 to 0: p = 0.031
+    assert paired_ranks(runs(range(55), range(50))) == [(1, 2), (1, 2)]  # 5 to 0: p = 0.063
 
 
 def test_the_same_gap_means_nothing_between_runs_that_disagree_widely():
-    assert rank_ranges(runs(range(56), range(50, 100))) == [(1, 2), (1, 2)]
+    assert paired_ranks(runs(range(56), range(50, 100))) == [(1, 2), (1, 2)]
 
 
 def test_more_comparisons_ask_for_more_evidence():
-    assert rank_ranges(runs(range(56), range(50), range(50)))[0] == (1, 3)
+    assert paired_ranks(runs(range(56), range(50), range(50)))[0] == (1, 3)
 
 
 def test_a_lone_run_and_equal_runs():
-    assert rank_ranges(runs(range(5))) == [(1, 1)]
-    assert rank_ranges(runs(range(100), range(100), [])) == [(1, 2), (1, 2), (3, 3)]
+    assert paired_ranks(runs(range(5))) == [(1, 1)]
+    assert paired_ranks(runs(range(100), range(100), [])) == [(1, 2), (1, 2), (3, 3)]
 
 
 def test_averaged_repeats_are_compared_level_by_level():
     half = np.full(100, 0.5)
 
-    assert rank_ranges(np.array([half, half])) == [(1, 2), (1, 2)]
-    assert rank_ranges(np.array([half + 0.25, half])) == [(1, 1), (2, 2)]
+    assert paired_ranks(np.array([half, half])) == [(1, 2), (1, 2)]
+    assert paired_ranks(np.array([half + 0.25, half])) == [(1, 1), (2, 2)]
 
 
 def test_clusters_widen_the_interval():

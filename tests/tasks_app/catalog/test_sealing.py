@@ -1,5 +1,6 @@
 import io
 import json
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -8,10 +9,13 @@ from django.core.management import CommandError, call_command
 import scoring
 from tasks_app.catalog.models import Edition, Level
 from tasks_app.catalog.selectors import find_version
-from tasks_app.submissions.models import Submission
-from tests.support.factories import json_lines
+from tasks_app.submissions.models import RunCount, Submission
+from tests.support.factories import answers, json_lines, load_edition, records
 
 pytestmark = pytest.mark.django_db
+
+PASSING_DETAILS = re.compile(r"[a-zA-Z0-9]{64}|\d\d:\d\d[:.\d]*|/files/\d+/|now|\S+\sseconds? ago")
+"""Tokens, times and ids, which differ from one upload to the next."""
 
 
 def arena(*arguments):
@@ -121,3 +125,70 @@ def test_a_sealed_flats_plan_is_not_shown(client):
     Edition.objects.update(sealed=False)
     assert client.get(picture).status_code == 200
     assert all("<svg" in client.get(page).text for page in pages)
+
+
+@pytest.fixture
+def sealed():
+    version = load_edition("spring", cube1=records("cube1"))
+    Edition.objects.update(sealed=True, daily_quota=10)
+    return find_version(version.edition.slug)
+
+
+def solving(places, *, misses="no answer"):
+    """A row for each level. The others are unreadable, or nearly right, which earns partial credit."""
+    rows = answers("cube1", right=10)
+    for row in (row for place, row in enumerate(rows) if place not in places):
+        if misses == "no answer":
+            row["answer"] = None
+        else:
+            faces = row["answer"]["faces"]
+            faces["TOP"] = faces["TOP"] | {"patternId": "nothing"}
+    return rows
+
+
+def test_uploads_with_as_many_passes_look_the_same_in_every_figure(client, user, sealed, upload):
+    rival = upload(sealed, solving(range(7)), model="Rival")
+    client.force_login(user)
+
+    def everything(rows, visibility):
+        entry = upload(sealed, rows, visibility=visibility)
+        both = f"?entry={entry.pk}&entry={rival.pk}"
+        addresses = [
+            *("/submissions/", entry.get_absolute_url(), f"/api/v1/submissions/{entry.pk}/"),
+            *(
+                "/leaderboards/spring/",
+                "/leaderboards/spring/cube1/",
+                "/leaderboards/spring/cube1/export.csv",
+            ),
+            *(f"/compare/spring/cube1/export.json{both}", f"/analysis/spring/cube1/{both}"),
+            *(f"/tables/spring/table.csv{both}", "/models/?name=Test model"),
+        ]
+        pages = [client.get(address).text.replace(str(entry.pk), "ID") for address in addresses]
+        RunCount.objects.update(runs=1)
+        entry.delete()
+        return [PASSING_DETAILS.sub("", page) for page in pages]
+
+    for visibility in ("public", "private"):
+        inside_the_rivals = everything(solving([0]), visibility)
+        claiming = [row | {"passed": True} for row in solving([9], misses="nearly right")]
+        assert everything(claiming, visibility) == inside_the_rivals
+
+
+def test_a_sealed_edition_takes_one_answer_a_level(api, sealed, upload):
+    def send(route, rows):
+        fields = {"file": SimpleUploadedFile("p.jsonl", json_lines(rows)), "edition": "spring", "model": "M"}
+        return api.post(f"/api/v1/submissions/{route}", fields).json()["problems"][0]["message"]
+
+    twice = [*solving([0]), solving([])[0]]
+
+    assert "one answer a level" in send("", twice)
+    assert "one answer a level" in send("check/", twice)
+    assert "one answer a level" in send(f"{upload(sealed, twice[:1]).pk}/files/", twice[-1:])
+
+
+def test_an_answer_marked_as_a_failed_request_tells_nothing(sealed, upload):
+    rows = [row | {"state": "error"} for row in solving([0, 1])]
+
+    scores = upload(sealed, rows).runs.get().scores
+
+    assert (scores.answered, scores.passed) == (0, 0)

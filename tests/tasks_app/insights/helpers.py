@@ -16,3 +16,9 @@ def naming(*submissions, **more):
 def seal(version):
     version.edition.sealed = True
     version.edition.save(update_fields=["sealed"])
+
+
+def file_as_reported(submission):
+    run = submission.runs.get()
+    run.counts["evidence"] = "reported"
+    run.save()

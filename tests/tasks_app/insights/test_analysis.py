@@ -2,8 +2,8 @@ import pytest
 
 from scoring.stats.intervals import wilson
 from tasks_app.insights.wording import wording
-from tasks_app.submissions.models import Prediction, Run
-from tests.tasks_app.insights.helpers import lamp_rows, naming
+from tasks_app.submissions.models import Prediction
+from tests.tasks_app.insights.helpers import file_as_reported, lamp_rows, naming
 
 pytestmark = pytest.mark.django_db
 
@@ -59,7 +59,7 @@ def test_the_hardest_levels_rest_on_ranked_public_models_of_one_table(client, en
     enter("        ++")
     enter("++++++++++", visibility="private")
     enter("++++++++++", owner=None)
-    Run.objects.filter(submission=enter("?+++++++++")).update(evidence="reported")
+    file_as_reported(enter("?+++++++++"))
 
     def hardest(query=""):
         return [(hard.level.position, hard.solvers) for hard in client.get(PAGE + query).context["page"]]

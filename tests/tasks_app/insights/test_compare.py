@@ -4,10 +4,9 @@ from uuid import uuid4
 
 import pytest
 
-from tasks_app.submissions.models import Run
 from tests.scoring.spatialworld.records import OPEN_FRIDGE, make_level
 from tests.support.factories import answers, load_edition, records
-from tests.tasks_app.insights.helpers import naming
+from tests.tasks_app.insights.helpers import file_as_reported, naming
 
 pytestmark = pytest.mark.django_db
 
@@ -77,7 +76,7 @@ def test_partial_runs_with_nothing_in_common_get_no_verdict(client, enter):
 
 def test_unlike_evidence_gets_no_verdict(client, enter):
     entries = enter("++++++++++"), enter("??????????"), enter("??????????")
-    Run.objects.filter(submission=entries[2]).update(evidence="reported")
+    file_as_reported(entries[2])
 
     pairs = data(client, *entries)["pairs"]
 

@@ -7,7 +7,7 @@ from tasks_app.insights.models import FrozenName, FrozenTable
 from tasks_app.insights.paper import freezing
 from tasks_app.submissions.models import Run, Submission
 from tasks_app.submissions.removal import delete_submission
-from tests.tasks_app.insights.helpers import naming
+from tests.tasks_app.insights.helpers import file_as_reported, naming
 
 pytestmark = pytest.mark.django_db
 
@@ -43,7 +43,7 @@ def test_every_format_gives_intervals_coverage_and_versions(client, enter):
 
 def test_unlike_evidence_stands_under_its_own_heading(client, enter):
     claimed, replayed = enter("++++++++++", model="Claimed"), enter("??????????", model="Sound")
-    Run.objects.filter(submission=claimed).update(evidence="reported")
+    file_as_reported(claimed)
 
     lines = client.get(f"{PAGE}table.md{naming(claimed, replayed)}").text.splitlines()
 

@@ -2,9 +2,8 @@ import pytest
 from django.template.loader import render_to_string
 
 from tasks_app.insights.standing import standings
-from tasks_app.submissions.models import Run
 from tasks_app.submissions.selectors import scored_runs
-from tests.tasks_app.insights.helpers import seal
+from tests.tasks_app.insights.helpers import file_as_reported, seal
 
 pytestmark = pytest.mark.django_db
 
@@ -13,7 +12,7 @@ def test_a_private_entry_is_told_the_rank_that_publishing_gives(client, user, en
     for pattern in ("++++++++++", "??????????", "+++"):
         enter(pattern)
     enter("++++++++++", visibility="private")
-    Run.objects.filter(submission=enter("++++++++++")).update(evidence="reported")
+    file_as_reported(enter("++++++++++"))
     mine = enter("++++++++??", model="Mine", visibility="private")
 
     (standing,) = standings(scored_runs(mine))

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from scoring.stats.intervals import wilson
 from tests.scoring.spatialworld.records import OPEN_FRIDGE, SHUT_FRIDGE, make_level
-from tests.support.factories import answers, load_edition, records
+from tests.support.factories import answer_key, answers, load_edition, records
 
 pytestmark = pytest.mark.django_db
 
@@ -99,7 +99,7 @@ def test_the_overview_gathers_a_models_latest_ranked_runs(client, upload):
 
 def test_a_sound_upload_does_not_vouch_for_a_models_other_runs(client, upload):
     version = load_edition(lamp=records("lamp"), cube1=records("cube1"))
-    upload(version, answers("lamp", right=10))
+    upload(version, answer_key("lamp"))
     sound = upload(version, answers("cube1", right=3, wrong=7))
     sound.verified = True
     sound.save()
@@ -110,7 +110,7 @@ def test_a_sound_upload_does_not_vouch_for_a_models_other_runs(client, upload):
     assert "repeats the answer key" in overview
     assert ">verified<" not in overview
     assert {each.task_name: card.leader for each, _, card in cards} == {"lamp": "", "cube1": "Test model"}
-    assert "answers of Test model repeat the published" in client.get("/tables/simverse/table.md").text
+    assert "4 of its 4 passes repeat the published answer" in client.get("/tables/simverse/table.md").text
 
 
 @pytest.fixture

@@ -42,6 +42,7 @@ def test_an_answer_is_drawn_beside_what_was_wanted(client, practice, upload, tas
 
 def test_users_text_stays_text(client, practice, upload):
     rows = [{"id": "cube2-p001", "reply": f'{MARKUP} FINAL_JSON: {{"directions": ["{MARKUP}"]}}'}]
+    rows += answers("cube2", right=2)[1:]
     submission = upload(
         practice, rows, model=MARKUP, organisation=MARKUP, notes=MARKUP, declared_complete=True
     )

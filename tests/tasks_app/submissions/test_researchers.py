@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shutil
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from scoring.lamp.solve import find_pose
 from spatial_arena import score
 from tasks_app.submissions.models import Result, Submission
 from tests.reference import reference_path
-from tests.support.factories import answers, dataset, json_lines, records, run_jobs
+from tests.support.factories import answer_key, answers, dataset, json_lines, records, run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -41,7 +42,7 @@ def test_a_dry_run_reports_and_stores_nothing(api, practice):
 
     found = report["tasks"]["lamp"]
     assert [found[key] for key in ("answered", "repeated", "unreadable", "truncated", "errored")] == [
-        7,
+        6,
         1,
         3,
         1,
@@ -107,21 +108,21 @@ def test_an_account_has_limited_room(api, practice, upload, settings):
 
 def test_repeating_the_answer_key_is_flagged_and_solving_is_not(client, practice, upload):
     levels = dataset(lamp=records("lamp"))["lamp"].values()
-    upload(practice, answers("lamp", right=10), model="Copies")
+    upload(practice, answer_key("lamp"), model="Copies")
     upload(
         practice,
         [{"id": level.id, "answer": write_answer(find_pose(level.arm))} for level in levels],
         model="Solves",
     )
-    unique = upload(practice, answers("cube1", right=10)).runs.get()
+    unique = upload(practice, answer_key("cube1")).runs.get()
 
     flags = {
-        entry["model"]: (entry["passed"], entry["looks_copied"])
+        entry["model"]: (entry["passed"], entry["looks_copied"], entry["rank"])
         for entry in client.get(BOARD).json()["entries"]
     }
 
-    assert flags == {"Copies": (10, True), "Solves": (10, False)}
-    assert not unique.looks_copied
+    assert flags == {"Copies": (10, True, None), "Solves": (10, False, [1, 1])}
+    assert unique.is_ranked
 
 
 def test_private_and_deleted_runs_still_lie_behind_an_entry(api, practice, upload):
@@ -158,13 +159,37 @@ def test_a_reviewers_link_shows_results_but_not_whose(client, practice, upload, 
     owner.force_login(user)
     owner.post(f"{submission.get_absolute_url()}review-link/", {"wanted": "on"})
 
-    page = client.get(f"/review/{Submission.objects.get().review_key}/", follow=True)
-    seen = page.text + client.get(f"{LIST}{submission.pk}/").text
+    link = f"/review/{Submission.objects.get().review_key}/"
 
-    assert "5 of 10 passed" in seen
-    assert [word for word in (user.username, "Own Lab", "Our notes", "p.jsonl") if word in seen] == []
+    def seen_by_following_links():
+        pages = {link: client.get(link).text}
+        for address in re.findall(f'href="({link}[^"#?]*)', pages[link]):
+            pages[address] = (response := client.get(address)).text + str(response.headers)
+        assert {f"{link}results/lamp/lamp-p001/", f"{link}results.csv"} <= set(pages)
+        return "".join(pages.values())
+
+    for action in ("unpublish", "publish"):
+        owner.post(f"{submission.get_absolute_url()}{action}/")
+        seen = seen_by_following_links()
+        assert "5 of 10 passed" in seen
+        naming = (user.username, "Own Lab", "Our notes", "p.jsonl", str(submission.pk), "/models/")
+        assert [word for word in naming if word in seen] == []
+    assert "Revoke" in owner.get(submission.get_absolute_url()).text
     owner.post(f"{submission.get_absolute_url()}review-link/")
-    assert client.get(submission.get_absolute_url()).status_code == 404
+    assert client.get(link).status_code == 404
+
+
+def test_an_edit_form_left_open_undoes_nothing(client, api, practice, upload, user):
+    submission = upload(practice, answers("lamp", right=5), organisation="Old lab")
+    client.force_login(user)
+    edit = f"{submission.get_absolute_url()}edit/"
+    shown = dict(re.findall(r'<input [^>]*name="([\w-]+)" value="([^"]*)"', client.get(edit).text))
+    since = {"visibility": "private", "organisation": "New lab"}
+    api.patch(f"{LIST}{submission.pk}/", since, content_type="application/json")
+
+    client.post(edit, shown | {"visibility": "public", "notes": "A note"})
+
+    assert Submission.objects.values(*since, "notes").get() == since | {"notes": "A note"}
 
 
 def test_rescoring_follows_a_change_of_rules_and_keeps_the_old_results(client, practice, upload, monkeypatch):
@@ -217,7 +242,7 @@ def test_logs_of_the_faulty_harness_are_published_only_when_the_owner_says_so(ap
 
     assert (sent["visibility"], sum(sent["suspects"].values())) == ("private", 1)
     client.force_login(user)
-    assert "By the replay alone" in client.get(f"/submissions/{sent['id']}/").text
+    assert "By our approximate replay alone" in client.get(f"/submissions/{sent['id']}/").text
     assert (
         api.patch(
             f"{LIST}{sent['id']}/", {"visibility": "public"}, content_type="application/json"

@@ -28,7 +28,11 @@ class Command(BaseCommand):
         level_sets = LevelSet.objects.filter(**{lookup: value for lookup, value in chosen.items() if value})
         if (edition or task) and not level_sets.exists():
             raise CommandError("This site has no such edition or task.", returncode=2)
-        runs = Run.objects.scored().filter(level_set__in=level_sets).select_related("submission", "level_set")
+        runs = (
+            Run.objects.scored()
+            .filter(level_set__in=level_sets)
+            .select_related("submission", "level_set__edition")
+        )
         by_submission = defaultdict(list)
         for run in runs if everything else outdated(runs):
             by_submission[run.submission].append(run)

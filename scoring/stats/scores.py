@@ -1,0 +1,137 @@
+"""A run's results as vectors over its levels, from which every rate, interval and rank is worked out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.stats.intervals import Interval, RankRange, Vector, paired_ranks, unpaired_ranks, wilson
+
+FULL_COVERAGE = 0.9
+
+Mask = NDArray[np.bool_]
+
+
+class Summary(TypedDict):
+    passed: float
+    total: int
+    answered: int
+    mean_score: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    """A run's mean pass, score and step efficiency on each level. The denominator is every level."""
+
+    passes: Vector
+    """NaN where a level has no answer."""
+    scores: Vector
+    """NaN where it has no verdict: it has no answer, or none that we could judge."""
+    efficiencies: Vector
+    totals_only: bool = False
+    """True for what `blinded` gives, where a place no longer stands for a level."""
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> Self:
+        passes, scores, efficiencies = np.frombuffer(stored, dtype="<f8").reshape(3, -1)
+        return cls(passes, scores, efficiencies)
+
+    def to_bytes(self) -> bytes:
+        return np.array([self.passes, self.scores, self.efficiencies], dtype="<f8").tobytes()
+
+    @classmethod
+    def unanswered(cls, total: int) -> Self:
+        passes, scores, efficiencies = np.full((3, total), np.nan)
+        return cls(passes, scores, efficiencies)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        passes, scores, efficiencies = np.hstack([[p.passes, p.scores, p.efficiencies] for p in parts])
+        return cls(passes, scores, efficiencies, any(part.totals_only for part in parts))
+
+    def only(self, levels: Mask) -> Self:
+        return replace(
+            self,
+            passes=self.passes[levels],
+            scores=self.scores[levels],
+            efficiencies=self.efficiencies[levels],
+        )
+
+    def blinded(self) -> Self:
+        """Scores that keep how many levels were answered and passed, and nothing of which or how well."""
+        places = np.arange(self.total)
+        passes = np.where(places < self.answered, np.clip(self.passed - places, 0, 1), np.nan)
+        return type(self)(passes, passes, passes * 0, totals_only=True)
+
+    @property
+    def total(self) -> int:
+        return len(self.passes)
+
+    @property
+    def answered(self) -> int:
+        return int(np.isfinite(self.passes).sum())
+
+    @property
+    def has_verdict(self) -> Mask:
+        return np.isfinite(self.scores)
+
+    @property
+    def judged(self) -> int:
+        return int(self.has_verdict.sum())
+
+    @property
+    def tried(self) -> Self:
+        """The scores on the levels with a verdict alone, which is all that a partial run can claim."""
+        return self.only(self.has_verdict)
+
+    @property
+    def is_partial(self) -> bool:
+        return not self.total or self.judged < FULL_COVERAGE * self.total
+
+    @property
+    def passed(self) -> float:
+        """A whole number, unless repeats disagree."""
+        passed = round(float(np.nansum(self.passes)), 6)
+        return int(passed) if passed.is_integer() else passed
+
+    @property
+    def coverage(self) -> float:
+        return _share(self.answered, self.total)
+
+    @property
+    def pass_rate(self) -> float:
+        return _share(self.passed, self.total)
+
+    @property
+    def interval(self) -> Interval:
+        return wilson(self.passed, self.total)
+
+    @property
+    def mean_score(self) -> float | None:
+        return None if self.totals_only else _share(float(np.nansum(self.scores)), self.total)
+
+    @property
+    def step_efficiency(self) -> float | None:
+        """The mean over passed episodes. None if there are none, or the task has no steps."""
+        efficiency = float(np.nansum(self.efficiencies))
+        return efficiency / self.passed if efficiency else None
+
+    def summary(self) -> Summary:
+        return Summary(
+            passed=self.passed, total=self.total, answered=self.answered, mean_score=self.mean_score
+        )
+
+
+def rank_ranges(runs: Sequence[Scores]) -> list[RankRange]:
+    """The best and worst rank that each run could hold among these, which share their levels."""
+    if not runs:
+        return []
+    if runs[0].totals_only:
+        return unpaired_ranks(np.array([run.passed for run in runs], dtype=float), runs[0].total)
+    return paired_ranks(np.nan_to_num([run.passes for run in runs]))
+
+
+def _share(part: float, whole: int) -> float:
+    return part / whole if whole else 0.0

@@ -21,15 +21,15 @@ def prepare_scoring_processes(**_: object) -> None:
 def start_scoring_process(**_: object) -> None:
     """Pay for imports and compilation before the first job does."""
     import scoring
-    from benchmark_site.operations import heartbeat
-    from benchmark_site.operations.models import Role
+    from tasks_app.operations import heartbeat
+    from tasks_app.operations.models import Role
 
     scoring.warm_up()
     heartbeat.keep_beating(Role.WORKER)
 
 
 def end_scoring_process(**_: object) -> None:
-    from benchmark_site.operations import heartbeat
+    from tasks_app.operations import heartbeat
 
     heartbeat.sign_off()
 

@@ -5,7 +5,7 @@ from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from benchmark_site import views
-from benchmark_site.operations.metrics import metrics
+from tasks_app.operations.metrics import metrics
 
 admin.site.site_header = admin.site.site_title = "Spatial Arena moderation"
 admin.site.login = login_required(admin.site.login)  # type: ignore[method-assign]  # one sign-in, with its limits

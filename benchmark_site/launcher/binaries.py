@@ -43,13 +43,11 @@ def find_binaries(account: Account, version: int | None = None) -> Path:
     return found[version or max(found)]
 
 
-def find_client(program: str, version: int) -> Path:
-    """Of the server's major version: an older pg_dump refuses, and a newer one's SQL is too new for it."""
+def find_client(program: str, version: int) -> Path | None:
+    """A program such as pg_dump, of that major version."""
     account = Account(os.geteuid(), os.getegid())
-    for folder in [*_system_folders(program), *_wheel_folders()]:
-        if _major_version(folder / program, account) == version:
-            return folder / program
-    raise LaunchError(f"The server is PostgreSQL {version}: install that version's {program}.")
+    paths = (folder / program for folder in [*_system_folders(program), *_wheel_folders()])
+    return next((path for path in paths if _major_version(path, account) == version), None)
 
 
 def _system_folders(program: str) -> Iterator[Path]:

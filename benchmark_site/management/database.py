@@ -4,16 +4,14 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-import psycopg
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
-from benchmark_site.launcher import LaunchError
 from benchmark_site.launcher.cluster import Cluster
 from benchmark_site.launcher.console import say
 from benchmark_site.settings.environment import pgmq_options
+from tasks_app.operations.database import connect, pending_migrations
 
 SCHEMA_LOCK = int.from_bytes(b"arena")  # Any number that other users of the database will not pick.
 
@@ -51,26 +49,5 @@ def bring_up_to_date() -> None:
             pgmq.install_pgmq_from_sql(conn=guard)
 
 
-def pending_migrations() -> int:
-    executor = MigrationExecutor(connection)
-    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
-
-
 def _uses_pgmq() -> bool:
     return bool(settings.CELERY_BROKER_URL.startswith("pgmq:"))
-
-
-def connection_options() -> dict[str, str]:
-    """libpq's parameters for the database that Django uses."""
-    database = connection.settings_dict
-    named = {key.lower(): database[key] for key in ("HOST", "PORT", "USER", "PASSWORD")}
-    options = {"connect_timeout": 10, "dbname": database["NAME"]} | named | database["OPTIONS"]
-    return {name: str(value) for name, value in options.items() if value and name != "pool"}
-
-
-def connect() -> psycopg.Connection:
-    """Outside the pool, which would keep trying for a while and then report only that it had timed out."""
-    try:
-        return psycopg.connect(psycopg.conninfo.make_conninfo("", **connection_options()))
-    except psycopg.OperationalError as error:
-        raise LaunchError(f"Cannot reach the database: {str(error).splitlines()[0]}") from error

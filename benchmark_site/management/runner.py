@@ -12,7 +12,9 @@ from django.core import management
 
 from benchmark_site.launcher import LaunchError
 from benchmark_site.launcher.signals import on_stop_signal
-from benchmark_site.management.database import bring_up_to_date, connect, database_running
+from benchmark_site.management.database import bring_up_to_date, database_running
+from tasks_app.operations import OperatorError
+from tasks_app.operations.database import connect
 
 NEED_NO_DATABASE = {
     "check",
@@ -39,10 +41,13 @@ def run_command(name: str, arguments: list[str]) -> None:
             _check_usage(name, arguments)
         if not offline:
             stack.enter_context(database_running())
-            if name in TAKE_THE_SCHEMA_AS_IT_IS:
-                connect().close()
-            elif name not in REPORT_ON_THE_DATABASE:
-                bring_up_to_date()
+            try:
+                if name in TAKE_THE_SCHEMA_AS_IT_IS:
+                    connect().close()
+                elif name not in REPORT_ON_THE_DATABASE:
+                    bring_up_to_date()
+            except OperatorError as error:
+                raise LaunchError(error) from error
         management.execute_from_command_line(["arena", name, *arguments])
     gc.freeze()  # The process is about to end, and need not sweep first.
 

@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+from benchmark_site.launcher.binaries import find_client
 from benchmark_site.launcher.folders import data_dir, stored_secret_key
 from benchmark_site.settings.environment import (
     broker_options,
@@ -46,6 +47,7 @@ if PRODUCTION:
 # Database and broker
 
 DATABASES = {"default": database_settings(DATA_DIR)}
+FIND_POSTGRESQL_PROGRAM = find_client  # for backups
 
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://localhost"
 if CELERY_BROKER_URL.startswith("pgmq:"):
@@ -100,7 +102,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "text": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
-        "json": {"class": "benchmark_site.operations.logs.JsonFormatter"},
+        "json": {"class": "tasks_app.operations.logs.JsonFormatter"},
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["console"], "level": _log_level.upper()},

@@ -7,7 +7,6 @@ from benchmark_site.settings.environment import whole_number
 
 INSTALLED_APPS = [
     "benchmark_site",
-    "benchmark_site.operations",
     "tasks_app.accounts",
     "tasks_app.catalog",
     "tasks_app.submissions",
@@ -16,6 +15,7 @@ INSTALLED_APPS = [
     "tasks_app.schematic",
     "tasks_app.leaderboards",
     "tasks_app.insights",
+    "tasks_app.operations",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -34,7 +34,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "benchmark_site.operations.logs.log_requests",
+    "tasks_app.operations.logs.log_requests",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "tasks_app.common.middleware.SlashRedirects",

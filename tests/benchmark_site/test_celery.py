@@ -10,7 +10,7 @@ from benchmark_site.celery import app
 
 app.Worker(pool="prefork", redirect_stdouts=False)
 
-from benchmark_site.operations import heartbeat
+from tasks_app.operations import heartbeat
 
 pools = []
 heartbeat.keep_beating = lambda role: pools.append(connection.pool)

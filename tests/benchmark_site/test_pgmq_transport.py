@@ -3,9 +3,9 @@ import pgmq
 import psycopg
 import pytest
 
-from benchmark_site.management.database import connect, connection_options
 from benchmark_site.pgmq_transport import Transport
 from benchmark_site.settings.environment import pgmq_options
+from tasks_app.operations.database import connect, connection_options
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import logging
 
 import pytest
 
-from benchmark_site.operations.logs import JsonFormatter
 from tasks_app.accounts.models import ApiToken
+from tasks_app.operations.logs import JsonFormatter
 from tests.support.factories import run_jobs
 
 

@@ -12,7 +12,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.models.functions import Now
 
-from benchmark_site.operations.models import Heartbeat, Role
+from tasks_app.operations.models import Heartbeat, Role
 
 logger = logging.getLogger(__name__)
 

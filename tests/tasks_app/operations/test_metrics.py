@@ -3,8 +3,8 @@ from datetime import timedelta
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from benchmark_site.operations import heartbeat
-from benchmark_site.operations.models import Role
+from tasks_app.operations import heartbeat
+from tasks_app.operations.models import Role
 from tasks_app.submissions.models import Job
 from tests.support.factories import run_jobs
 

@@ -1,10 +1,11 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import BaseCommand, CommandParser
 
-from benchmark_site.operations.backups import holds_data, restore
-from benchmark_site.operations.models import Heartbeat
+from tasks_app.operations import OperatorError
+from tasks_app.operations.backups import holds_data, restore
+from tasks_app.operations.models import Heartbeat
 
 
 class Command(BaseCommand):
@@ -16,14 +17,13 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
         if running := Heartbeat.objects.recent().first():
-            raise CommandError(f"The site is running ({running}): stop it first.", returncode=2)
+            raise OperatorError(f"The site is running ({running}): stop it first.")
         if holds_data() and not replace:
-            raise CommandError(
-                "This site holds data, which the backup would replace. Add --replace if you mean that.",
-                returncode=2,
+            raise OperatorError(
+                "This site holds data, which the backup would replace. Add --replace if you mean that."
             )
         try:
             restore(file)
         except OSError as error:
-            raise CommandError(f"Cannot restore {file}: {error.strerror}.", returncode=2) from error
+            raise OperatorError(f"Cannot restore {file}: {error.strerror}.") from error
         self.stdout.write(f"Restored the site from {file}.")

@@ -4,9 +4,9 @@ import pytest
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from benchmark_site.operations import heartbeat
-from benchmark_site.operations.doctor import examine
-from benchmark_site.operations.models import Heartbeat, Role
+from tasks_app.operations import heartbeat
+from tasks_app.operations.doctor import examine
+from tasks_app.operations.models import Heartbeat, Role
 from tasks_app.submissions.models import Job
 from tests.support.site import RunningSite, free_port
 

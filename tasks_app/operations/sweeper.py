@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.contrib.sessions.models import Session
 from django.db.models.functions import Now
 
-from benchmark_site.operations.models import Heartbeat, Role
 from tasks_app.accounts.models import Usage
+from tasks_app.operations.models import Heartbeat, Role
 from tasks_app.submissions import queue
 
 

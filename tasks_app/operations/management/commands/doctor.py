@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from benchmark_site.operations.doctor import examine
+from tasks_app.operations.doctor import examine
 
 MARKS = {True: "ok", False: "ILL", None: "-"}
 

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
-from benchmark_site.operations.models import Heartbeat
 from tasks_app.common.admin import ReadOnlyAdmin
+from tasks_app.operations.models import Heartbeat
 
 
 @admin.register(Heartbeat)

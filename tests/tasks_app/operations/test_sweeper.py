@@ -6,10 +6,10 @@ from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.utils import timezone
 
-from benchmark_site.operations import heartbeat
-from benchmark_site.operations.models import Role
-from benchmark_site.operations.sweeper import sweep_jobs
 from tasks_app.accounts.models import Usage
+from tasks_app.operations import heartbeat
+from tasks_app.operations.models import Role
+from tasks_app.operations.sweeper import sweep_jobs
 from tasks_app.submissions import queue
 from tasks_app.submissions.models import Job, Submission
 from tests.support.factories import run_jobs

@@ -10,13 +10,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from django.conf import settings
 from django.db import connection
 from psycopg.conninfo import make_conninfo
 
-from benchmark_site.launcher import LaunchError
-from benchmark_site.launcher.binaries import find_client
-from benchmark_site.management.database import connection_options
-from benchmark_site.operations.models import Heartbeat
+from tasks_app.operations import OperatorError
+from tasks_app.operations.database import connection_options
+from tasks_app.operations.models import Heartbeat
 
 
 def dump(target: Path, snapshot: str) -> None:
@@ -44,7 +44,10 @@ def _running(program: str, *arguments: str) -> Iterator[IO[bytes]]:
     options = connection_options()
     # Anyone on the machine can read a program's arguments.
     password = {"PGPASSWORD": options.pop("password")} if "password" in options else {}
-    path = find_client(program, connection.pg_version // 10_000)  # type: ignore[attr-defined]
+    version = connection.pg_version // 10_000  # type: ignore[attr-defined]
+    # An older pg_dump refuses, and a newer one's SQL is too new for the server.
+    if not (path := settings.FIND_POSTGRESQL_PROGRAM(program, version)):
+        raise OperatorError(f"The server is PostgreSQL {version}: install that version's {program}.")
     command = [str(path), "--no-password", f"--dbname={make_conninfo('', **options)}", *arguments]
     with tempfile.TemporaryFile("w+") as errors:
         process = subprocess.Popen(
@@ -59,4 +62,4 @@ def _running(program: str, *arguments: str) -> Iterator[IO[bytes]]:
             yield process.stdin
         if process.returncode:
             errors.seek(0)
-            raise LaunchError(f"{program} failed: {errors.read().strip()}")
+            raise OperatorError(f"{program} failed: {errors.read().strip()}")

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import logging
 import shutil
 import tarfile
 import tempfile
@@ -17,17 +18,16 @@ from django.db import OperationalError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from benchmark_site.launcher import LaunchError
-from benchmark_site.launcher.console import say
-from benchmark_site.launcher.folders import SECRET_KEY_FILE, prepare_data_dir
-from benchmark_site.operations import dumps
 from scoring.core.benchmarks import PRACTICE
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import Edition
+from tasks_app.operations import OperatorError, dumps
 from tasks_app.play.models import Attempt
 from tasks_app.submissions.models import SubmissionFile
 
-MANIFEST, DATABASE, MEDIA = "manifest.json", "database.sql.gz", "media"
+logger = logging.getLogger(__name__)
+
+MANIFEST, DATABASE, MEDIA, KEY = "manifest.json", "database.sql.gz", "media", "secret-key"
 UPLOADS = "uploads"
 OWNER_ONLY = 0o600  # A backup holds private uploads, sessions and password hashes.
 
@@ -35,7 +35,7 @@ OWNER_ONLY = 0o600  # A backup holds private uploads, sessions and password hash
 def back_up(target: Path) -> None:
     """The site may go on running. The file appears only when it is whole."""
     if SubmissionFile._meta.db_table not in connection.introspection.table_names():
-        raise LaunchError("There is no site to back up here: check ARENA_DATA_DIR and DATABASE_URL.")
+        raise OperatorError("There is no site to back up here: check ARENA_DATA_DIR and DATABASE_URL.")
     with tempfile.TemporaryDirectory(prefix=".backup-", dir=target.parent) as folder:
         scratch = Path(folder)
         with tarfile.open(scratch / "whole", "w", dereference=True) as archive:
@@ -43,8 +43,8 @@ def back_up(target: Path) -> None:
                 dumps.dump(scratch / DATABASE, snapshot)
                 (scratch / MANIFEST).write_text(_manifest())
                 _add_files(archive, uploads)
-            if (key := settings.DATA_DIR / SECRET_KEY_FILE).exists():
-                archive.add(key, SECRET_KEY_FILE)
+            if (key := settings.DATA_DIR / KEY).exists():
+                archive.add(key, KEY)
             archive.add(scratch / DATABASE, DATABASE)
             archive.add(scratch / MANIFEST, MANIFEST)  # Last, so that a copy which was cut short lacks it.
         (scratch / "whole").chmod(OWNER_ONLY)
@@ -59,7 +59,7 @@ def _one_moment() -> Iterator[tuple[str, list[str]]]:
         try:
             cursor.execute(f"SELECT content FROM {SubmissionFile._meta.db_table} FOR KEY SHARE")
         except OperationalError as error:
-            raise LaunchError(f"The backup could not begin, so try again: {error}") from error
+            raise OperatorError(f"The backup could not begin, so try again: {error}") from error
         uploads = [name for (name,) in cursor.fetchall()]
         cursor.execute("SELECT pg_export_snapshot()")
         yield cursor.fetchone()[0], uploads
@@ -79,7 +79,7 @@ def _add_files(archive: tarfile.TarFile, uploads: list[str]) -> None:
         if (root / name).exists():
             archive.add(root / name, f"{MEDIA}/{name}")
         else:
-            say(f"The stored file {name} is missing, so the backup lacks it.")
+            logger.warning("The stored file %s is missing, so the backup lacks it.", name)
 
 
 def holds_data() -> bool:
@@ -90,8 +90,7 @@ def holds_data() -> bool:
 
 def restore(source: Path) -> None:
     """Nothing changes unless the whole backup can be read."""
-    prepare_data_dir(settings.DATA_DIR)
-    root = Path(settings.MEDIA_ROOT)
+    (root := Path(settings.MEDIA_ROOT)).mkdir(0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".restore-", dir=root) as folder:
         unpacked = Path(folder)
         try:
@@ -125,7 +124,7 @@ def _check_manifest(source: Path, manifest: Path) -> None:
     loader = MigrationLoader(None)
     squashed = [migration.replaces for migration in loader.disk_migrations.values()]
     if unknown := applied.difference(loader.disk_migrations, *squashed):
-        raise LaunchError(
+        raise OperatorError(
             f"{source} was made by a later version of the site, with the migration {'.'.join(min(unknown))}: "
             "upgrade first."
         )
@@ -137,10 +136,10 @@ def _replace_files(root: Path, unpacked: Path) -> None:
         path.rename(replaced / path.name)
     for path in (unpacked / MEDIA).glob("*"):
         path.rename(root / path.name)
-    if (key := unpacked / SECRET_KEY_FILE).exists():
+    if (key := unpacked / KEY).exists():
         key.chmod(OWNER_ONLY)
-        shutil.move(key, settings.DATA_DIR / SECRET_KEY_FILE)
+        shutil.move(key, settings.DATA_DIR / KEY)
 
 
-def _not_a_backup(source: Path) -> LaunchError:
-    return LaunchError(f"{source} is damaged, or was not made by `arena backup`. Nothing has been changed.")
+def _not_a_backup(source: Path) -> OperatorError:
+    return OperatorError(f"{source} is damaged, or was not made by `arena backup`. Nothing has been changed.")

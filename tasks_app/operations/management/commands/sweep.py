@@ -1,16 +1,15 @@
 import logging
-import threading
 import time
+from contextlib import suppress
 from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from benchmark_site.launcher.signals import on_stop_signal
-from benchmark_site.operations import heartbeat
-from benchmark_site.operations.models import Role
-from benchmark_site.operations.sweeper import clear_expired, sweep_jobs
+from tasks_app.operations import heartbeat
+from tasks_app.operations.models import Role
+from tasks_app.operations.sweeper import clear_expired, sweep_jobs
 from tasks_app.submissions import queue
 
 logger = logging.getLogger(__name__)
@@ -30,15 +29,14 @@ class Command(BaseCommand):
             sweep_jobs()
             clear_expired()
             return
-        stop = threading.Event()
-        with on_stop_signal(lambda _: stop.set()):
-            self.sweep_until(stop)
+        with suppress(KeyboardInterrupt, SystemExit):  # as which `arena` passes on a signal to stop
+            self.keep_sweeping()
         heartbeat.sign_off()
 
-    def sweep_until(self, stop: threading.Event) -> None:
+    def keep_sweeping(self) -> None:
         """One connection is kept for as long as it works: the queue tells outages by its age."""
         clear_at = time.monotonic()
-        while not stop.is_set():
+        while True:
             try:
                 heartbeat.beat(Role.SWEEPER)
                 sweep_jobs()
@@ -48,4 +46,4 @@ class Command(BaseCommand):
             except DatabaseError as error:
                 logger.warning("The sweeper cannot use the database, and will try again: %s", error)
                 connection.close()
-            stop.wait(PAUSE_SECONDS)
+            time.sleep(PAUSE_SECONDS)

@@ -12,12 +12,10 @@ from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from benchmark_site.launcher import LaunchError
-from benchmark_site.launcher.binaries import find_client
-from benchmark_site.management.database import connect
-from benchmark_site.operations import backups, dumps, heartbeat
-from benchmark_site.operations.models import Role
 from tasks_app.accounts.models import User
+from tasks_app.operations import backups, dumps, heartbeat
+from tasks_app.operations.database import connect
+from tasks_app.operations.models import Role
 from tasks_app.submissions.models import Submission, SubmissionFile
 from tasks_app.submissions.removal import delete_submission
 from tests.support.factories import answers, run_jobs
@@ -122,12 +120,12 @@ def test_a_bad_backup_changes_nothing(backup, own_files):
         ({backups.DATABASE: gzip.compress(b"nonsense;")}, "psql failed: .*syntax error"),
         ({"../../outside": b"text"}, "is damaged"),
     ]:
-        with pytest.raises(LaunchError, match=message):
+        with pytest.raises(CommandError, match=message):
             call_command("restore", rewritten(backup, **changes), "--replace")
         assert everything(own_files) == before
 
 
-def test_mistakes_are_explained(own_files, tmp_path):
+def test_mistakes_are_explained(own_files, tmp_path, monkeypatch):
     (notes := tmp_path / "notes.txt").write_text("Not a backup.")
     with pytest.raises(CommandError, match="exists already"):
         call_command("backup", notes)
@@ -135,10 +133,11 @@ def test_mistakes_are_explained(own_files, tmp_path):
         call_command("backup", tmp_path / "nowhere/site.tar")
     with pytest.raises(CommandError, match=r"Cannot restore .* No such file"):
         call_command("restore", tmp_path / "site.tar")
-    with pytest.raises(LaunchError, match="was not made by `arena backup`"):
+    with pytest.raises(CommandError, match="was not made by `arena backup`"):
         call_command("restore", notes)
-    with pytest.raises(LaunchError, match="PostgreSQL 99: install that version's pg_dump"):
-        find_client("pg_dump", 99)
+    monkeypatch.setattr(connection, "pg_version", 990_000)
+    with pytest.raises(CommandError, match="PostgreSQL 99: install that version's pg_dump"):
+        call_command("backup", tmp_path / "site.tar")
     heartbeat.beat(Role.SWEEPER)
     with pytest.raises(CommandError, match="stop it first"):
         call_command("restore", notes)

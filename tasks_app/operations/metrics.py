@@ -13,7 +13,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from benchmark_site.operations.models import Heartbeat, Role
+from tasks_app.operations.models import Heartbeat, Role
 from tasks_app.submissions import queue
 from tasks_app.submissions.models import Job, State, Submission
 

@@ -1,4 +1,4 @@
-"""The checks of `arena doctor`. Each says what it found, or raises `IllError` with what to do."""
+"""The checks of `arena doctor`. Each says what it found, or raises `OperatorError` with what to do."""
 
 import shutil
 from collections.abc import Callable, Iterator
@@ -12,20 +12,16 @@ from django.core.files.storage import default_storage
 from django.db import Error as DatabaseError
 from django.template.defaultfilters import filesizeformat
 
-from benchmark_site.launcher import LaunchError
-from benchmark_site.management.database import connect, pending_migrations
-from benchmark_site.operations.models import Heartbeat, Role
 from scoring.core.values import counted
+from tasks_app.operations import OperatorError
+from tasks_app.operations.database import connect, pending_migrations
+from tasks_app.operations.models import Heartbeat, Role
 from tasks_app.submissions import queue
 from tasks_app.submissions.models import SubmissionFile
 
 LONGEST_WAIT = timedelta(minutes=5)
 UPLOADS_SAMPLED = 100
 UPLOADS_OF_ROOM = 2  # An upload is on the disk twice while it is being stored.
-
-
-class IllError(Exception):
-    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +41,7 @@ def examine() -> Iterator[Finding]:
         try:
             yield Finding(subject, True, check())
             well.add(subject)
-        except (IllError, LaunchError, DatabaseError, OSError) as error:
+        except (OperatorError, DatabaseError, OSError) as error:
             yield Finding(subject, False, str(error))
 
 
@@ -57,7 +53,7 @@ def _database() -> str:
 
 def _migrations() -> str:
     if pending := pending_migrations():
-        raise IllError(f"{counted(pending, 'migration')} to apply: run `arena migrate`.")
+        raise OperatorError(f"{counted(pending, 'migration')} to apply: run `arena migrate`.")
     return "all applied"
 
 
@@ -68,19 +64,19 @@ def _broker() -> str:
             broker.ensure_connection(max_retries=0)
             current_app.amqp.queues[current_app.conf.task_default_queue].bind(broker).declare()
         except Exception as error:  # Each transport has its own errors.
-            raise IllError(f"{name} does not answer: {error}") from error
+            raise OperatorError(f"{name} does not answer: {error}") from error
     return f"{name} answers"
 
 
 def _workers() -> str:
     if not (alive := Heartbeat.objects.alive(Role.WORKER)):
-        raise IllError("None is running, so uploads wait: start `arena up`, or a Celery worker.")
+        raise OperatorError("None is running, so uploads wait: start `arena up`, or a Celery worker.")
     return f"{alive} running"
 
 
 def _sweeper() -> str:
     if not Heartbeat.objects.alive(Role.SWEEPER):
-        raise IllError("It is not running, so lost jobs stay lost: start `arena up`, or `arena sweep`.")
+        raise OperatorError("It is not running, so lost jobs stay lost: start `arena up`, or `arena sweep`.")
     return "running"
 
 
@@ -88,7 +84,7 @@ def _queue() -> str:
     wait = queue.longest_wait()
     found = f"oldest queued job has waited {wait.total_seconds():.0f} s"
     if wait > LONGEST_WAIT:
-        raise IllError(f"The {found}: look at the workers' logs, or add workers.")
+        raise OperatorError(f"The {found}: look at the workers' logs, or add workers.")
     return f"the {found}" if wait else "no job is waiting"
 
 
@@ -100,14 +96,14 @@ def _storage() -> str:
 def _uploads() -> str:
     names = SubmissionFile.objects.order_by("-pk").values_list("content", flat=True)[:UPLOADS_SAMPLED]
     if missing := [name for name in names if not default_storage.exists(name)]:
-        raise IllError(f"{len(missing)} of the latest {len(names)} are missing, among them {missing[0]}.")
+        raise OperatorError(f"{len(missing)} of the latest {len(names)} are missing, such as {missing[0]}.")
     return f"none of the latest {len(names)} is missing"
 
 
 def _disk() -> str:
     free, needed = shutil.disk_usage(settings.DATA_DIR).free, UPLOADS_OF_ROOM * settings.MAX_UPLOAD_BYTES
     if free < needed:
-        raise IllError(
+        raise OperatorError(
             f"Only {filesizeformat(free)} is free, and an upload may need {filesizeformat(needed)}."
         )
     return f"{filesizeformat(free)} free"

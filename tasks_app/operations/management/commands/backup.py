@@ -1,10 +1,11 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import BaseCommand, CommandParser
 from django.template.defaultfilters import filesizeformat
 
-from benchmark_site.operations.backups import back_up
+from tasks_app.operations import OperatorError
+from tasks_app.operations.backups import back_up
 
 
 class Command(BaseCommand):
@@ -16,8 +17,8 @@ class Command(BaseCommand):
     def handle(self, *, file: Path, **options: Any) -> None:
         try:
             if file.exists():
-                raise CommandError(f"{file} exists already: name a new file.", returncode=2)
+                raise OperatorError(f"{file} exists already: name a new file.")
             back_up(file)
         except OSError as error:
-            raise CommandError(f"Cannot make {file}: {error.strerror}.", returncode=2) from error
+            raise OperatorError(f"Cannot make {file}: {error.strerror}.") from error
         self.stdout.write(f"Backed the site up to {file} ({filesizeformat(file.stat().st_size)}).")

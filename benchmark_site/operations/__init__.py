@@ -1,1 +1,0 @@
-"""Running the site: health, logs, metrics, housekeeping and backups."""

@@ -87,7 +87,7 @@ def extend_log(attempt: Attempt, log: Log) -> Attempt:
 
 @transaction.atomic
 def submit(attempt: Attempt, answer: object, seen: Set[str], delay: timedelta = timedelta()) -> Attempt:
-    """Judge the attempt's one answer. If it has ended already, this changes nothing."""
+    """Judge the attempt's one answer, said to be held up by `delay`. A second changes nothing."""
     level, attempt = attempt.level, _locked(attempt)
     if not attempt.is_finished:
         verdict = _judge(attempt, level, answer)
@@ -107,11 +107,23 @@ def give_up(attempt: Attempt, seen: Set[str]) -> Attempt:
     return attempt
 
 
-def record_practice(player: Player, level: Level, answer: object) -> scoring.Verdict:
-    """Practice is kept for the player's own progress page, and counts towards nothing."""
+def record_solution_shown(player: Player, level: Level) -> None:
+    player.exposures.get_or_create(level_key=_solution_key(level))
+
+
+def was_shown_solution(player: Player, level: Level) -> bool:
+    return player.exposures.filter(level_key=_solution_key(level)).exists()
+
+
+def _solution_key(level: Level) -> str:
+    return f"{level_key(level.level_set.task_name, level.slug)}/solution"
+
+
+def record_practice(player: Player, level: Level, answer: object, *, helped: bool) -> scoring.Verdict:
+    """Practice is kept for the player's own progress page, where a `helped` pass is not a solved level."""
     attempt = Attempt(player=player, level=level, level_set=level.level_set, mode=Mode.PRACTICE)
     verdict = _judge(attempt, level, answer)
-    attempt.ending = Ending.ANSWERED
+    attempt.ending, attempt.exclusion = Ending.ANSWERED, Exclusion.SEEN if helped else ""
     attempt.started_at = attempt.finished_at = timezone.now()
     attempt.save()
     return verdict
@@ -133,19 +145,22 @@ def _judge(attempt: Attempt, level: Level, answer: object) -> scoring.Verdict:
 
 def _end(attempt: Attempt, ending: Ending, seen: Set[str], delay: timedelta) -> None:
     attempt.finished_at = max(timezone.now(), attempt.started_at)  # two servers' clocks may differ
-    elapsed = attempt.finished_at - attempt.started_at
-    attempt.delay = min(delay, elapsed)
-    taken = elapsed - attempt.delay
-    grace = GRACE if ending == Ending.ANSWERED else timedelta()
-    late = attempt.time_limit is not None and taken > attempt.time_limit + grace
-    attempt.ending = Ending.TIMED_OUT if late else ending
+    taken = attempt.finished_at - attempt.started_at
+    attempt.ending, attempt.delay = ending, min(delay, taken)
+    if attempt.time_limit:
+        allowed = attempt.time_limit + (GRACE if ending == Ending.ANSWERED else timedelta())
+        if taken - attempt.delay > allowed:
+            attempt.ending = Ending.TIMED_OUT
+        elif taken > allowed:  # in time only on the browser's word, so neither a pass nor a failure
+            attempt.exclusion = Exclusion.DELAYED
+    elif attempt.deadline and attempt.finished_at > attempt.deadline:
+        attempt.ending = Ending.LEFT  # it has been counted as left, and coming back changes no figure
+        return
     if level_key(attempt.level_set.task_name, attempt.level.slug) in seen:
         attempt.exclusion = Exclusion.SEEN
-    elif attempt.ending == Ending.ANSWERED and attempt.deadline:
-        attempt.exclusion = attempt.exclusion or _implausibility(attempt, taken)
+    elif attempt.ending == Ending.ANSWERED and attempt.deadline and _is_too_fast(attempt, taken):
+        attempt.exclusion = attempt.exclusion or Exclusion.TOO_FAST
 
 
-def _implausibility(attempt: Attempt, taken: timedelta) -> str:
-    if taken.total_seconds() < play_of(attempt.level_set).fastest_seconds:
-        return Exclusion.TOO_FAST
-    return Exclusion.TOO_SLOW if attempt.time_limit is None and taken > LEFT_AFTER else ""
+def _is_too_fast(attempt: Attempt, taken: timedelta) -> bool:
+    return taken.total_seconds() < play_of(attempt.level_set).fastest_seconds

@@ -31,6 +31,10 @@ class HumanBaseline:
     min_people = MIN_PEOPLE
     min_attempts = MIN_ATTEMPTS
 
+    @property
+    def answered(self) -> int:
+        return self.attempts - self.gave_up
+
 
 def is_enough(people: int, attempts: int) -> bool:
     return people >= MIN_PEOPLE and attempts >= MIN_ATTEMPTS

@@ -43,22 +43,23 @@ def ensure_player(request: HttpRequest) -> Player:
     if isinstance(request.user, User):
         player, _ = Player.objects.get_or_create(user=request.user)
     else:
-        player, _ = Player.objects.get_or_create(pk=_anonymous_id(request))
+        player, _ = Player.objects.get_or_create(pk=id_for_browser(request, OWN_PLAYER))
         request.session[OWN_PLAYER] = str(player.pk)
     _expose(player, _seen_in_cookie(request))
     return player
 
 
-def _anonymous_id(request: HttpRequest) -> UUID:
-    """Both posts of a double click come before there is a session, but they share their CSRF cookie."""
+def id_for_browser(request: HttpRequest, purpose: str) -> UUID:
+    """An id for a new player, which only this browser arrives at.
+
+    Both posts of a double click come before there is a session, but they share their CSRF cookie.
+    """
     secret = request.META.get("CSRF_COOKIE")
-    return (
-        UUID(bytes=salted_hmac(OWN_PLAYER, secret, algorithm="sha256").digest()[:16]) if secret else uuid4()
-    )
+    return UUID(bytes=salted_hmac(purpose, secret, algorithm="sha256").digest()[:16]) if secret else uuid4()
 
 
 def lend_player(request: HttpRequest, player: Player) -> None:
-    """Let this browser act as another player too, such as a study's participant."""
+    """Let this browser play as another player too, such as a study's participant."""
     request.session[LENT_PLAYERS] = list({*request.session.get(LENT_PLAYERS, []), str(player.pk)})
 
 

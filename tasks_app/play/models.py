@@ -38,7 +38,7 @@ class Player(models.Model):
 
 
 class Exposure(models.Model):
-    """A level that has been given away to a player."""
+    """A level, or its solution, that has been given away to a player."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="exposures", db_index=False)
     level_key = models.CharField(max_length=160)
@@ -67,7 +67,7 @@ class Ending(models.TextChoices):
 class Exclusion(models.TextChoices):
     SEEN = "seen", "The level, its twin or an answer to it had been seen"
     TOO_FAST = "too_fast", "It came implausibly fast"
-    TOO_SLOW = "too_slow", "It took implausibly long"
+    DELAYED = "delayed", "It came late, after a delay that the site cannot confirm"
     FAULT = "fault", "A fault of the site or of the level spoiled it"
 
 
@@ -96,7 +96,7 @@ class Attempt(models.Model):
     time_limit = models.DurationField(null=True, help_text="Set by a study. A later answer is out of time.")
     finished_at = models.DateTimeField(null=True)
     delay = models.DurationField(
-        default=timedelta, help_text="How long the browser says that it tried to reach the site."
+        default=timedelta, help_text="How long the browser says that the answer was held up."
     )
     ending = models.CharField(max_length=10, choices=Ending, default=Ending.OPEN)
     exclusion = models.CharField(max_length=10, choices=Exclusion, blank=True)
@@ -137,12 +137,12 @@ class Attempt(models.Model):
 
     @property
     def is_finished(self) -> bool:
-        """One that was left is not: its answer may be on its way still, held up by an outage."""
+        """One that was left is not, until its player comes back to answer or give up."""
         return self.finished_at is not None
 
     @property
     def duration(self) -> timedelta | None:
-        return self.finished_at - self.started_at - self.delay if self.finished_at else None
+        return self.finished_at - self.started_at if self.finished_at else None
 
 
 class FaultReport(models.Model):

@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 from scoring import Status
 from scoring.stats.intervals import Interval, wilson
 from tasks_app.catalog.models import LevelSet
-from tasks_app.play.models import Attempt, Ending, Mode, Player
+from tasks_app.play.models import Attempt, Ending, Exclusion, Mode, Player
 
 RANKED_FROM = 5
 RANKING_LENGTH = 100
@@ -37,17 +37,20 @@ def baseline_records(player: Player | None) -> dict[int, Record]:
 
 
 def practice_solved(player: Player | None) -> dict[int, int]:
-    """By level set, how many levels the player has solved in practice."""
-    rows = Attempt.objects.filter(PASSED, player=player, mode=Mode.PRACTICE).values_list("level_set")
+    """By level set, how many levels the player has solved in practice, before being shown a solution."""
+    solved = Attempt.objects.filter(PASSED, player=player, mode=Mode.PRACTICE, exclusion="")
+    rows = solved.values_list("level_set")
     return dict(rows.annotate(Count("level", distinct=True)))
 
 
 def ranking(level_set: LevelSet) -> list[tuple[str, Record]]:
-    """By the low end of the interval, so that a few lucky answers do not lead. Leaving counts as failing."""
+    """By the low end of the interval, so that a few lucky answers do not lead.
+
+    Leaving counts as failing. A player can bring about most exclusions, so those remove only passes.
+    """
     Attempt.objects.close_overdue()
-    attempts = Attempt.objects.baseline().filter(
-        level_set=level_set, exclusion="", player__user__is_active=True
-    )
+    attempts = Attempt.objects.baseline().filter(level_set=level_set, player__user__is_active=True)
+    attempts = attempts.exclude(exclusion=Exclusion.FAULT).filter(Q(exclusion="") | ~PASSED)
     rows = attempts.exclude(ending=Ending.OPEN).values_list("player__user__username")
     counts = rows.annotate(passes=Count("pk", filter=PASSED), tries=Count("pk")).filter(
         tries__gte=RANKED_FROM

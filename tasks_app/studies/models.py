@@ -5,14 +5,15 @@ from typing import Any, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import Count, F, Q
+from django.db.models import Count, Exists, F, OuterRef, Q
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import Level, LevelSet
-from tasks_app.play.models import Attempt, AttemptQuerySet, Ending, Player
+from tasks_app.play.models import Attempt, AttemptQuerySet, Ending, Exclusion, Player
 
 MAX_PARTICIPANTS = 5000
 MAX_ID_LENGTH = 100
@@ -77,10 +78,15 @@ class Study(models.Model):
 
 
 class ParticipantQuerySet(models.QuerySet["Participant"]):
-    def finished(self) -> Self:
-        """Those who have earned the completion code."""
+    def ended(self) -> Self:
+        """Those who have no level left to play."""
         ended = Count("player__attempts", filter=~Q(player__attempts__ending=Ending.OPEN))
         return self.alias(ended=ended).filter(Q(ended__gte=F("study__levels_each")) | Q(ran_out=True))
+
+    def finished(self) -> Self:
+        """Those who have earned the completion code: they ended, having answered a level new to them."""
+        answers = Attempt.objects.filter(ending=Ending.ANSWERED).exclude(exclusion=Exclusion.SEEN)
+        return self.ended().filter(Exists(answers.filter(player=OuterRef("pk"))))
 
 
 class Participant(models.Model):
@@ -102,6 +108,11 @@ class Participant(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("studies:place", args=[self.pk])
+
+    @property
+    def key(self) -> str:
+        """The secret in their private link. Their id is none: others know it, or can guess it."""
+        return salted_hmac("place in a study", str(self.pk), algorithm="sha256").hexdigest()[:32]
 
 
 @receiver(post_delete, sender=Participant)

@@ -1,6 +1,7 @@
 """Joining a study, going through it and withdrawing. Each step is safe to repeat."""
 
 from collections.abc import Set
+from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
@@ -30,13 +31,18 @@ def check_admission(study: Study, external_id: str | None, seen: Set[str]) -> No
 
 
 @transaction.atomic
-def join(study: Study, external_id: str, seen: Set[str]) -> Participant:
-    """Record a consent. Joins take turns on the study's row, so the cap holds. Raises `NotAdmittedError`."""
+def join(study: Study, external_id: str, seen: Set[str], player_id: UUID) -> Participant:
+    """Record a consent, as the player `player_id`, or find the id's place. Raises `NotAdmittedError`.
+
+    Joins take turns on the study's row, so the cap holds.
+    """
     study = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
     if known := study.participants.filter(external_id=external_id).first():
         return known
     check_admission(study, external_id, seen)
-    player = Player(pool=Pool.STUDY, consented_at=timezone.now(), gets_feedback=study.gives_feedback)
+    player = Player(
+        pk=player_id, pool=Pool.STUDY, consented_at=timezone.now(), gets_feedback=study.gives_feedback
+    )
     participant = Participant(player=player, study=study, external_id=external_id)
     player.next_url = participant.get_absolute_url()
     player.save()
@@ -44,13 +50,17 @@ def join(study: Study, external_id: str, seen: Set[str]) -> Participant:
     return participant
 
 
-def has_finished(participant: Participant) -> bool:
+def has_ended(participant: Participant) -> bool:
     Attempt.objects.filter(player=participant.player).close_overdue()
+    return Participant.objects.filter(pk=participant.pk).ended().exists()
+
+
+def has_earned_code(participant: Participant) -> bool:
     return Participant.objects.filter(pk=participant.pk).finished().exists()
 
 
 def next_attempt(participant: Participant, seen: Set[str]) -> Attempt | None:
-    """The attempt under way, or else a new one. None once the participant has finished."""
+    """The attempt under way, or else a new one. None once no level is left for them."""
     if participant.ran_out:
         return None
     study = participant.study
@@ -63,7 +73,7 @@ def next_attempt(participant: Participant, seen: Set[str]) -> Attempt | None:
         time_limit=study.time_limit,
         most=study.levels_each,
     )
-    if attempt is None and not has_finished(participant):
+    if attempt is None and not has_ended(participant):
         participant.ran_out = True
         participant.save(update_fields=["ran_out"])
     return attempt

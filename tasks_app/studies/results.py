@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from datetime import timedelta
 
 import numpy as np
 
 from tasks_app.play.attempts import play_of
 from tasks_app.play.baseline import HumanBaseline, summarise
+from tasks_app.play.models import Exclusion
 from tasks_app.studies.models import Study
 from tasks_app.submissions.models import Run
 
@@ -16,23 +16,29 @@ from tasks_app.submissions.models import Run
 class Results:
     joined: int
     finished: int
+    answered_nothing: int
     withdrew: int
     delayed: int
-    """Attempts whose browser said that it had trouble reaching the site, and was given that time back."""
+    """Late answers that are left out, because their browser said that they were held up."""
     human: HumanBaseline
     models: list[tuple[Run, float]]
     """Each ranked public run and its rate, best first. Empty where people and models are never paired."""
+    model_levels: int
+    """How many levels the models' rates are over."""
 
 
 def results_of(study: Study) -> Results:
     human = summarise(study.attempts)
+    finished, weights = study.participants.finished().count(), _weights(study, human)
     return Results(
         joined=study.participants.count(),
-        finished=study.participants.finished().count(),
+        finished=finished,
+        answered_nothing=study.participants.ended().count() - finished,
         withdrew=study.withdrawals.count(),
-        delayed=study.attempts.filter(delay__gt=timedelta()).count(),
+        delayed=study.attempts.filter(exclusion=Exclusion.DELAYED).count(),
         human=human,
-        models=_model_rates(study, _weights(study, human)) if play_of(study.level_set).comparable else [],
+        models=_model_rates(study, weights) if play_of(study.level_set).comparable else [],
+        model_levels=len(weights),
     )
 
 

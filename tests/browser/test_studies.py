@@ -1,9 +1,11 @@
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from scoring.stats.human import expected_margin
 from tasks_app.studies.models import Study
-from tests.tasks_app.play.visitors import age
-from tests.tasks_app.studies.recruits import make_study
+from tests.browser.play.cutrope_table import store
+from tests.tasks_app.play.visitors import age, level_set_of
+from tests.tasks_app.studies.recruits import CHOICES, make_study
 
 
 def click(page, name):
@@ -35,7 +37,7 @@ def test_a_researcher_plans_a_study_and_sees_the_forecast_change(page, live_serv
 
 def test_a_participant_goes_from_the_link_to_the_code_on_a_phone(page, live_server, practice, user, client):
     client.force_login(user)
-    study = make_study(client, practice)
+    study = make_study(client, practice, level_set=level_set_of(practice, "cube2").pk)
     page.set_viewport_size({"width": 375, "height": 667})
     page.goto(f"{live_server}{study.join_url}")
     page.get_by_label("Your participant id").fill("lab-7")
@@ -44,13 +46,34 @@ def test_a_participant_goes_from_the_link_to_the_code_on_a_phone(page, live_serv
     click(page, "Continue")
     click(page, "Start")
     expect(page.locator("#clock")).to_contain_text("left")
-    click(page, "Give up")
-    click(page, "Yes, give up")
+    page.keyboard.press("ArrowUp")
+    with page.expect_request("**/answer/") as sent:
+        click(page, "Answer")
+    assert 0 <= sent.value.post_data_json["clock"] < study.seconds_each
     click(page, "Continue")
 
     expect(page.locator("#clock")).to_contain_text("left")
+    page.keyboard.press("ArrowUp")
     age(study.attempts.get(ending="open"), study.seconds_each)
     page.reload()  # the clock has run out, so the page sends what is on the board
     click(page, "Continue")
     expect(page.locator("#code")).to_have_text(study.completion_code)
-    assert study.attempts.counted().count() == 2
+    assert [attempt.answer is not None for attempt in study.attempts] == [True, True]
+
+
+def test_a_board_that_is_untouched_when_time_runs_out_is_no_answer(page, live_server, user, client):
+    client.force_login(user)
+    level_set = store("cutrope-p030").level_set
+    fields = CHOICES | {"level_set": level_set.pk, "level_count": 1, "levels_each": 1}
+    client.post("/studies/new/", fields)
+    study = Study.objects.get()
+    page.goto(f"{live_server}{study.join_url}?participant=idle")
+    page.get_by_role("checkbox").check()
+    click(page, "Continue")
+    click(page, "Start")
+    expect(page.locator("#clock")).to_contain_text("left")
+    study.attempts.update(started_at=timezone.now() - study.time_limit)
+    page.reload()
+    click(page, "Continue")
+    assert study.attempts.get().ending == "timed_out"
+    expect(page.get_by_text("there is no completion code")).to_be_visible()

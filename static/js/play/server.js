@@ -20,7 +20,7 @@ export async function post(url, message) {
   return body;
 }
 
-/** Keeps trying. The message gains `delay`, the seconds that this has cost, which are not the player's. */
+/** Keeps trying. The message gains `delay`, the seconds that this has cost. */
 export async function deliver(url, message, onTrouble = () => {}) {
   const began = performance.now();
   for (let delay = 0; ; delay = (performance.now() - began) / 1000) {

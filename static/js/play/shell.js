@@ -20,6 +20,9 @@ function stored(area, key, value) {
 let moves = 0;
 let sending = false;
 
+const began = performance.now() - game.elapsed * 1000;
+const elapsed = () => (performance.now() - began) / 1000;
+
 const say = (text) => (status.textContent = text);
 
 function moved() {
@@ -67,7 +70,7 @@ async function finish() {
   if (!message || sending) return;
   const focused = document.activeElement;
   setSending(true);
-  const reply = await ask(game.practice ? game.urls.check : game.urls.answer, message);
+  const reply = await (game.practice ? ask(game.urls.check, message) : ask(game.urls.answer, { ...message, clock: elapsed() }));
   if (reply && !game.practice) return location.replace(reply.url);
   setSending(false);
   focused.focus({ preventScroll: true }); // an inert element loses the focus
@@ -93,9 +96,10 @@ async function ask(url, message) {
 function showVerdict(verdict) {
   const passed = verdict.status === "passed";
   const shownOnBoard = player.showVerdict(verdict);
-  showOutcome(verdict.status, passed ? "Solved." : "Not yet.", verdict.reason, passed || shownOnBoard ? null : verdict.picture);
+  if (passed && verdict.helped) showOutcome("", "That works.", "You were shown a solution, so it does not add to your solved levels.");
+  else showOutcome(verdict.status, passed ? "Solved." : "Not yet.", verdict.reason, passed || shownOnBoard ? null : verdict.picture);
   suggestNext(passed);
-  if (passed) celebrate();
+  if (passed && !verdict.helped) celebrate();
 }
 
 function suggestNext(solved) {
@@ -120,17 +124,16 @@ async function showSolution() {
 }
 
 function runClock(clock) {
-  const began = performance.now() - game.elapsed * 1000;
   const timer = setInterval(tick, 250);
   tick();
 
   function tick() {
-    const elapsed = (performance.now() - began) / 1000;
-    const seconds = Math.max(0, game.timeLimit ? Math.ceil(game.timeLimit - elapsed) : Math.floor(elapsed));
+    const seconds = Math.max(0, game.timeLimit ? Math.ceil(game.timeLimit - elapsed()) : Math.floor(elapsed()));
     clock.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}${game.timeLimit ? " left" : ""}`;
     if (!game.timeLimit || seconds > 0) return;
     clearInterval(timer);
-    if (player.message(player.state)) finish();
+    if (sending) return;
+    if (isChanged() && player.message(player.state)) finish(); // an untouched board is no answer
     else byId("give-up").querySelector("form[action]").submit();
   }
 }

@@ -15,12 +15,10 @@ from tasks_app.catalog.spoilers import spoil, spoil_twins
 from tasks_app.play import attempts
 from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.identity import acting_players, current_player, ensure_player, seen_levels
-from tasks_app.play.models import Attempt, Ending
+from tasks_app.play.models import Attempt, Ending, Pool
 from tasks_app.play.progress import baseline_records
 from tasks_app.play.views.messages import answer_in, drawn, json_endpoint, log_in, view_after
 from tasks_app.play.views.practice import playable
-
-LONGEST_DELAY_SECONDS = 24 * 3600
 
 
 @never_cache
@@ -70,8 +68,9 @@ def page(request: HttpRequest, pk: UUID) -> HttpResponse:
             "level": level,
             "drawing": drawn(level, attempt.answer) if attempt.answer is not None else None,
             "wanted": level.problem.draw_wanted(),
-            "record": baseline_records(attempt.player).get(level_set.pk),
         }
+        if attempt.player.pool == Pool.VOLUNTEERS:  # whoever resumes a study by an id is told nothing earlier
+            context["record"] = baseline_records(attempt.player).get(level_set.pk)
         return render(request, "play/outcome.html", context)
     spoil_twins(request, level_set.task_name, [level.slug])
     context |= {"tutorial": play.baseline_tutorial, "game": _game(attempt)}
@@ -114,9 +113,17 @@ def answer(request: HttpRequest, message: Record, pk: UUID) -> Record:
         given = answer_in(message, attempt.level)
         if attempts.play_of(attempt.level_set).steps:
             attempts.extend_log(attempt, log_in(message))
-        delay = min(max(as_number(message.get("delay")) or 0, 0), LONGEST_DELAY_SECONDS)
-        attempts.submit(attempt, given, seen_levels(request), timedelta(seconds=delay))
+        attempts.submit(attempt, given, seen_levels(request), _claimed_delay(attempt, message))
     return {"url": attempt.get_absolute_url()}
+
+
+def _claimed_delay(attempt: Attempt, message: Record) -> timedelta:
+    """The browser gives the `delay` of its retries, and its `clock`, which tells of a request that hung."""
+    elapsed = (timezone.now() - attempt.started_at).total_seconds()
+    delay, clock = as_number(message.get("delay")) or 0, as_number(message.get("clock"))
+    if clock is not None and elapsed - clock > attempts.GRACE.total_seconds():
+        delay = max(delay, elapsed - clock)
+    return timedelta(seconds=max(min(delay, elapsed), 0))
 
 
 @require_POST

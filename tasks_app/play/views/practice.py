@@ -92,17 +92,22 @@ def advance(request: HttpRequest, message: Record, **route: str) -> Record:
 def check(request: HttpRequest, message: Record, **route: str) -> Record:
     level = _practised(request, **route)
     answer = answer_in(message, level)
-    verdict = attempts.record_practice(ensure_player(request), level, answer)
+    player = ensure_player(request)
+    helped = attempts.was_shown_solution(player, level)
+    verdict = attempts.record_practice(player, level, answer, helped=helped)
     if level.level_set.task.reasons_reveal and verdict.status is Status.FAILED:
         verdict = replace(
             verdict, reason=f"{verdict.score:.0%} of it is right."
         )  # a solution is for the asking
     drawing = drawn(level, answer)
-    return verdict_json(verdict) | {"answer": answer, "picture": to_svg(drawing) if drawing else None}
+    picture = to_svg(drawing) if drawing else None
+    return verdict_json(verdict) | {"answer": answer, "picture": picture, "helped": helped}
 
 
 @json_endpoint
 def solution(request: HttpRequest, message: Record, **route: str) -> Record:
-    problem = _practised(request, **route).problem
-    drawing = problem.draw_wanted()
-    return {"answer": problem.solution(), "picture": to_svg(drawing) if drawing else None}
+    level = _practised(request, **route)
+    answer, drawing = level.problem.solution(), level.problem.draw_wanted()
+    if answer is not None:
+        attempts.record_solution_shown(ensure_player(request), level)
+    return {"answer": answer, "picture": to_svg(drawing) if drawing else None}

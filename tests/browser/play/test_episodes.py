@@ -89,7 +89,7 @@ def test_practice_has_undo_a_checklist_and_the_solution_by_keyboard(page, live_s
     expect(page.get_by_role("img", name="Met", exact=True)).to_be_visible()
     page.locator(".episode-frame").focus()
     press(page, "Enter", "Enter")
-    solved(page)
+    expect(page.locator("#outcome")).to_contain_text("That works.")
 
 
 def test_a_baseline_episode_survives_a_reload_and_gives_nothing_away(page, live_server, flat):

@@ -111,7 +111,7 @@ def test_a_piece_is_tapped_into_place_turned_and_dragged_off(page, live_server, 
     expect_piece(page, "S1", "turned 90°, with V1 at (0, 1)")
     button(page, "Show a solution").click()
     expect(page.locator("#outcome")).to_contain_text("It is on the board now")
-    expect(check(page)).to_contain_text("Solved.")
+    expect(check(page)).to_contain_text("does not add to your solved levels")
 
 
 def test_practice_by_keyboard_alone(page, live_server, upright_bar):

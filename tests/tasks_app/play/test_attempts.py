@@ -1,8 +1,12 @@
 from collections import Counter
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
+from importlib import import_module
 
 import pytest
+from django.apps import apps
+from django.db.models import F
 
 import scoring
 from scoring.core.play import Steps
@@ -91,22 +95,29 @@ def test_leaving_is_recorded_and_the_level_does_not_come_again(visitor):
     assert not Attempt.objects.counted().exists()
 
 
-@pytest.mark.parametrize(
-    ("after", "delay", "exclusion"),
-    [
-        (-60, 0, "too_fast"),
-        (31 * 60, 0, "too_slow"),
-        (31 * 60, 30 * 60, ""),
-        (20, 9999, "too_fast"),
-        (20, -5, ""),
-    ],
-)
-def test_implausible_times_are_flagged_but_an_outage_is_not_the_players_time(
-    visitor, after, delay, exclusion
-):
-    attempt = visitor.play(after=after, delay=delay)
-    assert attempt.exclusion == exclusion
-    assert ("does not count" in visitor.get(attempt.get_absolute_url()).text) == bool(exclusion)
+def test_an_implausibly_fast_answer_does_not_count(visitor):
+    attempt = visitor.play(after=-60)
+    assert attempt.exclusion == "too_fast"
+    assert "does not count" in visitor.get(attempt.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("claim", [{"delay": 29}, {"delay": 1e300}, {"delay": -5}, {"clock": -1e300}])
+def test_a_time_is_never_shortened_on_the_browsers_word(visitor, claim):
+    attempt = visitor.play(after=35, **claim)
+    assert (attempt.passed, attempt.exclusion) == (True, "")
+    assert attempt.duration.total_seconds() >= 35
+
+
+def test_late_answers_that_an_earlier_release_stored_are_ended_as_they_would_be_now(visitor):
+    minute = timedelta(minutes=1)
+    stored = [(-minute, None, ""), (minute, None, "too_slow"), (minute, None, ""), (minute, minute, "")]
+    for late_by, time_limit, exclusion in stored:
+        Attempt.objects.filter(pk=visitor.play().pk).update(
+            deadline=F("finished_at") - late_by, time_limit=time_limit, exclusion=exclusion
+        )
+    import_module("tasks_app.play.migrations.0004_late_answers").apply_the_servers_clock(apps, None)
+    ended = list(Attempt.objects.order_by("started_at").values_list("ending", "exclusion"))
+    assert ended == [("answered", ""), ("left", ""), ("left", ""), ("answered", "delayed")]
 
 
 def test_attempts_spread_evenly_over_levels(practice):

@@ -32,10 +32,13 @@ def test_the_row_appears_at_the_minimum_and_follows_every_change(client, practic
     assert "5 people, 30 attempts" in client.get(PAGE).text
 
     people[1].play(after=-60)
-    age(people[0].start(), 3600)
+    age(left := people[0].start(), 3600)
     human = client.get(API).json()["human"]
     assert (human["attempts"], human["left"], human["excluded"]) == (30, 1, 1)
     assert human["bounds"] == pytest.approx([(6 / 7 + 1.5) / 5, (2 + 3 / 5) / 5])
+
+    people[0].answer(left)
+    assert client.get(API).json()["human"] == human
 
     Attempt.objects.filter(ending="left").update(exclusion="fault")
     assert client.get(API).json()["human"]["left"] == 0

@@ -57,6 +57,45 @@ def test_an_id_resumes_in_another_browser_even_when_the_study_is_closed(study, r
     assert Recruit().join(study, "P2").status_code == 302
 
 
+@pytest.mark.parametrize("done", [0, 1, 2])
+def test_an_id_alone_gives_no_code_no_record_and_no_withdrawal(new_study, done):
+    study = new_study(gives_feedback=True)
+    person, stranger = recruit(study), Recruit()
+    for _ in range(done):
+        person.answer(person.next())
+    link = f"{study.join_url}?participant=P1"
+    pages = [stranger.get(link, follow=True), stranger.post(link, {"consent": "yes"}, follow=True)]
+    stranger.place = person.place
+    pages += [stranger.get(attempt.get_absolute_url()) for attempt in stranger.finish()]
+    pages += [stranger.get(link, follow=True), stranger.get(person.place, {"key": "é"}, follow=True)]
+
+    for text in ("C0DE-42", "withdraw/", "key=", "So far you have solved"):
+        assert not any(text in page.text for page in pages if page.status_code == 200)
+    assert stranger.post(f"{person.place}withdraw/").status_code == 404
+    assert study.attempts.count() == 2
+    assert "C0DE-42" in person.get(link, follow=True).text
+
+
+def test_the_private_link_gives_another_browser_the_code_and_the_withdrawal(study):
+    person, other, elsewhere = recruit(study), recruit(study, "P2"), Recruit()
+    person.finish()
+    link, others = (each.get(each.place).context["private_link"] for each in (person, other))
+    assert elsewhere.get(others.replace(other.place, person.place), follow=True).status_code == 404
+    assert "C0DE-42" in elsewhere.get(link, follow=True).text
+    elsewhere.post(f"{person.place}withdraw/")
+    assert Participant.objects.get().external_id == "P2"
+
+
+def test_both_posts_of_a_double_click_on_consent_hold_the_place(study):
+    first, second = Recruit(), Recruit()
+    first.get(f"{study.join_url}?participant=P1")
+    second.cookies = first.another_tab().cookies
+    first.join(study)
+    second.join(study)
+    second.finish()
+    assert "C0DE-42" in second.get(second.place).text
+
+
 @pytest.mark.django_db(transaction=True)
 def test_the_cap_and_each_participants_share_hold_under_simultaneous_posts(new_study):
     study = new_study(cap=3)
@@ -80,19 +119,58 @@ def test_a_verdict_is_shown_only_if_the_study_says_so(new_study, feedback):
 
 
 @pytest.mark.parametrize(
-    ("after", "delay", "ending"), [(61, 0, "answered"), (70, 0, "timed_out"), (600, 570, "answered")]
+    ("after", "claim", "outcome"),
+    [
+        (61, {}, (True, "")),
+        (35, {"delay": 29}, (True, "")),
+        (70, {}, (False, "")),
+        (600, {"clock": 599}, (False, "")),
+        (600, {"delay": 10}, (False, "")),
+        (600, {"delay": 570}, (True, "delayed")),
+        (600, {"delay": 0, "clock": 30}, (True, "delayed")),  # its first request hung
+    ],
 )
-def test_the_time_limit_is_the_servers(study, after, delay, ending):
+def test_the_time_is_the_servers_and_a_late_answer_said_to_be_held_up_is_left_out(
+    study, researcher, after, claim, outcome
+):
     person = recruit(study)
-    attempt = person.answer(person.next(), after=after, delay=delay)
-    assert (attempt.ending, attempt.passed) == (ending, ending == "answered")
+    attempt = person.answer(person.next(), after=after, **claim)
+    assert (attempt.passed, attempt.exclusion) == outcome
+    assert attempt.duration.total_seconds() >= after
+    page = researcher.get(study.get_absolute_url()).text
+    assert ("1 answer came after the time limit" in page) == bool(attempt.exclusion)
 
 
-def test_running_out_of_time_and_leaving_each_use_up_a_level(study):
-    person = recruit(study)
+def test_running_out_of_time_and_leaving_each_use_up_a_level(new_study):
+    person = recruit(new_study(levels_each=3))
+    person.answer(person.next(), right=False)
     assert person.give_up(person.next(), after=61).ending == "timed_out"
     age(person.next(), 120)
     assert "C0DE-42" in person.get(person.place).text
+
+
+@pytest.mark.parametrize("way", ["leaves", "gives up", "is late", "sees all", "sees all, then answers"])
+def test_someone_who_answered_nothing_gets_no_code_and_is_not_paid(study, researcher, way):
+    person = recruit(study)
+    if way == "sees all, then answers":
+        person.next()
+    if way.startswith("sees all"):
+        for level in study.levels.all():
+            person.get(level.get_absolute_url())
+    for attempt in iter(person.next, None):
+        if way == "leaves":
+            age(attempt, 120)
+        elif way == "gives up":
+            person.give_up(attempt)
+        else:
+            person.answer(attempt, after=90 if way == "is late" else 20)
+
+    page = person.get(person.place).text
+    assert "C0DE-42" not in page
+    assert "no completion code" in page
+    assert researcher.get(f"{study.get_absolute_url()}payments.csv").text.split() == ["participant_id"]
+    results = researcher.get(study.get_absolute_url()).context["results"]
+    assert (results.finished, results.answered_nothing) == (0, 1)
 
 
 def test_levels_spread_evenly_over_the_study(study):

@@ -37,7 +37,9 @@ def test_the_owner_sees_progress_the_rate_and_public_models_on_the_same_levels(
     assert "80.0%" in researcher.get(study.get_absolute_url()).text
 
     age(study.attempts.get(ending="open"), 120)
-    assert "left as failures, the rate is 66.7%" in researcher.get(study.get_absolute_url()).text
+    page = researcher.get(study.get_absolute_url()).text
+    assert "left as failures, the rate is 66.7% over 31 attempts" in page
+    assert "<small>on 6 levels</small>" in page
 
 
 def test_models_are_not_shown_where_people_get_feedback(study, researcher, practice, upload, monkeypatch):

@@ -86,8 +86,7 @@ EMAIL_HOST_USER = os.environ.get("ARENA_EMAIL_USER", "")
 EMAIL_HOST_PASSWORD = os.environ.get("ARENA_EMAIL_PASSWORD", "")
 EMAIL_USE_TLS = flag("ARENA_EMAIL_TLS", default=True)
 EMAIL_TIMEOUT = 10
-_unsent_mail = "dummy" if PRODUCTION else "console"  # A password-reset link must not reach a shared log.
-EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if EMAIL_HOST else _unsent_mail}.EmailBackend"
+EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if EMAIL_HOST else 'dummy'}.EmailBackend"
 DEFAULT_FROM_EMAIL = SERVER_EMAIL = os.environ.get("ARENA_EMAIL_FROM", "Spatial Arena <arena@localhost>")
 
 # Logs

@@ -1,15 +1,27 @@
 import hashlib
 import secrets
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import AbstractUser
-from django.db import models
+from django.db import models, transaction
 
 TOKEN_PREFIX = "arena_"
 
 
 class User(AbstractUser):
-    pass
+    _password: str | None  # Django's: a new password, until it is saved
+
+    @transaction.atomic
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Replacing or disabling a password revokes the API tokens, as whoever knew it could have made one.
+
+        Every form and command that sets a password ends here. Django leaves `_password` unset when it only
+        strengthens a hash.
+        """
+        if self.pk and (self._password is not None or not self.has_usable_password()):
+            self.tokens.exclude(user__password__startswith=UNUSABLE_PASSWORD_PREFIX).delete()
+        super().save(*args, **kwargs)
 
 
 class ApiTokenManager(models.Manager["ApiToken"]):

@@ -1,13 +1,14 @@
 """Pages that belong to no app."""
 
 from django.db import Error as DatabaseError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.views.decorators.cache import never_cache
 
 from tasks_app.catalog.models import Edition
 from tasks_app.catalog.selectors import NotLoaded
+from tasks_app.common.errors import is_api, problem_response
 
 
 @never_cache
@@ -27,8 +28,7 @@ def icon(request: HttpRequest) -> HttpResponse:
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     cause = exception.args[0] if exception.args else None
     message = cause if isinstance(cause, str) and "matches the given query" not in cause else None
-    if request.path.startswith("/api/"):
-        problem = {"file": None, "line": None, "message": message or "There is nothing at this address."}
-        return JsonResponse({"problems": [problem]}, status=404)
+    if is_api(request):
+        return problem_response(404, message or "There is nothing at this address.")
     benchmark = exception.benchmark if isinstance(exception, NotLoaded) else None
     return render(request, "404.html", {"message": message, "benchmark": benchmark}, status=404)

@@ -1,4 +1,4 @@
-"""Refusing or redirecting requests that no view could use, before their bodies are read."""
+"""Refusing or redirecting requests that no view could use, before their bodies are read; shaping errors."""
 
 from collections.abc import Callable
 from http import HTTPStatus
@@ -9,9 +9,24 @@ from django.middleware.common import CommonMiddleware
 from django.template.defaultfilters import filesizeformat
 from django.utils.deprecation import MiddlewareMixin
 
-from tasks_app.common.errors import refusal
+from tasks_app.common.errors import COMMON_REFUSALS, is_api, problem_response, refusal
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def keep_error_shape(get_response: Handler) -> Handler:
+    """Django and libraries answer some errors with a page or with nothing. The API's get its one shape."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        code = response.status_code
+        if is_api(request) and code >= 400 and response.get("Content-Type") != "application/json":
+            message = COMMON_REFUSALS.get(str(code), f"{response.reason_phrase}.")
+            response.content = problem_response(code, message).content
+            response["Content-Type"], response["Content-Length"] = "application/json", len(response.content)
+        return response
+
+    return middleware
 
 
 def refuse_nul(get_response: Handler) -> Handler:

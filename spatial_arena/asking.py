@@ -1,66 +1,55 @@
-"""Putting one level to a model, and what comes of it."""
+"""The one loop that puts a level to a model: a puzzle or a scene, on this machine or on a site."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
+from typing import Protocol
 
-from scoring import CannotPlayError
+from scoring import Observation
+from scoring.core.episode import StepReport
 from scoring.core.values import Record
-from scoring.predictions import ReplyState
-from spatial_arena.batches.providers import chat_messages
-from spatial_arena.endpoint import Endpoint, RequestFailedError
-from spatial_arena.episodes import play
-from spatial_arena.sources import Listed, SiteSource, Source
+from spatial_arena.batches.providers import chat_content
+from spatial_arena.endpoint import Completion
 
 
-class Job(NamedTuple):
-    level: Listed
-    repeat: int
+class Playable(Protocol):
+    """What the loop needs of a `scoring.Episode`, and what an episode on a site offers too."""
+
+    history: int
+    played_as: Record
+
+    @property
+    def ended(self) -> bool: ...
+    @property
+    def answer(self) -> object: ...
+    def observe(self) -> Observation: ...
+    def step_reply(self, reply: str) -> StepReport: ...
 
 
-@dataclass(slots=True)
-class Result:
-    job: Job
-    content: Record | None = None
-    """The `reply` or the `answer`. None if there is no line to write."""
-    state: ReplyState = ReplyState.COMPLETE
-    input_tokens: int = 0
-    output_tokens: int = 0
-    trouble: str = ""
-    """For the terminal alone: it may name the endpoint."""
-    entry: str | None = None
-    """The schematic entry of a site that the episode counts for."""
+def play(
+    episode: Playable, complete: Callable[[list[Record]], Completion], history: int | None = None
+) -> Iterator[Record]:
+    """Ask a model until the episode ends, giving each turn of the transcript as soon as it is played.
 
-    def line(self) -> Record:
-        usage = {"input_tokens": self.input_tokens, "output_tokens": self.output_tokens}
-        return {
-            "state": self.state,
-            **(self.content or {}),
-            **({"usage": usage} if any(usage.values()) else {}),
-        }
+    The model is always told its task, and is shown `history` earlier turns: by default, as the task says.
+    A turn has the `action` and the known fields of its `Completion`.
+    """
+    earlier: deque[tuple[Observation, str]] = deque(maxlen=episode.history if history is None else history)
+    while not episode.ended:
+        seen = episode.observe()
+        completion = complete(_messages(earlier, seen))
+        earlier.append((seen, completion.reply))
+        known = {name: value for name, value in asdict(completion).items() if value is not None}
+        yield known | {"action": episode.step_reply(completion.reply).action}
 
 
-def ask(job: Job, source: Source, endpoint: Endpoint, window: int) -> Result:
-    result = Result(job)
-
-    def reply_to(messages: list[Record]) -> str:
-        completion = endpoint.complete(messages)
-        result.state = completion.state
-        result.input_tokens += completion.input_tokens
-        result.output_tokens += completion.output_tokens
-        return completion.reply
-
-    try:
-        if job.level.stepwise:
-            end = play(source.episode(job.level, endpoint.settings.model), reply_to, window)
-            result.entry = end.get("entry")
-            if "answer" in end:  # a sealed edition keeps it
-                result.content = {"answer": end["answer"]}
-        else:
-            result.content = {"reply": reply_to(chat_messages(source.question(job.level)))}
-    except RequestFailedError as failure:
-        result.state, result.trouble = ReplyState.ERROR, str(failure)
-        if not (job.level.stepwise and isinstance(source, SiteSource)):  # which is only paused
-            result.content = {"reply": ""}
-    except CannotPlayError as obstacle:
-        result.trouble = str(obstacle)
-    return result
+def _messages(earlier: Iterable[tuple[Observation, str]], now: Observation) -> list[Record]:
+    messages: list[Record] = [{"role": "system", "content": now.prompt.system}]
+    for place, (seen, reply) in enumerate([*earlier, (now, None)]):
+        text = "\n\n".join(filter(None, ["" if place else seen.prompt.user, seen.report]))
+        messages.append({"role": "user", "content": chat_content(text, seen.images)})
+        if reply is not None:
+            messages.append(
+                {"role": "assistant", "content": reply or "(no reply)"}
+            )  # some refuse an empty one
+    return messages

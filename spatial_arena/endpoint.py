@@ -34,8 +34,10 @@ class RequestFailedError(Exception):
 class Completion:
     reply: str
     state: ReplyState
-    input_tokens: int
-    output_tokens: int
+    reasoning: str | None = None
+    """What the server gives apart from the reply."""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
 
 
 class Endpoint(Connection):
@@ -52,13 +54,14 @@ class Endpoint(Connection):
             raise CommandError(f"{self._complaint(response)} {ADVICE.get(response.status_code, ADVICE[405])}")
         body = json_of(response)
         if dig(body, "error", "code") == "content_filter":
-            return Completion("", ReplyState.REFUSED, 0, 0)
+            return Completion("", ReplyState.REFUSED)
         choices, usage = replies_in(body)
         broke_off = dig(body, "choices", 0, "finish_reason") == "error"
         if not response.is_success or not choices or broke_off:
             raise RequestFailedError(self._complaint(response))
-        tokens = (usage.get(name) or 0 for name in ("input_tokens", "output_tokens"))
-        return Completion(choices[0]["reply"], choices[0]["state"], *tokens)
+        message = dig(body, "choices", 0, "message")
+        reasoning = text(dig(message, "reasoning_content") or dig(message, "reasoning"))
+        return Completion(choices[0]["reply"], choices[0]["state"], reasoning or None, **usage)
 
     def _complaint(self, response: httpx2.Response) -> str:
         body = json_of(response)

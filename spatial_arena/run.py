@@ -9,24 +9,46 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
+from typing import NamedTuple
 
-from scoring.core.values import counted
+from scoring import CannotPlayError
+from scoring.core.values import Record, counted
 from scoring.predictions import ReplyState
 from spatial_arena import options as shared
-from spatial_arena.asking import Job, Result, ask
+from spatial_arena.asking import play
 from spatial_arena.console import MOST_LINES, CommandError, command, say
-from spatial_arena.endpoint import Endpoint
+from spatial_arena.endpoint import Endpoint, RequestFailedError
 from spatial_arena.journal import Journal, open_journal
 from spatial_arena.progress import progress_bar
-from spatial_arena.sources import SiteSource, Source, choose_levels, open_source
+from spatial_arena.sources import Listed, SiteEpisode, SiteSource, Source, choose_levels, open_source
 
 KEY_VARIABLE = "ARENA_MODEL_KEY"  # not a provider's own, whose key would then go to any endpoint
 FAILURES_IN_A_ROW = 10
 CARRY_ON = "Run the same command again to carry on."
+TOKENS = ("input_tokens", "output_tokens")
 LEFT_OUT = "left out"
+
+
+class Job(NamedTuple):
+    level: Listed
+    repeat: int
+
+
+@dataclass(slots=True)
+class Result:
+    job: Job
+    line: Record | None = None
+    """What the run's file gets, if anything."""
+    state: ReplyState = ReplyState.COMPLETE
+    usage: Counter[str] = field(default_factory=Counter)
+    trouble: str = ""
+    """For the terminal alone: it may name the endpoint."""
+    entry: str | None = None
+    """The entry of a site that the episode counts for."""
 
 
 class Totals:
@@ -34,21 +56,21 @@ class Totals:
 
     def __init__(self) -> None:
         self.endings: Counter[str] = Counter()
-        self.input_tokens = self.output_tokens = self.troubles = self.failures_in_a_row = 0
+        self.usage: Counter[str] = Counter()
+        self.troubles = self.failures_in_a_row = 0
         self.entry: str | None = None
 
     def add(self, result: Result) -> None:
         failed = result.state is ReplyState.ERROR
         self.endings[LEFT_OUT if result.trouble and not failed else result.state] += 1
-        self.input_tokens += result.input_tokens
-        self.output_tokens += result.output_tokens
+        self.usage += result.usage
         self.troubles += bool(result.trouble)
         self.failures_in_a_row = self.failures_in_a_row + 1 if failed else 0
         self.entry = result.entry or self.entry
 
     def __str__(self) -> str:
         endings = ", ".join(f"{count:,} {ending}" for ending, count in self.endings.items()) or "nothing new"
-        return f"{endings}; {self.input_tokens:,} tokens in, {self.output_tokens:,} out"
+        return f"{endings}; {self.usage['input_tokens']:,} tokens in, {self.usage['output_tokens']:,} out"
 
 
 @command
@@ -67,7 +89,7 @@ def main(argv: list[str]) -> int:
         waiting = [job for job in jobs if (job.level.task, job.level.id, job.repeat) not in journal.done]
         if len(waiting) < len(jobs):
             say(f"{options.out} has {len(jobs) - len(waiting):,} of the {len(jobs):,} answers already.")
-        work = partial(ask, source=source, endpoint=endpoint, window=options.window)
+        work = partial(_ask, source=source, endpoint=endpoint, window=options.window)
         try:
             _work_through(waiting, work, options.concurrency, journal, totals)
         except KeyboardInterrupt:
@@ -95,9 +117,14 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         ("--concurrency", shared.whole(1, 512), 4, "requests at a time"),
         ("--retries", shared.whole(0, 100), 6, "further tries after a rate limit or a fault"),
         ("--timeout", shared.whole(1, 86_400), 600, "seconds to wait for a reply"),
-        ("--window", shared.whole(0, 1000), 8, "earlier turns of an episode that the model is shown"),
     ]:
         add(flag, metavar="N", type=kind, default=default, help=f"{meaning} (default: {default})")
+    add(
+        "--window",
+        metavar="N",
+        type=shared.whole(0, 1000),
+        help="earlier turns shown (default: the task's own)",
+    )
     shared.add_scenes(parser)
     options = parser.parse_args(argv)
     if not options.model.strip():
@@ -125,6 +152,33 @@ def _jobs(source: Source, options: argparse.Namespace) -> list[Job]:
     return [*(Job(level, 1) for level in levels), *later]
 
 
+def _ask(job: Job, source: Source, endpoint: Endpoint, window: int | None) -> Result:
+    try:
+        episode = source.episode(job.level, endpoint.settings.model)
+    except CannotPlayError as obstacle:
+        return Result(job, trouble=str(obstacle))
+    result, transcript = Result(job), []
+    try:
+        for turn in play(episode, endpoint.complete, window):
+            transcript.append(turn)
+            result.state = turn["state"]
+            result.usage.update({name: turn[name] for name in TOKENS if name in turn})
+    except RequestFailedError as failure:
+        result.state, result.trouble = ReplyState.ERROR, str(failure)
+    outcome: Record = {"reply": ""}
+    if job.level.stepwise:
+        outcome = outcome if result.trouble else {"answer": episode.answer}
+        outcome |= episode.played_as | {"transcript": transcript}
+    elif transcript:
+        outcome = {key: transcript[0][key] for key in ("reply", "reasoning") if key in transcript[0]}
+    if isinstance(episode, SiteEpisode):
+        result.entry = episode.entry
+        if episode.answer is None:  # it is only paused, or its edition is sealed
+            return result
+    result.line = {"state": result.state, **outcome} | ({"usage": result.usage} if result.usage else {})
+    return result
+
+
 def _work_through(
     jobs: list[Job], work: Callable[[Job], Result], concurrency: int, journal: Journal, totals: Totals
 ) -> None:
@@ -132,8 +186,8 @@ def _work_through(
     with ThreadPool(concurrency) as pool, progress_bar(total=len(jobs), unit="level") as bar:
         for result in pool.imap_unordered(work, jobs):
             level, repeat = result.job
-            if result.content:
-                journal.write(level.task, level.id, repeat, result.line())
+            if result.line:
+                journal.write(level.task, level.id, repeat, result.line)
             totals.add(result)
             if result.trouble and totals.troubles <= MOST_LINES:
                 bar.write(f"{level.task} {level.id}: {result.trouble}", file=sys.stderr)

@@ -7,13 +7,13 @@ from typing import NamedTuple, TypeAlias
 
 import scoring
 from scoring.core.benchmarks import PRACTICE
-from scoring.core.level import MediaFile
-from scoring.core.values import counted, listed, quoted
+from scoring.core.episode import FRAME_CAPTION, Image, Prompt, StepReport
+from scoring.core.values import Record, counted, listed, quoted
 from scoring.datasets.practice import practice_dataset, practice_tasks
+from spatial_arena.asking import Playable
 from spatial_arena.batches import Question, pose
 from spatial_arena.console import CommandError, say
-from spatial_arena.episodes import LocalEpisode, SiteEpisode
-from spatial_arena.site import Site
+from spatial_arena.site import RefusedError, Site
 
 
 class Listed(NamedTuple):
@@ -35,17 +35,56 @@ class LocalSource:
         ]
 
     def question(self, wanted: Listed) -> Question:
-        level = self._data[wanted.task][wanted.id]
-        return pose(level, lambda media: self._read(level, media))
+        return pose(self._data[wanted.task][wanted.id])
 
-    def episode(self, wanted: Listed, model: str) -> LocalEpisode:
-        level = self._data[wanted.task][wanted.id]
-        files = {media.name: self._read(level, media) for media in level.media()}
-        return LocalEpisode(level.with_media(files.get))
+    def episode(self, wanted: Listed, model: str) -> Playable:
+        return self._data[wanted.task][wanted.id].start()
 
-    def _read(self, level: scoring.Level, media: MediaFile) -> bytes | None:
-        file = self._data.find_media(level, media)
-        return file.read() if file else None
+
+class SitePuzzle:
+    """A site's puzzle, as an episode. The site judges the reply later, when the run's file is uploaded."""
+
+    def __init__(self, question: Question) -> None:
+        self._question = question
+        self.history, self.ended, self.answer = 0, False, None
+        self.played_as: Record = {}
+
+    def observe(self) -> scoring.Observation:
+        return scoring.Observation(prompt=self._question.prompt, images=self._question.images)
+
+    def step_reply(self, reply: str) -> StepReport:
+        self.ended = True
+        return StepReport(action=None)
+
+
+class SiteEpisode:
+    """The site keeps one episode for a model and a level, so starting again carries on where it stood."""
+
+    def __init__(self, site: Site, **level: str) -> None:
+        self._site = site
+        try:
+            self._send("episodes/", level)
+        except RefusedError as refusal:
+            raise scoring.CannotPlayError(str(refusal)) from refusal
+        self.history, self.played_as, self.entry = (
+            self._seen[key] for key in ("history", "played_as", "entry")
+        )
+        if self._seen["step"]:
+            self.played_as |= {"turns_before": self._seen["step"]}
+
+    def observe(self) -> scoring.Observation:
+        seen = self._seen
+        frame = Image.from_url(FRAME_CAPTION, seen["frame"])
+        return scoring.Observation(prompt=Prompt(**seen["prompt"]), report=seen["report"], images=[frame])
+
+    def step_reply(self, reply: str) -> StepReport:
+        # With its number, a step is safe to send twice.
+        self._send(f"episodes/{self._seen['id']}/step/", {"reply": reply, "step": self._seen["step"]})
+        return StepReport(action=self._seen["last"]["action"])
+
+    def _send(self, path: str, body: Record) -> None:
+        self._seen: Record = self._site.api("POST", path, json=body, repeatable=True)
+        self.ended, self.answer = self._seen["ended"], self._seen.get("answer")  # a sealed edition keeps it
 
 
 class SiteSource:
@@ -61,7 +100,9 @@ class SiteSource:
     def question(self, wanted: Listed) -> Question:
         return Question.from_json(self.site.api("GET", f"{self._path(wanted.task)}{wanted.id}/question/"))
 
-    def episode(self, wanted: Listed, model: str) -> SiteEpisode:
+    def episode(self, wanted: Listed, model: str) -> Playable:
+        if not wanted.stepwise:
+            return SitePuzzle(self.question(wanted))
         return SiteEpisode(self.site, edition=self.name, task=wanted.task, id=wanted.id, model=model)
 
     def _path(self, task: str) -> str:
@@ -110,6 +151,8 @@ def choose_levels(source: Source, tasks: list[str], limit: int | None, *, episod
 
 
 def _obstacle(level: scoring.Level) -> str | None:
-    if level.stepwise:
-        return level.cannot_play
-    return None if level.prompt else "Its record has no prompt."
+    try:
+        level.start()
+    except scoring.CannotPlayError as obstacle:
+        return str(obstacle)
+    return None

@@ -1,120 +1,156 @@
-"""Playing a level step by step: what a person or a model is told after each action."""
+"""One go at a level, by a model or a person: observations and actions until it ends."""
 
-from base64 import b64encode
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from scoring.core.values import Record
 from scoring.core.verdict import Verdict
-from scoring.drawing import Drawing
 
 if TYPE_CHECKING:
-    from scoring.spatialworld.view import Frame
+    from scoring.core.level import Level
 
-Kind: TypeAlias = Literal["move", "turn", "look", "posture", "wait", "use", "end"]
+L = TypeVar("L", bound="Level")
 
-MOST_SLIPS = 50
-"""Actions that cannot be taken cost no step, so this many end a model's episode."""
+FRAME_CAPTION = "What you see now"
+MAX_INVALID_ACTIONS = 50
+"""An action that cannot be taken costs no step, so this many of them end an episode."""
 
 
 class CannotPlayError(Exception):
-    """The level cannot be played step by step. The message is a sentence that says why."""
+    """The level lacks what it takes to play it. The message is a sentence that says what."""
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
-    label: str
-    action: str
-    """As a unified action."""
-    kind: Kind = "use"
-    key: str = ""
-    """A suggestion, as a browser's `KeyboardEvent.key`. A capital letter is that key with Shift."""
+class Prompt:
+    system: str
+    user: str
 
 
 @dataclass(frozen=True, slots=True)
-class Reachable:
-    """An object that is held or within reach. The frame's region for it has the same id."""
+class Image:
+    caption: str
+    content_type: str
+    content: bytes = field(repr=False)
 
-    id: str
-    type: str
-    """As actions spell it."""
-    label: str
-    held: bool
-    choices: list[Choice]
-    """Those that would work, on this very object. Of several of one type, only the nearest has any."""
-
-
-@dataclass(frozen=True, slots=True)
-class StepReport:
-    agent: int
-    action: str
-    taken: bool
-    """False if it did not parse, was out of turn or came after the end. It then costs no step."""
-    failure: str | None = None
-    """Why it changed nothing."""
+    @classmethod
+    def from_url(cls, caption: str, url: str) -> Self:
+        content_type, _, encoded = url.removeprefix("data:").partition(";base64,")
+        return cls(caption, content_type, b64decode(encoded))
 
     @property
-    def worked(self) -> bool:
-        return self.failure is None
+    def base64(self) -> str:
+        return b64encode(self.content).decode()
+
+    @property
+    def url(self) -> str:
+        return f"data:{self.content_type};base64,{self.base64}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Observation:
-    """Nothing here gives away the map, or what is out of sight."""
+    """All that a player is told before a step. Later steps do not change it."""
 
-    steps: list[StepReport]
-    """One for each action given."""
-    steps_used: int
-    budget: int
-    """For all agents together."""
-    steps_left: dict[int, int]
-    """For each agent."""
-    agent: int
-    """Whose frame, hands and choices these are."""
-    may_act: list[int]
-    held: list[str]
-    moves: list[Choice]
-    objects: list[Reachable]
-    verdict: Verdict | None
-    """Once the episode has ended."""
-    answer: Record
-    """The steps taken so far, as `Level.judge` takes them."""
-    draw_frame: "Callable[[], Frame] | None" = field(default=None, repr=False, compare=False)
+    prompt: Prompt
+    """The standing instructions, which a conversation gives once."""
+    report: str = ""
+    """The words that are new at this step."""
+    images: list[Image]
+
+    @property
+    def text(self) -> str:
+        """The instructions and the report, as one message."""
+        return "\n\n".join(filter(None, (self.prompt.system, self.prompt.user, self.report)))
+
+    def as_record(self) -> Record:
+        frame = self.images[0].url if self.images else None
+        return {"prompt": asdict(self.prompt), "report": self.report, "frame": frame}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StepReport:
+    action: object
+    """As it was read, for showing."""
+    taken: bool = True
+    """False if it could not be read, was out of turn or came after the end. It then costs no step."""
+    failure: str | None = None
+    """Why it changed nothing, in a task that tells."""
+
+
+class Episode(ABC, Generic[L]):
+    """A level in play. It keeps its state, so a step costs the same however many came before it.
+
+    It depends on its actions alone: `level.start().play(actions)` resumes one that was stored.
+    """
+
+    history = 0
+    """How many earlier turns a model is shown, unless its run says otherwise."""
+
+    def __init__(self, level: L, budget: int) -> None:
+        self.level, self.budget, self.steps_used = level, budget, 0
+        self.steps: list[StepReport] = []
+        """One for each action given, taken or not."""
+        self.played_as: Record = {}
+        """The `protocol` and whatever else decides which episodes compare with this one."""
+        self._decided = False
+        """Set by `_take` when the task's own rules end the episode: a win, a death, giving up."""
+
+    @abstractmethod
+    def observe(self, *, images: bool = True) -> Observation:
+        """What the player is told now. Drawing the `images` is most of its cost."""
+
+    def step(self, action: object) -> StepReport:
+        """Take an action, which may be any JSON value. Never raises."""
+        report = self._refuse(action, "The episode has ended.") if self.ended else self._take(action)
+        self.steps.append(report)
+        self.steps_used += report.taken
+        return report
+
+    def step_reply(self, reply: str) -> StepReport:
+        """Take the action in a model's whole reply."""
+        return self.step(self.action_in(reply))
+
+    def play(self, actions: Iterable[object]) -> Self:
+        """Take each of some actions in turn."""
+        for action in actions:
+            self.step(action)
+        return self
+
+    @abstractmethod
+    def action_in(self, reply: str) -> object:
+        """The action in a reply, as JSON for `step`, even if there is none that can be taken."""
 
     @property
     def ended(self) -> bool:
-        return self.verdict is not None
+        invalid_actions = len(self.steps) - self.steps_used
+        return self._decided or self.steps_used >= self.budget or invalid_actions >= MAX_INVALID_ACTIONS
+
+    @property
+    @abstractmethod
+    def answer(self) -> object:
+        """What the steps so far come to, as `Level.judge` takes it."""
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None until the episode has ended."""
+        return self._verdict if self.ended else None
 
     @cached_property
-    def frame(self) -> "Frame | None":
-        """Drawn on first use."""
-        return self.draw_frame() if self.draw_frame else None
+    def _verdict(self) -> Verdict:
+        return self.level.judge(self.answer)
 
-    def as_record(self) -> Record:
-        """What people and models alike are told. It leaves out the verdict."""
-        return {
-            "frame": data_url(self.frame) if self.frame else None,
-            "last": asdict(self.steps[-1]) if self.steps else None,
-            "steps_used": self.steps_used,
-            "budget": self.budget,
-            "agent": self.agent,
-            "may_act": self.may_act,
-            "held": self.held,
-            "moves": [asdict(move) for move in self.moves],
-            "objects": [asdict(thing) for thing in self.objects],
-            "ended": self.ended,
-        }
+    def as_record(self, seen: Observation) -> Record:
+        """One of its observations and its progress, as JSON for a player elsewhere. It has no verdict."""
+        progress = {name: getattr(self, name) for name in ("history", "played_as", "steps_used", "budget")}
+        last = asdict(self.steps[-1]) if self.steps else None
+        return seen.as_record() | progress | {"last": last, "ended": self.ended}
 
+    @abstractmethod
+    def _take(self, action: object) -> StepReport:
+        """Apply any JSON value to an episode that has not ended."""
 
-def data_url(frame: "Frame") -> str:
-    return f"data:{frame.content_type};base64,{b64encode(frame.picture).decode()}"
-
-
-@dataclass(frozen=True, slots=True)
-class Guide:
-    """Help for practice, which a ranked attempt must never see."""
-
-    map: Drawing
-    checklist: list[tuple[str, bool]]
+    def _refuse(self, action: object, why: str) -> StepReport:
+        return StepReport(action=action, taken=False, failure=why)

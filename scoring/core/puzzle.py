@@ -1,11 +1,16 @@
-"""What the five SimVerse puzzles share: the record's common fields, and the form of an answer."""
+"""What puzzles share: the record's common fields, the form of an answer, and an episode of one step."""
 
 import json
+import mimetypes
 from typing import ClassVar
 
-from scoring.core.level import Finding, Level, Prompt
+from scoring.core.episode import CannotPlayError, Episode, Image, Observation, Prompt, StepReport
+from scoring.core.level import Finding, Level
 from scoring.core.values import Record, listed, quoted
 from scoring.core.verdict import InvalidAnswerError
+from scoring.drawing.png import to_png
+
+PICTURE_TYPES = ("image/png", "image/jpeg", "image/webp")  # those that every provider takes
 
 
 class Puzzle(Level):
@@ -19,6 +24,9 @@ class Puzzle(Level):
         if not isinstance(found, str):
             raise ValueError(f"{self.id_field} should be the level's id, not {quoted(found)}")
         self.id = found
+
+    def start(self) -> "PuzzleEpisode":
+        return PuzzleEpisode(self)
 
     def resembles(self, answer: object) -> bool:
         return isinstance(answer, dict) and self.answer_key in answer
@@ -55,12 +63,51 @@ class Puzzle(Level):
         return False
 
     def audit(self) -> list[Finding]:
-        findings = self.defects()
+        findings = self._defects()
         if self.reference_answer is None:
             return [*findings, Finding("no reference answer", "The record has no answer of its own.")]
         if not (verdict := self.judge(self.reference_answer)).passed:
             return [*findings, Finding("reference answer fails", verdict.reason)]
         return findings
+
+
+class PuzzleEpisode(Episode[Puzzle]):
+    """Its one action is the answer."""
+
+    def __init__(self, level: Puzzle) -> None:
+        super().__init__(level, budget=1)
+        if level.prompt is None:
+            raise CannotPlayError("Its record has no prompt.")
+        self._prompt = level.prompt
+
+    def observe(self, *, images: bool = True) -> Observation:
+        """With the dataset's own pictures if all are at hand. Else, and in place of a video, with ours."""
+        return Observation(prompt=self._prompt, images=(self._published() or self._drawn()) if images else [])
+
+    def _drawn(self) -> list[Image]:
+        return [Image(one.caption, "image/png", to_png(one.drawing)) for one in self.level.pictures()]
+
+    def _published(self) -> list[Image]:
+        images = []
+        for media in self.level.media():
+            content_type, read = mimetypes.guess_type(media.path)[0], self.level.files.get(media.name)
+            if content_type not in PICTURE_TYPES or not read or not (content := read()):
+                return []
+            images.append(Image(media.caption, content_type, content))
+        return images
+
+    def action_in(self, reply: str) -> object:
+        try:
+            return self.level.read_reply(reply)
+        except InvalidAnswerError:
+            return None
+
+    @property
+    def answer(self) -> object:
+        return self.steps[0].action if self.steps else None
+
+    def _take(self, action: object) -> StepReport:
+        return StepReport(action=action)
 
 
 def sole_member(answer: object, key: str) -> object:

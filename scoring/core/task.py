@@ -1,8 +1,8 @@
 """A task is a kind of problem with its own leaderboard. Each family describes its own as `Task`s."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from random import Random
 from typing import Any
 
@@ -10,6 +10,13 @@ from scoring.core.benchmarks import Benchmark
 from scoring.core.level import Level
 from scoring.core.play import Play
 from scoring.core.values import Record
+
+
+class Metric(StrEnum):
+    """What a task's runs are ranked by."""
+
+    PASS_RATE = "pass_rate"
+    MEAN_SCORE = "mean_score"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +55,15 @@ class Task:
     rules_version: int
     """Raise it whenever a verdict could change."""
     read: Callable[[Record], Level]
+    in_scenes: Callable[[Any, Mapping[str, Record] | None, float], Level] | None = None
+    """Takes a level, scene records by key, and a reach in metres. Gives the level as played with them."""
     signature: frozenset[str] = frozenset()
     """Keys that only this task's records have, for datasets whose records do not name their task."""
     answer_example: Record
     """The form of an answer, for the submission guide."""
     facets: Mapping[str, str]
     """The key and the label of each way to split the levels. Boards show the first by default."""
+    metric: Metric = Metric.PASS_RATE
     score_meaning: str
     """What the mean score measures, as a phrase."""
     chance: str = ""
@@ -65,7 +75,7 @@ class Task:
     warm_up: Callable[[], object] | None = None
     """Loads whatever would slow a worker's first job."""
     viewer: str = ""
-    """The custom element that plays `Level.replay`; its script and style sheet bear its name."""
+    """The custom element that plays `Page.replay`; its script and style sheet bear its name."""
     uses_reach: bool = False
     """Whether the agent's reach, a setting of the run, changes the task's difficulty."""
     twin: str = ""
@@ -79,7 +89,3 @@ class Task:
 def practice_id(task: str, index: int) -> str:
     """Unlike any published id, so that answers meant for one edition are never scored against another."""
     return f"{task}-p{index + 1:03}"
-
-
-def is_practice_id(level_id: str) -> bool:
-    return re.search(r"-p[0-9]{3,}\Z", level_id) is not None

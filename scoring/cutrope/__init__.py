@@ -32,11 +32,11 @@ TASK = Task(
         generate=generate,
         random=Baseline(
             "Works each rope and device once, in a random order and after random waits.",
-            lambda level, random: write_answer(baselines.random_script(level.start, random)),
+            lambda level, random: write_answer(baselines.random_script(level.initial_world, random)),
         ),
         heuristic=Baseline(
             "Swings from the rope nearest the target, and lets go a third of the way there.",
-            lambda level, _: write_answer(baselines.aimed_script(level.start)),
+            lambda level, _: write_answer(baselines.aimed_script(level.initial_world)),
         ),
         solver=Baseline(
             "Searches in the simulator for three stars. Levels that it could not solve were left out.",

@@ -3,9 +3,8 @@
 import re
 from functools import cached_property
 
-from scoring.core.level import Finding, MediaFile, Picture
+from scoring.core.level import Finding, MediaFile, Page, Picture
 from scoring.core.puzzle import Puzzle
-from scoring.core.task import is_practice_id
 from scoring.core.values import Record, listed, quoted
 from scoring.core.verdict import Verdict
 from scoring.cutrope import draw, inventory, replay, rules
@@ -23,10 +22,47 @@ TUNED_NUMBER = re.compile(r"[0-9]+\.[0-9]+|[0-9]{2,}")
 TELLING_NUMBERS = 2
 
 
+class CutropePage(Page["CutropeLevel"]):
+    def public_fields(self) -> Record:
+        return {LAYOUT_FIELD: self.level.layout}
+
+    def facts(self) -> dict[str, str]:
+        if not (world := self.level.initial_world):
+            return {}
+        left = (VIEW_WIDTH - world.width) / 2
+        return {
+            "Holds": inventory.contents(world),
+            "Extent": f"x {left:g} to {left + world.width:g}, y 0 to {world.height:g}",
+            "Target": "({:g}, {:g})".format(*world.target.at),
+            "Stars": str(len(world.stars)),
+            "Time limit": f"{TIME_LIMIT} s",
+        }
+
+    @property
+    def headline(self) -> str:
+        return inventory.contents(self.level.initial_world) if self.level.initial_world else ""
+
+    def cover(self) -> Drawing | None:
+        return draw.cover(self.level.initial_world) if self.level.initial_world else None
+
+    def draw_answer(self, answer: object) -> Drawing | None:
+        return draw.answer(self.level.layout, rules.read_script(answer)) if self.level.initial_world else None
+
+    def checklist(self, detail: Record) -> list[tuple[str, bool]]:
+        if "reason" not in detail:
+            return []
+        stars = [(f"Star {number} collected", detail["stars"] >= number) for number in (1, 2, 3)]
+        return [("The candy reached the target in time", detail["won"]), *stars]
+
+    def replay(self, answer: object) -> Record | None:
+        return self.level.replay(answer)
+
+
 class CutropeLevel(Puzzle):
     task = "cutrope"
     id_field = "level_id"
     answer_key = "commands"
+    page = property(CutropePage)
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
@@ -44,7 +80,7 @@ class CutropeLevel(Puzzle):
             return f"The level cannot be simulated: {why}."
 
     @property
-    def start(self) -> World | None:
+    def initial_world(self) -> World | None:
         """The world at frame 0, to look at but not to run. None if the level cannot be simulated."""
         return self._loaded if isinstance(self._loaded, World) else None
 
@@ -56,7 +92,7 @@ class CutropeLevel(Puzzle):
             return f"The level has more than {MOST_STARS} stars, and a run that collects more has no score."
         return None
 
-    def apply_rules(self, answer: object) -> Verdict:
+    def _apply_rules(self, answer: object) -> Verdict:
         if isinstance(self._loaded, str):
             return Verdict.unscorable("level_cannot_be_simulated", self._loaded)
         return rules.judge(self.layout, answer)
@@ -67,33 +103,14 @@ class CutropeLevel(Puzzle):
         return super().reference_answer or (rules.write_answer(script) if script else None)
 
     def _is_telling(self, reference: object) -> bool:
-        """Only tuned thresholds tell. A generated level's script is the built-in solver's, and never does."""
-        return not is_practice_id(self.id) and len(TUNED_NUMBER.findall(str(reference))) >= TELLING_NUMBERS
-
-    def public_fields(self) -> Record:
-        return {LAYOUT_FIELD: self.layout}
-
-    def facts(self) -> dict[str, str]:
-        if not (world := self.start):
-            return {}
-        left = (VIEW_WIDTH - world.width) / 2
-        return {
-            "Holds": inventory.contents(world),
-            "Extent": f"x {left:g} to {left + world.width:g}, y 0 to {world.height:g}",
-            "Target": "({:g}, {:g})".format(*world.target.at),
-            "Stars": str(len(world.stars)),
-            "Time limit": f"{TIME_LIMIT} s",
-        }
+        """Only tuned thresholds tell. A level without a clip is generated, and its script is our solver's."""
+        return bool(self.media()) and len(TUNED_NUMBER.findall(str(reference))) >= TELLING_NUMBERS
 
     def facets(self) -> dict[str, str]:
-        if not (world := self.start):
+        if not (world := self.initial_world):
             return {"mechanic": "unknown", "grabs": "unknown"}
         grabs = len(world.grabs)
         return {"mechanic": inventory.main_mechanic(world), "grabs": str(grabs) if grabs < 5 else "5 or more"}
-
-    @property
-    def headline(self) -> str:
-        return inventory.contents(self.start) if self.start else ""
 
     def media(self) -> list[MediaFile]:
         match self.record:
@@ -104,25 +121,13 @@ class CutropeLevel(Puzzle):
         return []
 
     def pictures(self) -> list[Picture]:
-        return draw.stills(self.layout) if self.start else []
-
-    def cover(self) -> Drawing | None:
-        return draw.cover(self.start) if self.start else None
-
-    def draw_answer(self, answer: object) -> Drawing | None:
-        return draw.answer(self.layout, rules.read_script(answer)) if self.start else None
+        return draw.stills(self.layout) if self.initial_world else []
 
     def replay(self, answer: object) -> Record | None:
-        return replay.record(self.layout, rules.read_script(answer)) if self.start else None
+        return replay.record(self.layout, rules.read_script(answer)) if self.initial_world else None
 
-    def checklist(self, detail: Record) -> list[tuple[str, bool]]:
-        if "reason" not in detail:
-            return []
-        stars = [(f"Star {number} collected", detail["stars"] >= number) for number in (1, 2, 3)]
-        return [("The candy reached the target in time", detail["won"]), *stars]
-
-    def defects(self) -> list[Finding]:
-        if not (world := self.start):
+    def _defects(self) -> list[Finding]:
+        if not (world := self.initial_world):
             return [Finding("cannot be simulated", str(self._loaded))]
         known = KINDS.keys() | INERT_KINDS
         unknown = {quoted(item.get("name")) for kind, item in objects_of(self.layout) if kind not in known}
@@ -141,12 +146,12 @@ class CutropeLevel(Puzzle):
 
     def audit(self) -> list[Finding]:
         """A published solution claims three stars, so a win with fewer is a finding too."""
-        if not self.start:
-            return self.defects()
+        if not self.initial_world:
+            return self._defects()
         if self.reference_answer is None:
             return super().audit()
         verdict = self.judge(self.reference_answer)
         if verdict.score == 1:
-            return self.defects()
+            return self._defects()
         kind = "reference answer has fewer than 3 stars" if verdict.passed else "reference answer fails"
-        return [*self.defects(), Finding(kind, verdict.reason)]
+        return [*self._defects(), Finding(kind, verdict.reason)]

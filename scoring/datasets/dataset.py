@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from scoring.core.level import Level, MediaFile
 from scoring.core.problems import InputError, Problem
@@ -26,6 +26,7 @@ class Dataset(Mapping[str, Mapping[str, Level]]):
         self.lfs_pointers: list[str] = []
         """The files of which the source has only a Git LFS pointer. They are not in `tree`."""
         self._levels: dict[str, dict[str, Level]] = {}
+        self._in_scenes: dict[str, Callable[..., Level] | None] = {}
         self._files: dict[tuple[str, str], tuple[str, str]] = {}
 
     def __getitem__(self, task: str) -> Mapping[str, Level]:
@@ -43,7 +44,7 @@ class Dataset(Mapping[str, Mapping[str, Level]]):
         """Read a record found in a file. Its media paths start from `folder`, by default the file's own."""
         try:
             level = task.read(record)
-            level.facts(), level.facets(), level.media()  # whatever a page will ask of it
+            level.page.facts(), level.facets(), level.media()  # whatever a page will ask of it
         except KeyError as error:
             raise InputError(Problem(f"This {task.name} record lacks {error}.", file, line)) from error
         except (ValueError, TypeError, AttributeError, IndexError, ArithmeticError) as error:
@@ -56,6 +57,9 @@ class Dataset(Mapping[str, Mapping[str, Level]]):
             raise InputError(Problem(message, file, line))
         self._levels.setdefault(task.name, {})[level.id] = level
         self._files[task.name, level.id] = file, posixpath.dirname(file) if folder is None else folder
+        self._in_scenes[task.name] = task.in_scenes
+        found = {media.name: self.find_media(level, media) for media in level.media()}
+        level.files = {name: file.read for name, file in found.items() if file}
         return level
 
     def warnings(self) -> list[str]:
@@ -71,9 +75,10 @@ class Dataset(Mapping[str, Mapping[str, Level]]):
         return lines
 
     def configure(self, scenes: Mapping[str, Record] | None, reach: float = 1.0) -> None:
-        """Give every level these scenes and this reach."""
-        for levels in self._levels.values():
-            levels.update({name: level.configured(scenes, reach) for name, level in levels.items()})
+        """Give every level that needs them these scenes and this reach."""
+        for task, levels in self._levels.items():
+            if in_scenes := self._in_scenes[task]:
+                levels.update({name: in_scenes(level, scenes, reach) for name, level in levels.items()})
 
     def find_media(self, level: Level, media: MediaFile) -> SourceFile | None:
         """Only files of the source itself are found, wherever a record's path points."""

@@ -19,7 +19,7 @@ def fresh_records(task: Task, name: str, seed: str, count: int | None = None) ->
 
 
 def write_task(levels: Iterable[Level], folder: Path) -> None:
-    """One task's folder as SimVerse lays it out: `test.jsonl`, `data/` and `images/`."""
+    """One task's folder as the published puzzles are laid out: `test.jsonl`, `data/` and `images/`."""
     (folder / "data").mkdir(parents=True)
     with (folder / "test.jsonl").open("w", encoding="utf-8", newline="\n") as lines:
         for level in levels:
@@ -29,5 +29,5 @@ def write_task(levels: Iterable[Level], folder: Path) -> None:
                 paths[picture.name] = path = f"images/{level.id}/{picture.name}.png"
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
                 (folder / path).write_bytes(to_png(picture.drawing))
-            helpers = level.picture_fields(paths) | {"__sample_id__": level.id}
+            helpers = level.page.picture_fields(paths) | {"__sample_id__": level.id}
             lines.write(json.dumps(level.record | helpers) + "\n")

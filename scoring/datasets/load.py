@@ -7,13 +7,12 @@ from pathlib import Path
 
 from scoring.core.benchmarks import PRACTICE
 from scoring.core.problems import InputError, Problem
-from scoring.core.values import Record
-from scoring.datasets import simverse
+from scoring.core.values import Record, listed
+from scoring.datasets import records
 from scoring.datasets.dataset import Dataset
 from scoring.datasets.practice import practice_dataset
 from scoring.datasets.tree import read_tree
-from scoring.spatialworld import source as spatialworld
-from scoring.spatialworld.scenes.load import load_scenes
+from scoring.registry import LOADERS, TASKS, load_scenes
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +28,7 @@ def load(
 ) -> Dataset:
     """The levels in a folder, a zip or a JSON Lines file. The word `practice` gives the practice edition.
 
-    `scenes` is a path that holds scene files, or what `load_scenes` gave. With them, SpatialWorld's episodes
+    `scenes` is a path that holds scene files, or what `load_scenes` gave. With them, episodes
     are replayed, at `reach` metres. A bad record is left out, logged as a warning and listed in the
     dataset's `problems`. Raises `InputError` if there are no levels, or no more good records than bad.
     """
@@ -42,7 +41,7 @@ def load(
 
 def _read_scenes(path: str | os.PathLike[str]) -> dict[str, Record]:
     if not (scenes := load_scenes(path)):
-        raise InputError(Problem("No AI2-THOR, ProcTHOR, VirtualHome or CARLA scenes are here.", str(path)))
+        raise InputError(Problem("No scenes of a kind that we read are here.", str(path)))
     return scenes
 
 
@@ -55,11 +54,12 @@ def read_levels(path: str | os.PathLike[str]) -> Dataset:
     data.lfs_pointers = [name for name, file in data.tree.items() if file.is_lfs_pointer()]
     for name in data.lfs_pointers:
         del data.tree[name]
-    simverse.read_into(data)
-    spatialworld.read_into(data)
+    for read_into in (records.read_into, *LOADERS):
+        read_into(data)
     if data.problems and len(data.problems) >= sum(map(len, data.values())):  # such as two copies in one
         raise InputError(*data.problems)
     if not data:
-        message = "No SimVerse or SpatialWorld levels are here. Give a dataset’s folder, zip or JSONL file."
+        benchmarks = listed(dict.fromkeys(task.benchmark.title for task in TASKS.values()), "or")
+        message = f"No {benchmarks} levels are here. Give a dataset’s folder, zip or JSONL file."
         raise NoLevelsError(Problem(" ".join([message, *data.warnings(), *data.notes]), str(path)))
     return data

@@ -76,13 +76,23 @@ def _walk(root: Path) -> Iterator[SourceFile]:
                 yield from _file_or_members(Path(folder, name), f"{prefix}/{name}")
 
 
+class _Archive(zipfile.ZipFile):
+    def __reduce__(self) -> tuple[object, ...]:
+        """Levels keep a way to their files, and must still reach other processes."""
+        return _Archive, (self.filename,)
+
+
+def _open_binary(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
 def _file_or_members(path: Path, name: str) -> Iterator[SourceFile]:
-    file = SourceFile(name, lambda: path.open("rb"))
+    file = SourceFile(name, partial(_open_binary, path))
     if not name.lower().endswith(".zip") or file.is_lfs_pointer():
         yield file
         return
     try:
-        archive = zipfile.ZipFile(path)
+        archive = _Archive(path)
     except UNREADABLE as error:
         raise InputError(Problem(f"It cannot be opened as a zip ({_cause(error)}).", name)) from error
     for member in archive.infolist():

@@ -111,7 +111,7 @@ def _record(level_id: str, arm: Arm, angles: list[int]) -> Record:
             "x runs right and y up. Joint 1 sets the rod at the base. Set every joint once.",
         ],
         pictures="The starting pose, with each rod’s length. Walls are grey and the base is a diamond.",
-        facts=LampLevel(record).facts(),
+        facts=LampLevel(record).page.facts(),
         answer_form='{"actions": [{"joint": 1, "angle": <degrees>}, ...]}',
     )
     return record

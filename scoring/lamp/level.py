@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from scoring.core.level import Finding, MediaFile, Picture
+from scoring.core.level import Finding, MediaFile, Page, Picture
 from scoring.core.puzzle import Puzzle
 from scoring.core.values import Record, counted, required_integer, required_number
 from scoring.core.verdict import Verdict
@@ -15,27 +15,13 @@ CAPTION = "The arm in its starting pose"
 TELLING_POSES = 1_000_000
 
 
-class LampLevel(Puzzle):
-    task = "lamp"
-    id_field = "id"
-    answer_key = "actions"
-
-    def __init__(self, record: Record) -> None:
-        super().__init__(record)
-        self.arm = _read_arm(record)
-        initial = record["arm"].get("initialAngles") or [0] * len(self.arm.lengths)
-        self.start_angles = [required_number(angle, "initialAngles") for angle in initial]
-        self.start = self.arm.pose(self.start_angles)
-
-    def apply_rules(self, answer: object) -> Verdict:
-        return rules.judge(self.arm, answer)
-
+class LampPage(Page["LampLevel"]):
     def public_fields(self) -> Record:
         names = ("workspace", "lamp", "armBaseOffset", "target", "obstacles", "arm")
-        return {name: self.record[name] for name in names if name in self.record}
+        return {name: self.level.record[name] for name in names if name in self.level.record}
 
     def facts(self) -> dict[str, str]:
-        arm = self.arm
+        arm = self.level.arm
         return {
             "Base": "({:g}, {:g})".format(*arm.base),
             "Rod lengths": ", ".join(f"{length:g}" for length in arm.lengths),
@@ -45,22 +31,43 @@ class LampLevel(Puzzle):
             **{wall.id: "; ".join(map(_describe, wall.parts)) for wall in arm.walls},
         }
 
-    def facets(self) -> dict[str, str]:
-        return {"rods": str(len(self.arm.lengths)), "walls": str(len(self.arm.walls))}
-
     @property
     def headline(self) -> str:
-        return f"{counted(len(self.arm.lengths), 'rod')}, {counted(len(self.arm.walls), 'wall')}"
+        return f"{counted(len(self.level.arm.lengths), 'rod')}, {counted(len(self.level.arm.walls), 'wall')}"
+
+    def picture_fields(self, paths: Mapping[str, str]) -> Record:
+        return {"images_relative_to_config": {"image": paths["arm"]}}
+
+    def draw_answer(self, answer: object) -> Drawing:
+        angles = rules.read_angles(self.level.arm, answer)
+        return draw.answer(self.level.arm, self.level.arm.pose(angles), angles)
+
+
+class LampLevel(Puzzle):
+    task = "lamp"
+    id_field = "id"
+    answer_key = "actions"
+    page = property(LampPage)
+
+    def __init__(self, record: Record) -> None:
+        super().__init__(record)
+        self.arm = _read_arm(record)
+        initial = record["arm"].get("initialAngles") or [0] * len(self.arm.lengths)
+        self.start_angles = [required_number(angle, "initialAngles") for angle in initial]
+        self.start_pose = self.arm.pose(self.start_angles)
+
+    def _apply_rules(self, answer: object) -> Verdict:
+        return rules.judge(self.arm, answer)
+
+    def facets(self) -> dict[str, str]:
+        return {"rods": str(len(self.arm.lengths)), "walls": str(len(self.arm.walls))}
 
     def media(self) -> list[MediaFile]:
         paths = self.record.get("images_relative_to_config") or {}
         return [MediaFile("arm", CAPTION, paths.get("image", f"images/{self.id}.png"))]
 
-    def picture_fields(self, paths: Mapping[str, str]) -> Record:
-        return {"images_relative_to_config": {"image": paths["arm"]}}
-
     def pictures(self) -> list[Picture]:
-        return [Picture("arm", CAPTION, draw.puzzle(self.arm, self.start))]
+        return [Picture("arm", CAPTION, draw.puzzle(self.arm, self.start_pose))]
 
     def solution(self) -> Record | None:
         if reference := super().solution():
@@ -72,15 +79,11 @@ class LampLevel(Puzzle):
         """The target lies at the published pose's tip, so with few poses the best of all is that very one."""
         return math.prod(len(self.arm.angles) for _ in self.arm.lengths) >= TELLING_POSES
 
-    def draw_answer(self, answer: object) -> Drawing:
-        angles = rules.read_angles(self.arm, answer)
-        return draw.answer(self.arm, self.arm.pose(angles), angles)
-
     def chance(self) -> float:
         return solve.random_pass_rate(self.arm)
 
-    def defects(self) -> list[Finding]:
-        if self.start.solved:
+    def _defects(self) -> list[Finding]:
+        if self.start_pose.solved:
             return [Finding("solved at the start", "The starting pose already lights the target.")]
         return []
 

@@ -16,7 +16,7 @@ def setup(level: LampLevel) -> Record:
         "target": arm.target,
         "lightRadius": arm.light_radius,
         "walls": [{"id": wall.id, "parts": [part._asdict() for part in wall.parts]} for wall in arm.walls],
-        "facts": list(level.facts().items()),
+        "facts": list(level.page.facts().items()),
     }
 
 

@@ -5,6 +5,7 @@ from scoring.core.task import Practice, Task
 from scoring.core.values import Record
 from scoring.spatialworld import indoor, outdoor
 from scoring.spatialworld.level import EpisodeLevel
+from scoring.spatialworld.play.level import SceneLevel
 from scoring.spatialworld.play.steps import PLAY
 from scoring.spatialworld.practice import PRACTICE
 
@@ -57,6 +58,7 @@ def _task(
         rules=rules,
         rules_version=1 if level is outdoor.EmbodiedCityLevel else 2,
         read=level,
+        in_scenes=SceneLevel.configured,
         answer_example=example,
         facets=facets,
         score_meaning="1 for a success, else 0",

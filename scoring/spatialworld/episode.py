@@ -27,7 +27,9 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Episode:
+class ActionList:
+    """An episode as an answer tells it, before anything is replayed."""
+
     steps: list[Step]
     """The actions that parsed, up to and including the ending."""
     summary: str = ""
@@ -51,7 +53,7 @@ class EpisodeRules:
     read_card_action: Callable[[object], Action] | None = None
     """Reads an action as the dataset's card means it. None for a task that the card does not cover."""
 
-    def read(self, answer: object) -> Episode:
+    def read(self, answer: object) -> ActionList:
         """May raise `InvalidAnswerError`."""
         if not isinstance(answer, dict):
             raise InvalidAnswerError("not_an_object", f"The answer must be an object, not {quoted(answer)}.")
@@ -78,7 +80,7 @@ class EpisodeRules:
             raise InvalidAnswerError("bad_dialect", reason)
         return str(named)
 
-    def _until_ending(self, items: list[object], read_action: Callable[[object], Action]) -> Episode:
+    def _until_ending(self, items: list[object], read_action: Callable[[object], Action]) -> ActionList:
         steps: list[Step] = []
         for number, item in enumerate(items[: self.budget], 1):
             agent, written = self._attribute(number, item, default=1)
@@ -86,22 +88,22 @@ class EpisodeRules:
                 action = read_action(written)
             except ActionError as error:
                 reason = f"Action {number}, {quoted(written)}, does not parse: {error}."
-                return Episode(steps, lost=Verdict.invalid("bad_action", reason))
+                return ActionList(steps, lost=Verdict.invalid("bad_action", reason))
             steps.append(Step(agent, action))
             if action == DONE:
-                return Episode(steps, f"The episode ends with DONE at step {number}")
+                return ActionList(steps, f"The episode ends with DONE at step {number}")
             if action == FAIL:
                 reason = f"The agent gives up with FAIL at step {number}."
-                return Episode(steps, lost=Verdict.failure("gave_up", reason))
+                return ActionList(steps, lost=Verdict.failure("gave_up", reason))
         if len(steps) == self.budget:
             lost = Verdict.failure("over_budget", f"The budget of {self.budget} steps runs out before DONE.")
         else:
             lost = Verdict.failure(
                 "no_done", f"The list ends after {counted(len(steps), 'action')}, without DONE."
             )
-        return Episode(steps, lost=lost)
+        return ActionList(steps, lost=lost)
 
-    def _until_both_stop(self, items: list[object], read_action: Callable[[object], Action]) -> Episode:
+    def _until_both_stop(self, items: list[object], read_action: Callable[[object], Action]) -> ActionList:
         steps: list[Step] = []
         spent = dict.fromkeys(AGENTS, 0)
         for number, item in enumerate(items, 1):
@@ -110,13 +112,13 @@ class EpisodeRules:
                 raise InvalidAnswerError("bad_action", f"Action {number} is {quoted(written)}, not text.")
             if spent[agent] == self.budget:
                 reason = f"Action {number} takes agent {agent} over its budget of {self.budget} steps."
-                return Episode(steps, lost=Verdict.failure("over_budget", reason))
+                return ActionList(steps, lost=Verdict.failure("over_budget", reason))
             spent[agent] += 1
             try:
                 steps.append(Step(agent, read_action(written)))
             except ActionError:
                 steps.append(Step(agent, FAIL))  # it retires this agent only, as giving up does
-        return Episode(steps, f"The agents stop after {counted(len(steps), 'step')}")
+        return ActionList(steps, f"The agents stop after {counted(len(steps), 'step')}")
 
     def _attribute(self, number: int, item: object, *, default: int) -> tuple[int, object]:
         """Who acts, and the action as written. Some of the harness's logs do not name the agent."""

@@ -17,7 +17,7 @@ from scoring.spatialworld.goals import household
 from scoring.spatialworld.goals.conditions import Unreadable, read_condition
 from scoring.spatialworld.goals.indoor import HouseholdGoal
 from scoring.spatialworld.play import controls
-from scoring.spatialworld.play.level import PlayableLevel
+from scoring.spatialworld.play.level import SceneLevel, ScenePage
 from scoring.spatialworld.play.run import Run
 from scoring.spatialworld.record import read_conditions
 from scoring.spatialworld.scenes.load import VIRTUALHOME_FLAT
@@ -33,8 +33,21 @@ FURNITURE_SLACK = 0.5
 """Metres by which a simulator's furniture may lie outside our box for it: pivots differ, and chairs slide."""
 
 
-class HouseholdLevel(PlayableLevel[HomeWorld]):
+class HouseholdPage(ScenePage["HouseholdLevel"]):
+    def draw_answer(self, answer: object) -> Drawing | None:
+        episode = self.level.referee.rules.read(answer)
+        if self.level.cannot_play:
+            return None
+        return floor_plan.route(self.level.run(episode), "this answer", golden=self.level.golden_run())
+
+    def draw_wanted(self) -> Drawing | None:
+        golden = self.level.golden_run()
+        return floor_plan.route(golden, "golden path", colour="amber") if golden else self.cover()
+
+
+class HouseholdLevel(SceneLevel[HomeWorld]):
     dialect = thor.DIALECT
+    page = property(HouseholdPage)
     procthor: ClassVar[bool] = False
 
     goal: HouseholdGoal
@@ -55,22 +68,12 @@ class HouseholdLevel(PlayableLevel[HomeWorld]):
             return []
         return [Picture("plan", "The scene from above", floor_plan.scene(self.new_world()))]
 
-    def draw_answer(self, answer: object) -> Drawing | None:
-        episode = self.referee.rules.read(answer)
-        if self.cannot_play:
-            return None
-        return floor_plan.route(self.run(episode), "this answer", golden=self.golden_run())
-
-    def draw_wanted(self) -> Drawing | None:
-        golden = self.golden_run()
-        return floor_plan.route(golden, "golden path", colour="amber") if golden else self.cover()
-
     def draw_progress(self, run: Run[HomeWorld]) -> Drawing:
         named = (entry.get(key) for entry in read_conditions(self.fields) for key in _NAMING_KEYS)
         return floor_plan.progress(run, {name for name in named if isinstance(name, str)})
 
-    def defects(self) -> list[Finding]:
-        findings = super().defects()
+    def _defects(self) -> list[Finding]:
+        findings = super()._defects()
         if not self.goal.conditions:
             findings.append(Finding("goal cannot be met", "The list of success conditions is empty."))
         pairs = zip(read_conditions(self.fields), self.goal.conditions, strict=True)
@@ -114,8 +117,8 @@ class Ai2ThorLevel(ThorLevel):
     task = "ai2thor"
     platform = "ai2thor"
 
-    def defects(self) -> list[Finding]:
-        return super().defects() + self._missing_start("the agent starts where the scene puts it")
+    def _defects(self) -> list[Finding]:
+        return super()._defects() + self._missing_start("the agent starts where the scene puts it")
 
 
 class MultiAi2ThorLevel(Ai2ThorLevel):
@@ -176,7 +179,7 @@ class VirtualHomeLevel(HouseholdLevel):
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
-        self.start = _read_character(self.init) if "character_position" in self.init else None
+        self.start_pose = _read_character(self.init) if "character_position" in self.init else None
 
     def read_state(self, state: Record) -> household.Household:
         return household.read_virtualhome(state)
@@ -187,7 +190,7 @@ class VirtualHomeLevel(HouseholdLevel):
 
     @property
     def has_start(self) -> bool:
-        return self.start is not None
+        return self.start_pose is not None
 
     def spell_placing(self, target: str, world: HomeWorld) -> str:
         assert isinstance(world, VirtualHomeWorld)
@@ -195,8 +198,8 @@ class VirtualHomeLevel(HouseholdLevel):
         return "Place({}, {}, {})".format(*action.objects, "in" if action.name == "PutIn" else "on")
 
     def new_world(self) -> VirtualHomeWorld:
-        assert self.start
-        return VirtualHomeWorld(self.built_scene(House), self.start)
+        assert self.start_pose
+        return VirtualHomeWorld(self.built_scene(House), self.start_pose)
 
 
 def _read_character(init: Record) -> Body:

@@ -13,7 +13,7 @@ from scoring.spatialworld.actions import Action, card
 from scoring.spatialworld.actions.syntax import Dialect
 from scoring.spatialworld.actions.virtualhome import PUT_HELD
 from scoring.spatialworld.defects import known_defects
-from scoring.spatialworld.episode import Crew, Episode, EpisodeRules, names_agent
+from scoring.spatialworld.episode import ActionList, Crew, EpisodeRules, names_agent
 from scoring.spatialworld.goals import Goal
 from scoring.spatialworld.record import count_with_ending, read_golden, read_instruction
 from scoring.spatialworld.rules import Referee, Replay
@@ -104,7 +104,7 @@ class EpisodeLevel(Level):
         return EpisodeRules(self.dialect.read, self.budget, self.crew, partial(card.read, self.dialect))
 
     @abstractmethod
-    def simulate(self, episode: Episode) -> Replay:
+    def simulate(self, episode: ActionList) -> Replay:
         """Where an episode leads in our world model."""
 
     @cached_property
@@ -118,7 +118,7 @@ class EpisodeLevel(Level):
             own_scene=self.own_scene is not None,
         )
 
-    def apply_rules(self, answer: object) -> Verdict:
+    def _apply_rules(self, answer: object) -> Verdict:
         return self.referee.judge(answer)
 
     def judge_reply(self, reply: object) -> Verdict:
@@ -134,28 +134,8 @@ class EpisodeLevel(Level):
                 return any(map(names_agent, items)) != (self.crew is Crew.SOLO)
         return False
 
-    # Pages
-
-    def public_fields(self) -> Record:
-        return {"instruction": self.instruction, "scene": self.scene, "budget": self.budget, **self.facets()}
-
-    def facts(self) -> dict[str, str]:
-        share = {Crew.SOLO: "", Crew.SHARED_BUDGET: " for both agents", Crew.OWN_BUDGETS: " for each agent"}
-        each = "" if self.crew is Crew.SOLO else share[Crew.OWN_BUDGETS]
-        facts = {
-            "Scene": self.scene,
-            "Goal": _capitalised(self.goal.describe()),
-            "Budget": f"{self.budget} steps{share[self.crew]}" if self.budget else None,
-            "Golden steps": f"{self.golden_steps}{each}" if self.golden_steps else None,
-        }
-        return {label: fact for label, fact in facts.items() if fact}
-
     def facets(self) -> dict[str, str]:
         return {key: self.record[key] for key in ("category", "task_type") if self.record.get(key)}
-
-    @property
-    def headline(self) -> str:
-        return self.instruction
 
     def golden_answer(self) -> Record | None:
         """The golden actions as an answer, which need not pass."""
@@ -183,9 +163,6 @@ class EpisodeLevel(Level):
             for action in actions
         ]
 
-    def checklist(self, detail: Record) -> list[tuple[str, bool]]:
-        return [(_capitalised(clause), met) for clause, met in self.goal.checklist(detail)]
-
     # Ranking
 
     @property
@@ -200,7 +177,7 @@ class EpisodeLevel(Level):
     def cluster(self) -> str:
         return self.scene or self.id
 
-    def defects(self) -> list[Finding]:
+    def _defects(self) -> list[Finding]:
         findings = known_defects(self.id, two_agents=self.crew is not Crew.SOLO)
         if len(scenes := self._scenes_named()) > 1:
             message = f"init.json names {scenes[0]}, which counts, and task.json names {scenes[1]}."
@@ -213,7 +190,7 @@ class EpisodeLevel(Level):
         return findings
 
     def audit(self) -> list[Finding]:
-        findings = self.defects()
+        findings = self._defects()
         # How the card's table spells the actions that the card does not show is unconfirmed.
         if not self.from_card and (answer := self.golden_answer()):
             verdict = self.judge(answer)
@@ -227,7 +204,3 @@ class EpisodeLevel(Level):
         if self.init or self.from_card or self.golden_steps is None:
             return []
         return [Finding("no start pose", f"The task has no init.json, so {consequence}.")]
-
-
-def _capitalised(clause: str) -> str:
-    return clause[:1].upper() + clause[1:]

@@ -8,13 +8,13 @@ from scoring.core.verdict import Evidence
 from scoring.drawing import Drawing
 from scoring.spatialworld import draw
 from scoring.spatialworld.actions import carla, embodiedcity
-from scoring.spatialworld.episode import Episode, EpisodeRules
+from scoring.spatialworld.episode import ActionList, EpisodeRules
 from scoring.spatialworld.geometry import Position, distance, read_position
 from scoring.spatialworld.goals.outdoor import AirDestination, Destination, read_carla_destination
 from scoring.spatialworld.level import SPARE_STEPS
 from scoring.spatialworld.motion import Pose, trace
 from scoring.spatialworld.play import controls
-from scoring.spatialworld.play.level import PlayableLevel
+from scoring.spatialworld.play.level import SceneLevel, ScenePage
 from scoring.spatialworld.play.run import Run
 from scoring.spatialworld.record import read_conditions
 from scoring.spatialworld.world.city import CityWorld, DroneWorld, VehicleWorld, WalkerWorld
@@ -24,45 +24,52 @@ DRONE_RADIUS = 5.0
 TOLERATED_DRIFT = 3.0
 
 
-class CityLevel(PlayableLevel[CityWorld]):
+class CityPage(ScenePage["CityLevel"]):
+    def cover(self) -> Drawing:
+        return draw.task(self.level.goal, self.level.start_pose, town=self.level.town)
+
+    def draw_wanted(self) -> Drawing:
+        return draw.task(
+            self.level.goal, self.level.start_pose, self.level.golden_path(), town=self.level.town
+        )
+
+    def draw_answer(self, answer: object) -> Drawing | None:
+        path, end = self.level.path(self.level.referee.rules.read(answer)), None
+        match answer:
+            case {"final_state": dict(state)}:
+                with suppress(ValueError):  # the verdict names the fault, and the path is still worth seeing
+                    end = self.level.goal.locate(state)
+        if not path and not end:
+            return None
+        return draw.answer(
+            self.level.goal, self.level.start_pose, path, end, self.level.golden_path(), town=self.level.town
+        )
+
+
+class CityLevel(SceneLevel[CityWorld]):
     goal: Destination
-    start: Pose | None
+    start_pose: Pose | None
+    page = property(CityPage)
 
     @property
     def has_start(self) -> bool:
-        return self.start is not None
+        return self.start_pose is not None
 
     @property
     def town(self) -> Town | None:
         return None
 
-    def path(self, episode: Episode) -> list[Position]:
+    def path(self, episode: ActionList) -> list[Position]:
         """Where the actions lead in empty space, from the start on. Empty if we cannot tell."""
-        return [pose.position for pose in trace(self.start, episode.actions)] if self.start else []
+        return [pose.position for pose in trace(self.start_pose, episode.actions)] if self.start_pose else []
 
     def golden_path(self) -> list[Position]:
         answer = self.golden_answer()
         return self.path(self.referee.rules.read(answer)) if answer else []
 
-    def cover(self) -> Drawing:
-        return draw.task(self.goal, self.start, town=self.town)
-
-    def draw_wanted(self) -> Drawing:
-        return draw.task(self.goal, self.start, self.golden_path(), town=self.town)
-
-    def draw_answer(self, answer: object) -> Drawing | None:
-        path, end = self.path(self.referee.rules.read(answer)), None
-        match answer:
-            case {"final_state": dict(state)}:
-                with suppress(ValueError):  # the verdict names the fault, and the path is still worth seeing
-                    end = self.goal.locate(state)
-        if not path and not end:
-            return None
-        return draw.answer(self.goal, self.start, path, end, self.golden_path(), town=self.town)
-
     def draw_progress(self, run: Run[CityWorld]) -> Drawing:
-        path = self.path(Episode([mark.step for mark in run.marks]))
-        return draw.answer(self.goal, self.start, path, None, (), town=self.town)
+        path = self.path(ActionList([mark.step for mark in run.marks]))
+        return draw.answer(self.goal, self.start_pose, path, None, (), town=self.town)
 
 
 class CarlaLevel(CityLevel):
@@ -79,12 +86,13 @@ class CarlaLevel(CityLevel):
         self.executor = self.fields.get("executor")
         if self.executor not in ("walker", "vehicle", None):
             raise ValueError(f"executor should be walker or vehicle, not {quoted(self.executor)}")
-        self.start = _read_carla_start(self.init) if "initial_location" in self.init else None
+        self.start_pose = _read_carla_start(self.init) if "initial_location" in self.init else None
         self.controls = controls.WALKER if self.executor == "walker" else controls.VEHICLE
+        self.suits_baseline = self.executor != "walker"  # with no buildings, it only heads for the marker
         # An unknown body counts as a vehicle, which accepts every action that a walker does.
         self.dialect = carla.WALKER if self.executor == "walker" else carla.VEHICLE
 
-    def path(self, episode: Episode) -> list[Position]:
+    def path(self, episode: ActionList) -> list[Position]:
         if self.executor == "walker":
             return super().path(episode)
         return [] if self.cannot_play else [(z, x) for x, z in self.run(episode).trail(1)]
@@ -93,14 +101,10 @@ class CarlaLevel(CityLevel):
     def town(self) -> Town | None:
         return None if self.missing_scene else self.built_scene(Town)
 
-    @property
-    def suits_baseline(self) -> bool:
-        return self.executor != "walker"  # with no buildings, a walker only has to head for the marker
-
     def new_world(self) -> CityWorld:
-        assert self.start
+        assert self.start_pose
         body = WalkerWorld if self.executor == "walker" else VehicleWorld
-        return body(self.built_scene(Town), self.start, self.goal)
+        return body(self.built_scene(Town), self.start_pose, self.goal)
 
     def facets(self) -> dict[str, str]:
         return super().facets() | ({"executor": self.executor.title()} if self.executor else {})
@@ -109,8 +113,8 @@ class CarlaLevel(CityLevel):
         path = self.fields.get("image_url")
         return [MediaFile("goal", "The goal", path)] if isinstance(path, str) and not self.from_card else []
 
-    def defects(self) -> list[Finding]:
-        findings = super().defects() + self._missing_start("it starts at the map's first spawn point")
+    def _defects(self) -> list[Finding]:
+        findings = super()._defects() + self._missing_start("it starts at the map's first spawn point")
         if len(self.condition.get("target_polygon") or []) > len(self.goal.corners):
             message = "A corner of the goal area lacks a coordinate, so it is left out."
             findings.append(Finding("malformed goal", message))
@@ -121,12 +125,13 @@ class EmbodiedCityLevel(CityLevel):
     task = "embodiedcity"
     simulation = Evidence.REPLAYED
     controls = controls.DRONE
+    suits_baseline = False  # there is no city to find one's way in, only the marker
     dialect = embodiedcity.UNIFIED
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
         fields = self.fields
-        self.start = Pose(
+        self.start_pose = Pose(
             read_position(fields["start"], "xyz", "start"), required_number(fields["start_yaw"], "start_yaw")
         )
         self.goal = AirDestination([read_position(fields["end"], "xyz", "end")], DRONE_RADIUS)
@@ -149,18 +154,14 @@ class EmbodiedCityLevel(CityLevel):
     def as_answer_item(self, written: object, world: CityWorld) -> object:
         return embodiedcity.as_logged(super().as_answer_item(written, world))
 
-    @property
-    def suits_baseline(self) -> bool:
-        return False  # there is no city to find one's way in, only the marker
-
     def new_world(self) -> CityWorld:
-        assert self.start
-        return DroneWorld(self.start, self.goal)
+        assert self.start_pose
+        return DroneWorld(self.start_pose, self.goal)
 
     def golden_answer(self) -> Record | None:
         return {"actions": self._golden_items} if self._golden_items else None
 
-    def defects(self) -> list[Finding]:
+    def _defects(self) -> list[Finding]:
         messages, reckoned = [], self.golden_path()
         if len(self.recorded_path) == len(self._golden_items) > 0:
             reckoned = reckoned[1:]
@@ -170,7 +171,7 @@ class EmbodiedCityLevel(CityLevel):
             messages.append(f"The recorded positions stray up to {drift:.0f} m from where the actions lead.")
         if self.fields.get("check_status") == "Unqualified":
             messages.append("The authors' review marks this task Unqualified, yet the paper counts it.")
-        return super().defects() + [Finding("irregular golden record", message) for message in messages]
+        return super()._defects() + [Finding("irregular golden record", message) for message in messages]
 
 
 def _read_carla_start(init: Record) -> Pose:

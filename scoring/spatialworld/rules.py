@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from scoring.core.values import Record, quoted
 from scoring.core.verdict import Evidence, InvalidAnswerError, Status, Verdict
 from scoring.spatialworld.actions import DONE, FAIL
-from scoring.spatialworld.episode import Episode, EpisodeRules
+from scoring.spatialworld.episode import ActionList, EpisodeRules
 from scoring.spatialworld.goals import Goal
 
 
@@ -27,7 +27,7 @@ class Referee:
     rules: EpisodeRules
     goal: Goal
     golden_steps: int | None
-    simulate: Callable[[Episode], Replay]
+    simulate: Callable[[ActionList], Replay]
     simulation: Evidence
     """What a replay is worth: replayed if it is exact, else approximate."""
     own_scene: bool = False
@@ -58,7 +58,7 @@ class Referee:
             return Evidence.REPORTED
         return self.simulation
 
-    def _weigh(self, answer: Record, episode: Episode, evidence: Evidence) -> Verdict:
+    def _weigh(self, answer: Record, episode: ActionList, evidence: Evidence) -> Verdict:
         """The verdict, supposing that the episode ended properly."""
         if evidence is Evidence.REPORTED:
             return self._cross_checked(_take_claim(answer["success"], episode), episode)
@@ -66,7 +66,7 @@ class Referee:
             return self._cross_checked(self._check_state(answer["final_state"], episode), episode)
         return self._replayed(self.simulate(episode), episode)
 
-    def _replayed(self, replay: Replay, episode: Episode) -> Verdict:
+    def _replayed(self, replay: Replay, episode: ActionList) -> Verdict:
         if replay.state is None:
             reason = f"{episode.summary}, but without 'final_state' or 'success' the outcome is unknown."
             return Verdict.unscorable("actions_only", f"{reason} {replay.missing}")
@@ -78,7 +78,7 @@ class Referee:
             verdict = Verdict.unscorable("unsupported_action", reason)
         return replace(verdict, detail=verdict.detail | replay.detail)
 
-    def _cross_checked(self, verdict: Verdict, episode: Episode) -> Verdict:
+    def _cross_checked(self, verdict: Verdict, episode: ActionList) -> Verdict:
         """The same verdict, with whether our replay comes to it too."""
         decided = (Status.PASSED, Status.FAILED)
         if episode.lost or verdict.status not in decided:
@@ -98,7 +98,7 @@ class Referee:
             verdict, reason=reason, detail=verdict.detail | replay.detail | {"replay_agrees": agrees}
         )
 
-    def _check_state(self, state: object, episode: Episode) -> Verdict:
+    def _check_state(self, state: object, episode: ActionList) -> Verdict:
         if not isinstance(state, dict):
             return Verdict.invalid("bad_state", f"'final_state' must be an object, not {quoted(state)}.")
         try:
@@ -112,13 +112,13 @@ class Referee:
             return Verdict.unscorable("incomplete_state", reason, **outcome.detail)
         return Verdict.failure("goal_not_met", reason, **outcome.detail)
 
-    def _efficiency(self, episode: Episode) -> float | None:
+    def _efficiency(self, episode: ActionList) -> float | None:
         if self.golden_steps is None:
             return None
         return min(1.0, self.golden_steps / max(len(episode.steps), 1))
 
 
-def _take_claim(success: object, episode: Episode) -> Verdict:
+def _take_claim(success: object, episode: ActionList) -> Verdict:
     if not isinstance(success, bool):
         return Verdict.invalid("bad_success", f"'success' must be true or false, not {quoted(success)}.")
     if success:

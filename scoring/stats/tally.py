@@ -8,8 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from scoring.core.values import Record, counted
-from scoring.core.verdict import Evidence, Status
-from scoring.predictions import ReplyState
+from scoring.core.verdict import Evidence, ReplyState, Status
 from scoring.stats.intervals import Vector, clustered_interval
 from scoring.stats.scores import Scores
 

@@ -105,7 +105,7 @@ def _record(level_id: str, grade: Grade, inventory: Inventory, placements: list[
             "`vertex` lies on the point `grid`. Vertices keep their names as the piece turns.",
         ],
         pictures="First the target, dark on the numbered board. Then each piece, unturned.",
-        facts=VoiLevel(record).facts(),
+        facts=VoiLevel(record).page.facts(),
         answer_form='{"placements": [{"shape": "S1", "angle": <int>, "vertex": "V1", "grid": [x, y]}, ...]}',
     )
     return record

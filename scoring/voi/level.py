@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from scoring.core.level import Finding, MediaFile, Picture
+from scoring.core.level import Finding, MediaFile, Page, Picture
 from scoring.core.puzzle import Puzzle
 from scoring.core.values import Record, counted, quoted, required_integer
 from scoring.core.verdict import InvalidAnswerError, Verdict
@@ -42,10 +42,65 @@ TIERS = [
 ]
 
 
+class VoiPage(Page["VoiLevel"]):
+    def public_fields(self) -> Record:
+        return {
+            "gridSize": self.level.board.size,
+            "inventory": {
+                name: {vertex: list(point) for vertex, point in piece.items()}
+                for name, piece in self.level.inventory.items()
+            },
+            "requiredShapeCount": self.level.needed,
+            "silhouette": [
+                list(map(list, band.corners()))
+                for band in bands(self.level.board.size, self.level.silhouette)
+            ],
+        }
+
+    def facts(self) -> dict[str, str]:
+        return {
+            "Board": f"{self.level.board.size} × {self.level.board.size}",
+            "Pieces needed": f"{self.level.needed} of {len(self.level.inventory)}",
+            **{
+                name: ", ".join(f"{vertex} ({x}, {y})" for vertex, (x, y) in piece.items())
+                for name, piece in self.level.inventory.items()
+            },
+        }
+
+    @property
+    def headline(self) -> str:
+        size = self.level.board.size
+        return f"{self.level.needed} of {counted(len(self.level.inventory), 'piece')}, {size} × {size}"
+
+    def picture_fields(self, paths: Mapping[str, str]) -> Record:
+        shapes = {name: paths[_slug_and_caption(name)[0]] for name in self.level.inventory}
+        return {"images_relative_to_config": {"target": paths["target"], "shapes": shapes}}
+
+    def cover(self) -> Drawing:
+        return draw.cover(self.level.board.size, self.level.silhouette, self.level.inventory)
+
+    def draw_answer(self, answer: object) -> Drawing:
+        placements = rules.read_placements(self.level.inventory, answer)
+        return draw_answer(self.level.board, self.level.silhouette, self.level.inventory, placements)
+
+    def draw_wanted(self) -> Drawing:
+        return super().draw_wanted() or draw.target(self.level.board.size, self.level.silhouette)
+
+    def checklist(self, detail: Record) -> list[tuple[str, bool]]:
+        if (shared := detail.get("intersection_pixels")) is None:
+            return []
+        only_a_seam = "reference_verdict" in detail
+        return [
+            ("All of the target is filled", only_a_seam or shared == detail["target_pixels"]),
+            ("Nothing else is filled", only_a_seam or shared == detail["predicted_pixels"]),
+        ]
+
+
 class VoiLevel(Puzzle):
     task = "voi"
     id_field = "ID"
     answer_key = "placements"
+    page = property(VoiPage)
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
@@ -73,42 +128,14 @@ class VoiLevel(Puzzle):
     def _target(self) -> Mask:
         return self.board.xor(self._target_parts)
 
-    def apply_rules(self, answer: object) -> Verdict:
+    def _apply_rules(self, answer: object) -> Verdict:
         return rules.judge(self.board, self.inventory, self._target, answer)
-
-    def public_fields(self) -> Record:
-        return {
-            "gridSize": self.board.size,
-            "inventory": {
-                name: {vertex: list(point) for vertex, point in piece.items()}
-                for name, piece in self.inventory.items()
-            },
-            "requiredShapeCount": self.needed,
-            "silhouette": [
-                list(map(list, band.corners())) for band in bands(self.board.size, self.silhouette)
-            ],
-        }
-
-    def facts(self) -> dict[str, str]:
-        return {
-            "Board": f"{self.board.size} × {self.board.size}",
-            "Pieces needed": f"{self.needed} of {len(self.inventory)}",
-            **{
-                name: ", ".join(f"{vertex} ({x}, {y})" for vertex, (x, y) in piece.items())
-                for name, piece in self.inventory.items()
-            },
-        }
 
     def facets(self) -> dict[str, str]:
         size = self.board.size
         grade = Grade(size, self.needed, len(self.inventory) - self.needed)
         tier = str(TIERS.index(grade) + 1) if grade in TIERS else "other"
         return {"tier": tier, "pieces": str(self.needed), "board": str(size)}
-
-    @property
-    def headline(self) -> str:
-        size = self.board.size
-        return f"{self.needed} of {counted(len(self.inventory), 'piece')}, {size} × {size}"
 
     def media(self) -> list[MediaFile]:
         paths = self.record.get("images_relative_to_config") or self.record.get("imageAssets", {})
@@ -119,18 +146,11 @@ class VoiLevel(Puzzle):
         ]
         return [MediaFile(slug, caption, path.removeprefix("../")) for slug, caption, path in named if path]
 
-    def picture_fields(self, paths: Mapping[str, str]) -> Record:
-        shapes = {name: paths[_slug_and_caption(name)[0]] for name in self.inventory}
-        return {"images_relative_to_config": {"target": paths["target"], "shapes": shapes}}
-
     def pictures(self) -> list[Picture]:
         return [
             Picture("target", TARGET_CAPTION, draw.target(self.board.size, self.silhouette)),
             *(Picture(*_slug_and_caption(name), draw.piece(name, self.inventory)) for name in self.inventory),
         ]
-
-    def cover(self) -> Drawing:
-        return draw.cover(self.board.size, self.silhouette, self.inventory)
 
     def solution(self) -> Record | None:
         if reference := super().solution():
@@ -147,26 +167,10 @@ class VoiLevel(Puzzle):
         unlikely = [one for one in placements if one.vertex != next(iter(self.inventory[one.shape]))]
         return len(unlikely) >= TELLING_VERTICES
 
-    def draw_answer(self, answer: object) -> Drawing:
-        placements = rules.read_placements(self.inventory, answer)
-        return draw_answer(self.board, self.silhouette, self.inventory, placements)
-
-    def draw_wanted(self) -> Drawing:
-        return super().draw_wanted() or draw.target(self.board.size, self.silhouette)
-
-    def checklist(self, detail: Record) -> list[tuple[str, bool]]:
-        if (shared := detail.get("intersection_pixels")) is None:
-            return []
-        only_a_seam = "reference_verdict" in detail
-        return [
-            ("All of the target is filled", only_a_seam or shared == detail["target_pixels"]),
-            ("Nothing else is filled", only_a_seam or shared == detail["predicted_pixels"]),
-        ]
-
     def chance(self) -> float | None:
         return self.search.random_pass_rate(self.needed) if self.needed <= MOST_PIECES_SEARCHED else None
 
-    def defects(self) -> list[Finding]:
+    def _defects(self) -> list[Finding]:
         if not self._target.area:
             return [Finding("empty target", "Nothing of the target shows on the board.")]
         return []

@@ -13,7 +13,7 @@ def setup(level: VoiLevel) -> Record:
         "size": level.board.size,
         "needed": level.needed,
         "outline": sorted(level.silhouette),
-        "silhouette": level.public_fields()["silhouette"],
+        "silhouette": level.page.public_fields()["silhouette"],
         "pieces": [
             {"name": name, "colour": piece_colour(name, level.inventory), "vertices": dict(piece)}
             for name, piece in level.inventory.items()

@@ -4,9 +4,10 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from scoring.core.episode import Image
 from scoring.core.values import Record
 from scoring.predictions.index import request_id
-from spatial_arena.batches.questions import Image, Question
+from spatial_arena.batches.questions import Question
 
 MEGABYTE = 1_000_000  # the smaller of its two meanings
 ANTHROPIC_MAX_TOKENS = 20_000  # it insists on a limit; this is the highest of SimVerse's own runners
@@ -43,24 +44,21 @@ def chat_content(text: str, images: Iterable[Image]) -> list[Record]:
     )
 
 
-def chat_messages(question: Question) -> list[Record]:
-    return [
-        {"role": "system", "content": question.prompt.system},
-        {"role": "user", "content": chat_content(question.prompt.user, question.images)},
-    ]
-
-
 def chat_body(messages: list[Record], settings: Settings) -> Record:
     limits = _given(max_completion_tokens=settings.max_tokens, temperature=settings.temperature)
     return {"model": settings.model, **limits, **settings.extra, "messages": messages}
 
 
 def _openai(question: Question, repeat: int, settings: Settings) -> Record:
+    messages: list[Record] = [
+        {"role": "system", "content": question.prompt.system},
+        {"role": "user", "content": chat_content(question.prompt.user, question.images)},
+    ]
     return {
         "custom_id": request_id(question.task, question.id, repeat),
         "method": "POST",
         "url": "/v1/chat/completions",
-        "body": chat_body(chat_messages(question), settings),
+        "body": chat_body(messages, settings),
     }
 
 

@@ -186,12 +186,12 @@ def _columns(level: scoring.Level, media: list[StoredMedia]) -> Record:
     columns: Record = storable(
         {
             "slug": level.id,
-            "headline": level.headline,
+            "headline": level.page.headline,
             "facets": level.facets(),
             "cluster": level.cluster,
             "unranked_reason": level.unranked_reason or "",
             "media": media,
-            "scene_key": level.scene_key or "",
+            "scene_key": (level.scene_key or "") if isinstance(level, scoring.SceneLevel) else "",
             "for_baseline": suits_baseline(level, calibrated=None),
         }
     )

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import PurePosixPath
 
 from django.core.files.base import ContentFile
@@ -57,8 +58,9 @@ def read_media(level: Level, name: str) -> bytes | None:
 
 
 def with_media(problem: scoring.Level, level: Level) -> scoring.Level:
-    """A level's problem, with the stored files that its frames show."""
-    return problem.with_media(lambda name: read_media(level, name))
+    """A level's problem, with the stored files that its episodes show."""
+    problem.files = {media["name"]: partial(read_media, level, media["name"]) for media in level.media}
+    return problem
 
 
 def serve_media(request: HttpRequest, file: str) -> HttpResponseBase:

@@ -218,7 +218,8 @@ class Level(models.Model):
         return [] if self.is_veiled else self.problem.pictures()
 
     def cover(self) -> Drawing | None:
-        return None if self.is_veiled else self.problem.cover()
+        return None if self.is_veiled else self.problem.page.cover()
 
     def problem_with(self, scenes: StoredScenes, reach: float = 1.0) -> scoring.Level:
-        return self.level_set.task.read(self.record).configured(scenes, reach)
+        problem = (task := self.level_set.task).read(self.record)
+        return task.in_scenes(problem, scenes, reach) if task.in_scenes else problem

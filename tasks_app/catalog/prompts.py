@@ -21,7 +21,7 @@ from spatial_arena.batches import PROVIDERS, Image, Question, Settings, batch_fi
 from spatial_arena.batches.providers import ANTHROPIC_MAX_TOKENS
 from tasks_app.catalog import selectors
 from tasks_app.catalog.api import VERSION
-from tasks_app.catalog.media import read_media
+from tasks_app.catalog.media import with_media
 from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.catalog.serializers import PromptSerializer
 from tasks_app.catalog.spoilers import spoil
@@ -92,7 +92,7 @@ def _batch(
 
 
 def _question(level: Level) -> Question:
-    return pose(level.problem, lambda wanted: read_media(level, wanted.name))
+    return pose(with_media(level.problem, level))
 
 
 class _Outlet(io.RawIOBase):

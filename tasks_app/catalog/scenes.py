@@ -31,10 +31,11 @@ def calibrate(levels: QuerySet[Level]) -> None:
     scenes, rows = StoredScenes(), list(levels.select_related("level_set").order_by("scene_key"))
     for row in rows:
         problem = row.problem_with(scenes)
-        row.calibrated = problem.calibrated()
+        row.calibrated = problem.calibrated() if isinstance(problem, scoring.SceneLevel) else None
         row.for_baseline = suits_baseline(problem, calibrated=row.calibrated)
     Level.objects.bulk_update(rows, ["calibrated", "for_baseline"], batch_size=500)
 
 
 def suits_baseline(level: scoring.Level, *, calibrated: bool | None) -> bool:
-    return not level.unranked_reason and level.suits_baseline and (not level.stepwise or bool(calibrated))
+    trusted = not isinstance(level, scoring.SceneLevel) or (level.suits_baseline and bool(calibrated))
+    return trusted and not level.unranked_reason

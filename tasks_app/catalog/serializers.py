@@ -3,7 +3,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from scoring.core.level import Prompt
+from scoring.core.episode import Prompt
 from scoring.core.values import Record, storable
 from tasks_app.catalog.figures import Figure, figures
 from tasks_app.catalog.models import EditionVersion, Level, LevelSet
@@ -71,7 +71,7 @@ class LevelDetailSerializer(LevelSerializer):
     media = serializers.SerializerMethodField(help_text="In the order in which a model should get them.")
 
     def get_problem(self, level: Level) -> Record:
-        fields: Record = storable(level.problem.public_fields())
+        fields: Record = storable(level.problem.page.public_fields())
         return fields
 
     @extend_schema_field(FigureSerializer(many=True))

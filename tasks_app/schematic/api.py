@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from scoring import InputError, Problem
-from scoring.core.episode import MOST_SLIPS, CannotPlayError
+from scoring.core.episode import MAX_INVALID_ACTIONS, CannotPlayError
 from tasks_app.accounts.models import User
 from tasks_app.catalog.api import VERSION
 from tasks_app.catalog.selectors import find_level
@@ -83,7 +83,7 @@ class Episode(EpisodeView):
 class Step(EpisodeView):
     @extend_schema(
         summary="Take one action",
-        description=f"One that does not parse costs no step, but {MOST_SLIPS} end the episode.",
+        description=f"One that does not parse costs no step, but {MAX_INVALID_ACTIONS} end the episode.",
         request=StepSerializer,
         responses={200: ObservationSerializer, 409: ProblemsSerializer, **REFUSALS},
     )
@@ -92,6 +92,7 @@ class Step(EpisodeView):
         if (entry := episodes.entry_of(attempt)) and entry.owner_id != request.user.pk:
             raise exceptions.PermissionDenied("Only the entry’s owner can play its episodes.")
         fields.is_valid(raise_exception=True)
+        episodes.require_playable(attempt.level)
         episodes.take_step(attempt, fields.item(attempt), fields.validated_data.get("step"))
         return self.observed(attempt)
 

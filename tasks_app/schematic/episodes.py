@@ -12,7 +12,6 @@ from django.utils import timezone
 from rest_framework import exceptions, status
 
 from scoring import InputError, Problem
-from scoring.core.episode import MOST_SLIPS
 from tasks_app.accounts.models import User
 from tasks_app.accounts.usage import count_use, window_end
 from tasks_app.catalog.models import Edition, Level
@@ -30,7 +29,7 @@ class OutOfStep(exceptions.APIException):
 
 
 def start_practice(level: Level) -> Attempt:
-    _require_playable(level)
+    require_playable(level)
     if level.level_set.edition.sealed:
         raise PermissionDenied("A sealed edition has no practice. Send a token and a 'model'.")
     guest, _ = Player.objects.get_or_create(pk=GUEST, defaults={"pool": Pool.MODELS})
@@ -41,7 +40,7 @@ def start_practice(level: Level) -> Attempt:
 @transaction.atomic
 def start_counted(level: Level, owner: User, model: str) -> Attempt:
     """The model's one episode on this level, in whatever state it is."""
-    _require_playable(level)
+    require_playable(level)
     User.objects.select_for_update(no_key=True).get(pk=owner.pk)  # parallel first calls make one entry
     player = _entry(owner, level.level_set.edition, model).player
     attempt, _ = player.attempts.get_or_create(level=level, level_set=level.level_set, mode=Mode.BASELINE)
@@ -49,10 +48,10 @@ def start_counted(level: Level, owner: User, model: str) -> Attempt:
     return attempt
 
 
-def _require_playable(level: Level) -> None:
+def require_playable(level: Level) -> None:
     if not level.problem.stepwise:
         raise InputError(Problem(f"{level.level_set.task.title} is answered at once. Upload the answers."))
-    if missing := level.problem.cannot_play:
+    if missing := level.problem.page.cannot_play:
         raise InputError(Problem(f"{level.slug} cannot be played. {missing}"))
 
 
@@ -83,7 +82,6 @@ def entry_of(attempt: Attempt) -> Entry | None:
 @transaction.atomic
 def take_step(attempt: Attempt, action: object, sent_before: int | None) -> None:
     """Add an action to the episode, unless it has ended or has this very one already."""
-    _require_playable(attempt.level)
     locked = Attempt.objects.select_for_update(no_key=True)
     attempt.refresh_from_db(fields=["log", "finished_at"], from_queryset=locked)
     if attempt.is_finished:
@@ -94,9 +92,8 @@ def take_step(attempt: Attempt, action: object, sent_before: int | None) -> None
             return
         raise OutOfStep(f"'step' is {sent_before}, but the episode has had {len(log)} actions.")
     attempt.log = attempts.extend_log(attempt, [*log, action]).log
-    seen = attempt.level.problem.observe(attempt.log, frame=False)
-    if seen.ended or len(attempt.log) - seen.steps_used >= MOST_SLIPS:
-        attempt.finished_at = attempts.submit(attempt, seen.answer, set()).finished_at
+    if (episode := attempt.level.problem.start().play(attempt.log)).ended:
+        attempt.finished_at = attempts.submit(attempt, episode.answer, set()).finished_at
 
 
 def find_entry(user: User | AnonymousUser, pk: UUID, *, own: bool = False) -> Entry:

@@ -1,9 +1,8 @@
-from dataclasses import asdict
 from typing import Any
 
 from rest_framework import serializers
 
-from scoring import Status
+from scoring import SceneEpisode, Status
 from scoring.core.values import Record, storable
 from tasks_app.catalog.media import with_media
 from tasks_app.play.models import Attempt
@@ -46,8 +45,9 @@ class StepSerializer(serializers.Serializer[Record]):
     def item(self, attempt: Attempt) -> object:
         """The step as the episode's log holds it."""
         fields = self.validated_data
-        action = fields["action"] if "action" in fields else attempt.level.problem.action_in(fields["reply"])
-        action = action[:LONGEST_ACTION]
+        episode = attempt.level.problem.start()
+        action = fields["action"] if "action" in fields else episode.action_in(fields["reply"])
+        action = action[:LONGEST_ACTION] if isinstance(action, str) else action
         return {"agent": fields["agent"], "action": action} if fields.get("agent") else action
 
 
@@ -83,6 +83,9 @@ class ObservationSerializer(serializers.Serializer[Record]):
     counted = serializers.BooleanField(help_text="Whether it bears on the schematic board.")
     instruction = serializers.CharField()
     prompt = EpisodePromptSerializer()
+    report = serializers.CharField(help_text="What to tell a model at this step, beside the frame.")
+    history = serializers.IntegerField(help_text="How many earlier turns a model is usually shown.")
+    played_as = serializers.DictField(help_text="The episode's `protocol` and `reach`.")
     frame = serializers.CharField(help_text="What the agent sees, as a data: URL.")
     step = serializers.IntegerField(help_text="How many actions have been sent.")
     last = LastActionSerializer(allow_null=True)
@@ -103,22 +106,21 @@ class ObservationSerializer(serializers.Serializer[Record]):
 def observation(attempt: Attempt, agent: int | None = None) -> Record:
     level, entry = attempt.level, entry_of(attempt)
     problem = with_media(level.problem, level)
-    seen, prompt = problem.observe(attempt.log, agent=agent), problem.agent_prompt
-    assert prompt, "a level that can be played has one"
+    episode = problem.start().play(attempt.log)
+    seen = episode.observe(agent=agent) if isinstance(episode, SceneEpisode) else episode.observe()
     told = {
         "id": attempt.pk,
         "entry": entry.pk if entry else None,
         "counted": bool(entry) and level.for_baseline,
-        "instruction": problem.headline,
-        "prompt": asdict(prompt),
+        "instruction": problem.page.headline,
         "step": len(attempt.log),
-        **seen.as_record(),
+        **episode.as_record(seen),
         "ended": attempt.is_finished,
     }
     if attempt.is_finished and not attempt.level_set.edition.sealed:
-        verdict = seen.verdict or problem.judge(seen.answer)
+        verdict = problem.judge(episode.answer)
         told["verdict"] = {"status": verdict.status, "score": verdict.score, "reason": verdict.reason}
-        told["answer"] = storable(seen.answer)
+        told["answer"] = storable(episode.answer)
     return told
 
 

@@ -93,7 +93,7 @@ def episode(request: HttpRequest, pk: UUID) -> HttpResponse:
 @require_safe
 def episode_replay(request: HttpRequest, pk: UUID) -> HttpResponse:
     attempt = _ended_episode(request, pk)
-    return JsonResponse(attempt.level.problem.replay(attempt.answer))
+    return JsonResponse(attempt.level.problem.page.replay(attempt.answer))
 
 
 @require_safe
@@ -139,6 +139,6 @@ def _frame(request: HttpRequest, level: Level, problem: scoring.Level, answer: o
         number = int(request.GET.get("step", ""))
     except ValueError:
         raise Http404("'step' must be the number of a step.") from None
-    if frame := with_media(problem, level).replay_step(answer, number):
+    if frame := with_media(problem, level).page.replay_step(answer, number):
         return JsonResponse(frame)
     raise Http404(f"This episode has no frame at step {number}.")

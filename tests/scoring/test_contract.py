@@ -1,19 +1,25 @@
 """What every task owes the site. A new task is held to all of it by being in the registry."""
 
 import json
+import pickle
+import shutil
 from functools import cache
+from io import BytesIO
+from itertools import islice
 from random import Random
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 import scoring
 from scoring.core.verdict import InvalidAnswerError
+from scoring.datasets.generated import write_task
 from scoring.datasets.practice import SEED, baselines_of, practice_dataset, practice_tasks
 from scoring.drawing.svg import to_svg
-from tests.scoring.spatialworld.records import make_level
+from tests.scoring.spatialworld.scenes import playable
 
 every_task = pytest.mark.parametrize("name", scoring.TASKS)
 every_generator = pytest.mark.parametrize("task", practice_tasks(), ids=lambda task: task.name)
@@ -41,7 +47,7 @@ def practice_levels(name):
 
 @cache
 def sample_level(name):
-    return practice_levels(name)[-1] if scoring.TASKS[name].practice else make_level(name)
+    return practice_levels(name)[-1] if scoring.TASKS[name].practice else playable(name)
 
 
 @st.composite
@@ -76,9 +82,9 @@ def test_any_json_gets_a_verdict_and_can_be_shown(name, data):
     verdict = level.judge(answer)
 
     check_verdict(verdict)
-    level.checklist(verdict.detail)
+    level.page.checklist(verdict.detail)
     try:
-        drawing = level.draw_answer(answer)
+        drawing = level.page.draw_answer(answer)
     except InvalidAnswerError:
         assert not verdict.passed
     else:
@@ -106,13 +112,78 @@ def test_what_crashes_the_reference_is_merely_unreadable(name, reply):
     assert sample_level(name).judge_reply(reply).status == "invalid_output"
 
 
+def actions_of(level):
+    """What a player would send to solve the level or, where we know no way, to make an attempt."""
+    answer = level.solution() or scoring.TASKS[level.task].answer_example
+    return answer["actions"] if level.stepwise else [answer]
+
+
+@every_task
+def test_an_episode_ends_with_the_verdict_of_its_answer(name):
+    level = sample_level(name)
+    episode = level.start()
+    first = episode.observe()
+    assert first.prompt.user in first.text
+    assert {Image.open(BytesIO(one.content)).get_format_mimetype() for one in first.images} == {
+        first.images[0].content_type
+    }
+
+    for action in actions_of(level):
+        assert (episode.ended, episode.verdict) == (False, None)
+        assert episode.step(action).taken
+    while not episode.ended:
+        episode.step(None)
+
+    answer = json.loads(json.dumps(episode.answer))
+    assert episode.verdict == level.judge(answer)
+    assert episode.verdict.passed or not level.solution()
+    assert not episode.step(actions_of(level)[0]).taken
+    assert episode.answer == answer
+    assert level.start().observe() == first
+
+
+@every_task
+@settings(thorough, max_examples=25)
+@given(data=st.data())
+def test_an_episode_takes_any_json_or_reply_and_resumes_from_its_actions(name, data):
+    level = sample_level(name)
+    episode, actions = level.start(), []
+    good = st.sampled_from(actions_of(level))
+    for given_item in data.draw(st.lists(any_json | good | good.map(json.dumps), min_size=1, max_size=8)):
+        is_reply = isinstance(given_item, str)
+        actions.append(episode.action_in(given_item) if is_reply else given_item)
+        (episode.step_reply if is_reply else episode.step)(given_item)
+
+    resumed = level.start().play(actions)
+
+    assert json.dumps([resumed.as_record(resumed.observe(images=False)), resumed.answer]) == json.dumps(
+        [episode.as_record(episode.observe(images=False)), episode.answer]
+    )
+    assert episode.ended or level.stepwise
+    check_verdict(episode.verdict or level.judge(episode.answer))
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_loaded_level_shows_its_own_pictures_in_any_process(tmp_path, zipped):
+    level = practice_levels("lamp")[0]
+    write_task([level], source := tmp_path / "lamp")
+    next(source.rglob("*.png")).write_bytes(b"theirs")
+    data = scoring.load(shutil.make_archive(tmp_path / "all", "zip", source) if zipped else source)
+
+    seen = pickle.loads(pickle.dumps(data["lamp"][level.id])).start().observe()
+
+    assert [image.content for image in seen.images] == [b"theirs"]
+
+
 @every_task
 def test_a_level_survives_storage(name):
     level = sample_level(name)
-    stored = scoring.TASKS[name].read(json.loads(json.dumps(level.record)))
+    task = scoring.TASKS[name]
+    stored = task.read(json.loads(json.dumps(level.record)))
+    stored = task.in_scenes(stored, level.scenes, 1) if task.in_scenes else stored
     example = scoring.TASKS[name].answer_example
 
-    assert (stored.task, stored.id, stored.facts()) == (name, level.id, level.facts())
+    assert (stored.task, stored.id, stored.page.facts()) == (name, level.id, level.page.facts())
     assert stored.judge(example) == level.judge(example)
     assert set(level.facets()) <= set(scoring.TASKS[name].facets)
 
@@ -120,7 +191,7 @@ def test_a_level_survives_storage(name):
 @every_task
 def test_public_fields_hold_no_solution(name):
     level = sample_level(name)
-    public = json.dumps([level.public_fields(), level.facts()])
+    public = json.dumps([level.page.public_fields(), level.page.facts()])
 
     for secret in ("answer", "legacy_answer", "reference_solution", "golden_actions", "seed", "trajectory"):
         assert f'"{secret}"' not in public
@@ -131,7 +202,11 @@ def test_public_fields_hold_no_solution(name):
 @every_task
 def test_drawings_are_well_formed(name):
     level = sample_level(name)
-    drawings = [level.cover(), level.draw_wanted(), *(picture.drawing for picture in level.pictures())]
+    drawings = [
+        level.page.cover(),
+        level.page.draw_wanted(),
+        *(picture.drawing for picture in level.pictures()),
+    ]
 
     for drawing in filter(None, drawings):
         assert ElementTree.fromstring(to_svg(drawing)).get("aria-label")
@@ -144,14 +219,21 @@ def test_every_practice_level_is_solvable_and_distinct(task):
 
     assert len(levels) == task.practice.count
     assert [level.id for level in levels if not level.judge(level.solution()).passed] == []
-    assert len({json.dumps([level.public_fields(), level.facts()]) for level in levels}) == len(levels)
+    assert len({json.dumps([level.page.public_fields(), level.page.facts()]) for level in levels}) == len(
+        levels
+    )
 
 
 @every_generator
-def test_the_generator_gives_the_same_levels_again(task):
-    again = list(task.practice.generate(SEED, task.practice.count))
+def test_the_generator_gives_the_same_levels_again(task, monkeypatch):
+    """cutrope reads its levels back from a file, so its search is made to run for the first few."""
+    levels = practice_levels(task.name)
+    monkeypatch.setattr("scoring.cutrope.practice.generate.STORED_SEED", None)
+    count = 3 if task.name == "cutrope" else len(levels)
 
-    assert again == [level.record for level in practice_levels(task.name)]
+    again = list(islice(task.practice.generate(SEED, task.practice.count), count))
+
+    assert again == [level.record for level in levels[:count]]
 
 
 @every_generator
@@ -167,7 +249,7 @@ def test_baselines_rise_from_random_to_solver(task):
 
 def test_a_fault_in_the_rules_is_marked_as_ours(monkeypatch):
     level = scoring.TASKS["lamp"].read(practice_levels("lamp")[0].record)
-    monkeypatch.setattr(level, "apply_rules", lambda answer: 1 / 0)
+    monkeypatch.setattr(level, "_apply_rules", lambda answer: 1 / 0)
 
     verdict = level.judge({})
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import scoring
-from scoring.core.level import Prompt
+from scoring.core.episode import Prompt
 from scoring.datasets.dataset import LEVEL_ID
 from scoring.predictions.index import request_id
 from spatial_arena.batches import PROVIDERS, Image, Question, Settings, batch_files, pose
@@ -34,7 +34,9 @@ OUTPUTS = {
 
 
 def question(task="lamp", level_id="a"):
-    return Question(task, level_id, Prompt("SYSTEM", "USER"), [Image("CAPTION", "image/png", "PICTURE")])
+    return Question(
+        task, level_id, Prompt("SYSTEM", "USER"), [Image("CAPTION", "image/png", b64decode("PICTURES"))]
+    )
 
 
 def written(questions, provider, repeats=1):
@@ -76,11 +78,11 @@ def test_every_id_suits_every_provider(task, level_id, repeat):
 def test_the_text_comes_first_and_a_caption_before_its_picture(name):
     [content] = written([question()], PROVIDERS[name]).values()
 
-    assert re.findall(rb"SYSTEM|USER|CAPTION|PICTURE", content) == [
+    assert re.findall(rb"SYSTEM|USER|CAPTION|PICTURES", content) == [
         b"SYSTEM",
         b"USER",
         b"CAPTION",
-        b"PICTURE",
+        b"PICTURES",
     ]
 
 
@@ -114,14 +116,16 @@ def with_files(task, suffix):
     [record] = records(task, 1)
     level = scoring.TASKS[task].read(record)
     paths = {picture.name: picture.name + suffix for picture in level.pictures()}
-    return scoring.TASKS[task].read(record | level.picture_fields(paths))
+    return scoring.TASKS[task].read(record | level.page.picture_fields(paths))
 
 
 def test_published_pictures_are_used_only_if_all_are_there():
     level = with_files("cube2", ".jpg")
 
-    whole = pose(level, lambda media: b"theirs").images
-    lacking = pose(level, lambda media: b"theirs" if media == level.media()[0] else None).images
+    level.files = {media.name: lambda: b"theirs" for media in level.media()}
+    whole = pose(level).images
+    level.files.popitem()
+    lacking = pose(level).images
 
     assert [(image.content_type, b64decode(image.base64)) for image in whole] == [
         ("image/jpeg", b"theirs")
@@ -132,7 +136,8 @@ def test_published_pictures_are_used_only_if_all_are_there():
 def test_stills_stand_in_for_a_video():
     level = scoring.TASKS["cutrope"].read(records("cutrope", 1)[0] | {"video": {}})
 
-    images = pose(level, lambda media: b"a video").images
+    level.files = {"clip": lambda: b"a video"}
+    images = pose(level).images
 
     assert level.media()
     assert [image.content_type for image in images] == ["image/png"] * 4

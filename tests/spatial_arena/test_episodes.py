@@ -5,7 +5,6 @@ import pytest
 
 import scoring
 from scoring.spatialworld.actions.syntax import CLOSING_TAG, OPENING_TAG
-from spatial_arena import episodes
 from tests.spatial_arena.mock_server import completion, failure, in_turn
 from tests.support.factories import dataset, load_edition, records
 
@@ -25,7 +24,7 @@ def moves(level):
 
 
 def test_a_local_episode_survives_a_slip_and_keeps_a_window(arena, model, flat):
-    model.respond = in_turn(completion("Hmm \ud800."), *moves(flat))
+    model.respond = in_turn(completion("Hmm \ud800.", "length", reasoning_content="Where?"), *moves(flat))
 
     assert arena("run", "flats", "--endpoint", model.url, "--model=m", "--window=1").status == 0
 
@@ -35,11 +34,35 @@ def test_a_local_episode_survives_a_slip_and_keeps_a_window(arena, model, flat):
     assert all(flat.agent_prompt.user in messages[1]["content"][0]["text"] for messages in turns)
     assert "does not parse" in turns[1][-1]["content"][0]["text"]
     assert turns[0][-1]["content"][-1]["image_url"]["url"].startswith("data:image/")
-    assert json.loads(Path("m.jsonl").read_text())["usage"]["input_tokens"] == 100 * len(turns)
+    line = json.loads(Path("m.jsonl").read_text())
+    assert (line["protocol"], line["reach"], line["usage"]["input_tokens"]) == (
+        "schematic",
+        1,
+        100 * len(turns),
+    )
+    first, *rest = line["transcript"]
+    said = {"reply": "Hmm \ud800.", "reasoning": "Where?", "state": "truncated"}
+    assert first == said | {"action": first["action"], "input_tokens": 100, "output_tokens": 7}
+    assert [turn["action"] for turn in rest] == flat.solution()["actions"]
+
+
+def test_a_file_of_the_first_release_resumes(arena, model, flat):
+    run = {"task": TASK, "id": flat.id, "repeat": 1, "model": "m", "edition": "flats"}
+    Path("m.jsonl").write_text(json.dumps(run | {"state": "complete", "answer": flat.solution()}) + "\n")
+    model.respond = in_turn(completion("EndTask(FAIL)"))
+
+    assert arena("run", "flats", "--endpoint", model.url, "--model=m", "--repeats=2").status == 0
+
+    assert len(model.requests) == 1
+    rows = scoring.read_predictions(["m.jsonl"], scoring.load("flats"))
+    assert [(row.repeat, row.played, row.judge(flat).passed) for row in rows] == [
+        (1, True, True),
+        (2, True, False),
+    ]
 
 
 def test_a_model_that_never_acts_is_stopped(arena, model, flat, monkeypatch):
-    monkeypatch.setattr(episodes, "MOST_SLIPS", 2)
+    monkeypatch.setattr("scoring.core.episode.MAX_INVALID_ACTIONS", 2)
 
     arena("run", "flats", "--endpoint", model.url, "--model=m")
 
@@ -66,5 +89,8 @@ def test_a_site_s_episode_carries_on_where_it_stood(arena, model, running, flat,
     assert len(model.requests) == len(rest) + 2
     assert Attempt.objects.get(player__entry__model="m").log == flat.solution()["actions"]
     lines = map(json.loads, Path("m.jsonl").read_text().splitlines())
-    assert [line["answer"] for line in lines] == ([] if sealed else [flat.solution()])
+    kept = [
+        (line["answer"], line["protocol"], line["turns_before"], len(line["transcript"])) for line in lines
+    ]
+    assert kept == ([] if sealed else [(flat.solution(), "schematic", 1, len(rest))])
     assert "needs an API token" in arena(*command, "--token=").err

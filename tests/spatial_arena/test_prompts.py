@@ -50,7 +50,7 @@ def test_a_batch_that_is_cut_short_leaves_nothing(arena, lamps, monkeypatch):
         return b"picture"
 
     drawn = []
-    monkeypatch.setattr("spatial_arena.batches.questions.to_png", interrupted)
+    monkeypatch.setattr("scoring.core.puzzle.to_png", interrupted)
 
     assert arena("prompts", "data", "--provider=gemini").status == 130
     assert list(Path("prompts").iterdir()) == []

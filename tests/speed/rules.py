@@ -17,6 +17,7 @@ def figures(reference: Path) -> Iterator[Figure]:
     usual, longest = scenes.step_milliseconds(reference)
     yield Figure("A step with its frame in the largest house, median", usual, "ms", at_most=80)
     yield Figure("The same, slowest", longest, "ms")
+    yield Figure("Step 70 of an episode against step 1", scenes.late_step_ratio(reference), "×", at_most=1.3)
 
 
 def _voi_milliseconds(reference: Path) -> float:

@@ -9,22 +9,21 @@ from functools import cache
 from pathlib import Path
 from random import Random
 from statistics import median
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import scoring
 from scoring.core.values import Record
-from scoring.spatialworld.level import EpisodeLevel
 from scoring.spatialworld.scenes.record import forget_built_scenes
 
 TASKS = ("ai2thor", "procthor", "virtualhome", "carla")
 GOLDEN = "Golden"
 
-Change: TypeAlias = Callable[[EpisodeLevel, list[str]], list[str]]
+Change: TypeAlias = Callable[[scoring.SceneLevel[Any], list[str]], list[str]]
 Table: TypeAlias = dict[str, dict[str, tuple[int, int]]]
 
 
 def _dropping_moves(how_many: Callable[[int], int]) -> Change:
-    def change(level: EpisodeLevel, actions: list[str]) -> list[str]:
+    def change(level: scoring.SceneLevel[Any], actions: list[str]) -> list[str]:
         moves = [index for index, action in enumerate(actions) if level.dialect.read(action).metres]
         dropped = Random(level.id).sample(moves, min(how_many(len(moves)), len(moves)))
         return [action for index, action in enumerate(actions) if index not in dropped]
@@ -32,7 +31,7 @@ def _dropping_moves(how_many: Callable[[int], int]) -> Change:
     return change
 
 
-def _reverse_turns(level: EpisodeLevel, actions: list[str]) -> list[str]:
+def _reverse_turns(level: scoring.SceneLevel[Any], actions: list[str]) -> list[str]:
     """A sequence that only ever turns about is left as it is, since reversing its turns breaks nothing."""
     other = {"Left": "Right", "Right": "Left"}
     turn = re.compile("(Rotate|Turn)(Left|Right)")
@@ -47,7 +46,7 @@ def _reverse_turns(level: EpisodeLevel, actions: list[str]) -> list[str]:
     return [turn.sub(lambda found: found[1] + other[found[2]], action) for action in actions]
 
 
-def _drop_last_use(level: EpisodeLevel, actions: list[str]) -> list[str]:
+def _drop_last_use(level: scoring.SceneLevel[Any], actions: list[str]) -> list[str]:
     uses = [index for index, action in enumerate(actions) if level.dialect.read(action).objects]
     return [action for index, action in enumerate(actions) if index not in uses[-1:]]
 
@@ -99,15 +98,28 @@ def step_milliseconds(reference: Path) -> tuple[float, float]:
         (level.scene_key or "" for level in houses), key=lambda key: len(scenes[key]["scene"]["things"])
     )
     levels = [level for level in houses if level.scene_key == largest]
-    _step(levels[0], 0)  # loads the renderer
-    times = [_step(level, count) for level in levels for count in range(len(level.golden_actions))]
+    levels[0].start().observe()  # loads the renderer
+    episodes = ((level.start(), level.golden_actions[:-1]) for level in levels)
+    times = [_step(episode, action) for episode, actions in episodes for action in actions]
     return median(times), max(times)
 
 
-def _step(level: EpisodeLevel, count: int) -> float:
+def late_step_ratio(reference: Path) -> float:
+    """The CPU time of step 70 over that of step 1, without frames. Both turn to the same view."""
+    houses = (level for level in _levels(reference) if level.task == "procthor")
+    level = max(houses, key=lambda level: level.budget or 0)
+    first, late = [], []
+    for _ in range(50):
+        first.append(_step(level.start(), "Rotate(left)", images=False))
+        episode = level.start().play(["Move(forward, 0)", *["Rotate(left)"] * 68])
+        late.append(_step(episode, "Rotate(left)", images=False))
+    return median(late) / median(first)
+
+
+def _step(episode: scoring.Episode[Any], action: str, *, images: bool = True) -> float:
     start = time.process_time()
-    if level.observe(level.golden_actions[:count]).frame is None:
-        raise RuntimeError("The step has no frame.")
+    if not episode.step(action).taken or len(episode.observe(images=images).images) != images:
+        raise RuntimeError("The step was not played.")
     return (time.process_time() - start) * 1000
 
 
@@ -116,9 +128,9 @@ def _scenes(reference: Path) -> dict[str, Record]:
     return scoring.load_scenes(reference / "data/scenes")
 
 
-def _levels(reference: Path, reach: float = 1.0) -> list[EpisodeLevel]:
+def _levels(reference: Path, reach: float = 1.0) -> list[scoring.SceneLevel[Any]]:
     data = scoring.load(reference / "data/spatialworld", scenes=_scenes(reference), reach=reach)
-    return [level for task in TASKS for level in data[task].values() if isinstance(level, EpisodeLevel)]
+    return [level for task in TASKS for level in data[task].values() if isinstance(level, scoring.SceneLevel)]
 
 
 def as_markdown(table: Table) -> str:

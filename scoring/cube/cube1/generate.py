@@ -56,7 +56,7 @@ def _record(level_id: str, tier: int, trail: Trail) -> Record:
             "270° west.",
         ],
         pictures="First the blank net. Then each roll in order, with its print as seen from above.",
-        facts=Cube1Level(record).facts(),
+        facts=Cube1Level(record).page.facts(),
         answer_form=(
             '{"faces": {"TOP": {"patternId": "<pattern or ?>", "rotation": <degrees>}, "BOTTOM": {...}, '
             '"FRONT": {...}, "BACK": {...}, "LEFT": {...}, "RIGHT": {...}}}'

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from scoring.core.level import Finding, MediaFile, Picture
+from scoring.core.level import Finding, MediaFile, Page, Picture
 from scoring.core.puzzle import Puzzle
 from scoring.core.values import Record, counted, listed, quoted
 from scoring.core.verdict import Verdict
@@ -18,38 +18,55 @@ PRINTS_CAPTION = "The rolls and their prints"
 MOST_ROLLS = 100
 
 
+class Cube1Page(Page["Cube1Level"]):
+    def public_fields(self) -> Record:
+        return write_trail(self.level.trail)
+
+    def facts(self) -> dict[str, str]:
+        steps = enumerate(zip(self.level.trail.rolls, self.level.trail.prints, strict=True), 1)
+        return {
+            **{f"Roll {number}": f"{roll}, printing {mark}" for number, (roll, mark) in steps},
+            "Patterns to choose from": ", ".join(self.level.trail.patterns()),
+        }
+
+    @property
+    def headline(self) -> str:
+        return f"{counted(len(self.level.trail.rolls), 'roll')}: {''.join(self.level.trail.rolls)}"
+
+    def picture_fields(self, paths: Mapping[str, str]) -> Record:
+        return {"image_paths": {"blank_net_image": paths["net"], "path_sequence_image": paths["prints"]}}
+
+    def cover(self) -> Drawing:
+        return draw.ground(self.level.trail)
+
+    def draw_answer(self, answer: object) -> Drawing:
+        faces = rules.read_faces(answer)
+        return draw.answer(faces, rules.wrong_slots(self.level._gold, faces))
+
+    def checklist(self, detail: Record) -> list[tuple[str, bool]]:
+        wrong = detail.get("wrong_faces")
+        return [] if wrong is None else [(f"The {slot} face", slot not in wrong) for slot in SLOTS]
+
+
 class Cube1Level(Puzzle):
     task = "cube1"
     id_field = "sample_id"
     answer_key = "faces"
+    page = property(Cube1Page)
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
         self.trail = _read_trail(record["roll_sequence"], record["observed_path_faces"])
         self._gold = _read_gold(self.reference_answer) if "answer" in record else reconstruct(self.trail)
 
-    def apply_rules(self, answer: object) -> Verdict:
+    def _apply_rules(self, answer: object) -> Verdict:
         return rules.judge(self._gold, answer)
 
     def resembles(self, answer: object) -> bool:
         return isinstance(answer, dict) and any(key in answer for key in (self.answer_key, *SLOTS))
 
-    def public_fields(self) -> Record:
-        return write_trail(self.trail)
-
-    def facts(self) -> dict[str, str]:
-        steps = enumerate(zip(self.trail.rolls, self.trail.prints, strict=True), 1)
-        return {
-            **{f"Roll {number}": f"{roll}, printing {mark}" for number, (roll, mark) in steps},
-            "Patterns to choose from": ", ".join(self.trail.patterns()),
-        }
-
     def facets(self) -> dict[str, str]:
         return {"tier": read_tier(self.record), "rolls": str(len(self.trail.rolls))}
-
-    @property
-    def headline(self) -> str:
-        return f"{counted(len(self.trail.rolls), 'roll')}: {''.join(self.trail.rolls)}"
 
     def media(self) -> list[MediaFile]:
         paths = self.record.get("image_paths", {})
@@ -58,33 +75,19 @@ class Cube1Level(Puzzle):
             ("prints", PRINTS_CAPTION, paths.get("path_sequence_image")),
         )
 
-    def picture_fields(self, paths: Mapping[str, str]) -> Record:
-        return {"image_paths": {"blank_net_image": paths["net"], "path_sequence_image": paths["prints"]}}
-
     def pictures(self) -> list[Picture]:
         return [
             Picture("net", NET_CAPTION, draw.blank_net()),
             Picture("prints", PRINTS_CAPTION, draw.prints(self.trail)),
         ]
 
-    def cover(self) -> Drawing:
-        return draw.ground(self.trail)
-
     def solution(self) -> Record:
         return rules.write_answer(self._gold)
-
-    def draw_answer(self, answer: object) -> Drawing:
-        faces = rules.read_faces(answer)
-        return draw.answer(faces, rules.wrong_slots(self._gold, faces))
-
-    def checklist(self, detail: Record) -> list[tuple[str, bool]]:
-        wrong = detail.get("wrong_faces")
-        return [] if wrong is None else [(f"The {slot} face", slot not in wrong) for slot in SLOTS]
 
     def chance(self) -> float:
         return float(not any(face.known for face in self._gold.values()))
 
-    def defects(self) -> list[Finding]:
+    def _defects(self) -> list[Finding]:
         findings = []
         if not is_consistent(self.trail):
             findings.append(Finding("prints contradict each other", "No cube could leave all these prints."))

@@ -44,7 +44,7 @@ def _record(level_id: str, cube: Cube, target: Face, route: str) -> Record:
             "First the cube’s outside, unfolded; it folds into the cube as drawn. The bar on a face marks "
             "the edge that its pattern’s top would point to at 0°. Then the target."
         ),
-        facts=Cube2Level(record).facts(),
+        facts=Cube2Level(record).page.facts(),
         answer_form='{"directions": ["<N, S, E or W>", ...]}',
     )
     return record

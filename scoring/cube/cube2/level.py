@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from scoring.core.level import Finding, MediaFile, Picture
+from scoring.core.level import Finding, MediaFile, Page, Picture
 from scoring.core.puzzle import Puzzle
 from scoring.core.values import Record, quoted
 from scoring.core.verdict import Verdict
@@ -18,10 +18,44 @@ NET_CAPTION = "The cube at the start, unfolded"
 TARGET_CAPTION = "The target top face"
 
 
+class Cube2Page(Page["Cube2Level"]):
+    def public_fields(self) -> Record:
+        return write_problem(self.level.cube, self.level.target)
+
+    def facts(self) -> dict[str, str]:
+        return {
+            "Target": str(self.level.target),
+            **{slot: str(face) for slot, face in self.level.cube.items()},
+        }
+
+    @property
+    def headline(self) -> str:
+        return f"Roll to {self.level.target}"
+
+    def picture_fields(self, paths: Mapping[str, str]) -> Record:
+        named = {"initialNetImage": paths["net"], "targetTopFaceImage": paths["target"]}
+        return {"images_relative_to_config": named}
+
+    def cover(self) -> Drawing:
+        return draw.cover(self.level.cube, self.level.target)
+
+    def draw_answer(self, answer: object) -> Drawing:
+        return draw.answer(self.level.cube, self.level.target, rules.read_directions(answer))
+
+    def checklist(self, detail: Record) -> list[tuple[str, bool]]:
+        if (top := detail.get("final_top")) is None:
+            return []
+        return [
+            (f"{self.level.target.pattern} is on top", top["patternId"] == self.level.target.pattern),
+            (f"It is turned by {self.level.target.rotation}°", top == self.level.target.as_json()),
+        ]
+
+
 class Cube2Level(Puzzle):
     task = "cube2"
     id_field = "code"
     answer_key = "directions"
+    page = property(Cube2Page)
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
@@ -35,24 +69,14 @@ class Cube2Level(Puzzle):
         """One route to each orientation that passes, shortest first."""
         return passing_routes(self.cube, self.target)
 
-    def apply_rules(self, answer: object) -> Verdict:
+    def _apply_rules(self, answer: object) -> Verdict:
         return rules.judge(self.cube, self.target, answer)
-
-    def public_fields(self) -> Record:
-        return write_problem(self.cube, self.target)
-
-    def facts(self) -> dict[str, str]:
-        return {"Target": str(self.target), **{slot: str(face) for slot, face in self.cube.items()}}
 
     def facets(self) -> dict[str, str]:
         return {
             "shortest": str(len(self.routes[0])) if self.routes else "none",
             "tier": read_tier(self.record),
         }
-
-    @property
-    def headline(self) -> str:
-        return f"Roll to {self.target}"
 
     def media(self) -> list[MediaFile]:
         paths = self.record.get("images_relative_to_config") or self.record.get("imagePaths", {})
@@ -61,38 +85,20 @@ class Cube2Level(Puzzle):
             ("target", TARGET_CAPTION, paths.get("targetTopFaceImage")),
         )
 
-    def picture_fields(self, paths: Mapping[str, str]) -> Record:
-        named = {"initialNetImage": paths["net"], "targetTopFaceImage": paths["target"]}
-        return {"images_relative_to_config": named}
-
     def pictures(self) -> list[Picture]:
         return [
             Picture("net", NET_CAPTION, draw.start(self.cube)),
             Picture("target", TARGET_CAPTION, draw.target(self.target)),
         ]
 
-    def cover(self) -> Drawing:
-        return draw.cover(self.cube, self.target)
-
     def solution(self) -> Record | None:
         """Never the record's own answer, which in SimVerse is seldom a solution."""
         return rules.write_answer(self.routes[0]) if self.routes else None
 
-    def draw_answer(self, answer: object) -> Drawing:
-        return draw.answer(self.cube, self.target, rules.read_directions(answer))
-
-    def checklist(self, detail: Record) -> list[tuple[str, bool]]:
-        if (top := detail.get("final_top")) is None:
-            return []
-        return [
-            (f"{self.target.pattern} is on top", top["patternId"] == self.target.pattern),
-            (f"It is turned by {self.target.rotation}°", top == self.target.as_json()),
-        ]
-
     def chance(self) -> float:
         return len(self.routes) / len(ROUTES)
 
-    def defects(self) -> list[Finding]:
+    def _defects(self) -> list[Finding]:
         if not self.routes:
             return [Finding("no solution", "No face of the cube has the target’s pattern.")]
         findings = []

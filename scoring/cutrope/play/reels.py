@@ -51,13 +51,13 @@ class Playfield(View):
 
 
 def start_of(level: CutropeLevel) -> World:
-    if level.start is None:
+    if level.initial_world is None:
         raise InvalidAnswerError("level_cannot_be_simulated", str(level.unranked_reason))
-    return level.start
+    return level.initial_world
 
 
 def setup(level: CutropeLevel) -> Record:
-    handles = describe(handles_of(level.start)) if level.start else []
+    handles = describe(handles_of(level.initial_world)) if level.initial_world else []
     return {"rate": FRAME_RATE, "frameLimit": FRAME_LIMIT, "mostStars": MOST_STARS, "handles": handles}
 
 

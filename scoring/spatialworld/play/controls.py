@@ -2,14 +2,38 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
-from scoring.core.episode import Choice, Reachable
 from scoring.spatialworld.actions import Action, carla, thor
 from scoring.spatialworld.actions.syntax import SIZE_WORDS
 from scoring.spatialworld.aliases import spoken
 from scoring.spatialworld.world.base import RefusedError
 from scoring.spatialworld.world.home import HomeWorld
 from scoring.spatialworld.world.things import Thing
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    label: str
+    action: str
+    """As a unified action."""
+    kind: Literal["move", "turn", "look", "posture", "wait", "use", "end"] = "use"
+    key: str = ""
+    """A suggestion, as a browser's `KeyboardEvent.key`. A capital letter is that key with Shift."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reachable:
+    """An object that is held or within reach. The frame's region for it has the same id."""
+
+    id: str
+    type: str
+    """As actions spell it."""
+    label: str
+    held: bool
+    choices: list[Choice]
+    """Those that would work, on this very object. Of several of one type, only the nearest has any."""
+
 
 LIQUIDS = ("water", "coffee", "wine")
 WAIT = Choice("Wait", "Move(forward, 0)", "wait", "x")

@@ -1,43 +1,48 @@
 """A level in its world: finding its scene, replaying an episode there, and playing one."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from copy import copy
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from scoring.core.episode import CannotPlayError, Choice, Guide, Observation, data_url
-from scoring.core.level import Prompt
+from scoring.core.episode import FRAME_CAPTION, CannotPlayError, Image, Prompt
+from scoring.core.level import Page
 from scoring.core.problems import InputError, Problem
 from scoring.core.values import Record, printable, quoted
 from scoring.core.verdict import Evidence
 from scoring.drawing import Drawing
 from scoring.drawing.svg import to_svg
 from scoring.spatialworld.actions import card
-from scoring.spatialworld.aliases import spoken
-from scoring.spatialworld.episode import Crew, Episode, names_agent
+from scoring.spatialworld.episode import ActionList, Crew, names_agent
 from scoring.spatialworld.level import EpisodeLevel
 from scoring.spatialworld.play import prompt
-from scoring.spatialworld.play.controls import ENDINGS, WAIT, Controls
+from scoring.spatialworld.play.controls import ENDINGS, WAIT, Choice, Controls
+from scoring.spatialworld.play.episode import SceneEpisode, SceneObservation, echo
 from scoring.spatialworld.play.run import Run, W
-from scoring.spatialworld.play.turns import Turns, echo
 from scoring.spatialworld.rules import Replay
 from scoring.spatialworld.scenes.record import Scene, build_scene
 from scoring.spatialworld.world.base import World
-from scoring.spatialworld.world.home import HomeWorld
 
 if TYPE_CHECKING:
     from scoring.spatialworld.view import Frame
 
 S = TypeVar("S", bound=Scene)
+LevelT = TypeVar("LevelT", bound="SceneLevel[Any]")
 
-LONGEST_REACH = 10.0
+MAX_REACH = 10.0
 ADD_SCENES = (
     "Add it with `arena up --fetch` or `arena ingest FOLDER`, or give `arena score` the option --scenes."
 )
 
 
-class PlayableLevel(EpisodeLevel, Generic[W]):
+class Guide(NamedTuple):
+    """Help for practice, which a ranked attempt must never see."""
+
+    map: Drawing
+    checklist: list[tuple[str, bool]]
+
+
+class SceneLevel(EpisodeLevel, Generic[W]):
     stepwise = True
     platform: ClassVar[str | None] = None
     """The first part of its scene's key. None for a world that needs no scene."""
@@ -45,21 +50,18 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
     controls: Controls
     scenes: Mapping[str, Record] | None = None
     reach = 1.0
-    goal_picture: bytes | None = None
+    suits_baseline = True
+    """Whether play on this kind of level measures anything. It must also be calibrated."""
 
     # The scene
 
     def configured(self, scenes: Mapping[str, Record] | None = None, reach: float = 1.0) -> Self:
-        if not 0 < reach <= LONGEST_REACH:
-            message = f"The reach must be above 0 and at most {LONGEST_REACH:g} m, not {quoted(reach)}."
+        """The level with these scenes and this reach in metres. `scenes` is asked only when it is needed."""
+        if not 0 < reach <= MAX_REACH:
+            message = f"The reach must be above 0 and at most {MAX_REACH:g} m, not {quoted(reach)}."
             raise InputError(Problem(message))
         level = type(self)(self.record)
-        level.scenes, level.reach = scenes, float(reach)
-        return level
-
-    def with_media(self, read: Callable[[str], bytes | None]) -> Self:
-        level = copy(self)
-        level.goal_picture = next((read(file.name) for file in self.media()), None)
+        level.scenes, level.reach, level.files = scenes, float(reach), self.files
         return level
 
     @property
@@ -69,6 +71,7 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
 
     @property
     def scene_key(self) -> str | None:
+        """The key in `load_scenes` of the scene that the level needs and does not carry itself."""
         needed = self.platform and self.scene_name and not self.own_scene
         return f"{self.platform}/{self.scene_name}" if needed else None
 
@@ -104,6 +107,7 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
 
     @property
     def cannot_play(self) -> str | None:
+        """A sentence that says what is missing and how to add it, if anything is."""
         if self.from_card:
             return (
                 "The dataset's table has no start poses. Ingest the benchmark's repository, which has them."
@@ -127,7 +131,7 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
         """What a replay's outcome depends on, beside the scene."""
         return {}
 
-    def run(self, episode: Episode) -> Run[W]:
+    def run(self, episode: ActionList) -> Run[W]:
         run = Run(self.new_world())
         for step in episode.steps:
             run.take(step)
@@ -137,7 +141,7 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
         answer = self.golden_answer()
         return self.run(self.referee.rules.read(answer)) if answer and not self.cannot_play else None
 
-    def simulate(self, episode: Episode) -> Replay:
+    def simulate(self, episode: ActionList) -> Replay:
         if missing := self.cannot_play:
             return Replay(None, missing=missing)
         run = self.run(episode)
@@ -152,36 +156,10 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
         return Replay(run.world.state(), detail, unmodelled="" if self.own_scene else next(lacking, ""))
 
     def calibrated(self) -> bool | None:
+        """Whether our world passes the golden actions and fails doing nothing. None if it cannot be tried."""
         if self.cannot_play or not self.golden_answer():
             return None
         return self.solution() is not None and not self.goal.check(self.new_world().state()).met
-
-    # The viewer
-
-    def replay(self, answer: object) -> Record:
-        episode = self.referee.rules.read(answer)
-        if missing := self.cannot_play:
-            return {"missing": missing}
-        assert isinstance(answer, dict)
-        written = (item.get("action") if names_agent(item) else item for item in answer["actions"])
-        steps = [
-            {"agent": mark.step.agent, "action": echo(item), "failure": mark.failure}
-            for mark, item in zip(self.run(episode).marks, written, strict=False)
-        ]
-        return {"steps": steps, "exact": self.simulation is Evidence.REPLAYED}
-
-    def replay_step(self, answer: object, number: int) -> Record | None:
-        episode = self.referee.rules.read(answer)
-        if self.cannot_play or not 0 <= number <= len(episode.steps):
-            return None
-        assert isinstance(answer, dict)
-        world = self.run(Episode(episode.steps[:number])).world
-        path = self.draw_answer({"actions": answer["actions"][:number], "dialect": episode.dialect})
-        return {
-            "frame": data_url(_first_person(world, self.goal_picture)),
-            "map": to_svg(path) if path else None,
-            "checklist": self.checklist(self.goal.check(world.state()).detail),
-        }
 
     # Playing
 
@@ -189,7 +167,7 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
         """An action in either dialect, spelled as the harness would. May raise `ActionError`."""
         if not isinstance(written, str):
             return written
-        text = printable(self.action_in(written))
+        text = printable(prompt.action_in(written))
         target = card.place_target(text)
         return self.spell_placing(target, world) if target else card.respell(self.dialect, text)
 
@@ -201,61 +179,99 @@ class PlayableLevel(EpisodeLevel, Generic[W]):
     def draw_progress(self, run: Run[W]) -> Drawing:
         """The map for practice."""
 
-    def _play(self, actions: Sequence[object]) -> Turns[W]:
+    def start(self) -> SceneEpisode[W]:
         if missing := self.cannot_play:
             raise CannotPlayError(missing)
-        turns = Turns(Run(self.new_world()), self.referee.rules, self.goal, self.as_answer_item)
-        for item in actions:
-            turns.offer(item)
-        return turns
+        return SceneEpisode(self)
 
-    def observe(
-        self,
-        actions: Sequence[object],
-        *,
-        frame: bool = True,
-        agent: int | None = None,
-        goal_picture: bytes | None = None,
-    ) -> Observation:
-        turns = self._play(actions)
-        world, may_act, answer = turns.run.world, turns.may_act, {"actions": turns.taken}
-        world.agent = agent if agent and agent in world.bodies else next(iter(may_act), world.agent)
-        acting, home = world.agent in may_act, world if isinstance(world, HomeWorld) else None
-        return Observation(
-            steps=turns.reports,
-            steps_used=len(turns.taken),
-            budget=turns.budget,
-            steps_left=turns.steps_left,
-            agent=world.agent,
-            may_act=sorted(may_act),
-            held=[spoken(thing.type) for thing in home.held] if home else [],
-            moves=self._moves() if acting else [],
-            objects=self.controls.objects(home, self.dialect.read) if home and acting else [],
-            verdict=None if may_act else self.judge(answer),
-            answer=answer,
-            draw_frame=partial(_first_person, world, goal_picture or self.goal_picture) if frame else None,
-        )
+    def observe(self, actions: Iterable[object], *, frame: bool = True) -> SceneObservation:
+        """What the agent is told after some actions from the start. May raise `CannotPlayError`."""
+        return self.start().play(actions).observe(images=frame)
 
-    def _moves(self) -> list[Choice]:
-        return [*self.controls.moves, *([WAIT] if self.crew is Crew.OWN_BUDGETS else []), *ENDINGS]
-
-    def guide(self, actions: Sequence[object]) -> Guide:
-        run = self._play(actions).run
-        return Guide(self.draw_progress(run), self.checklist(self.goal.check(run.world.state()).detail))
+    def guide(self, actions: Iterable[object]) -> Guide:
+        """The map and the goal's checklist after some actions. May raise `CannotPlayError`."""
+        run = self.start().play(actions).run
+        return Guide(self.draw_progress(run), self.page.checklist(self.goal.check(run.world.state()).detail))
 
     @property
-    def agent_prompt(self) -> Prompt | None:
-        if self.budget is None:
-            return None
+    def moves(self) -> list[Choice]:
+        return [*self.controls.moves, *([WAIT] if self.crew is Crew.OWN_BUDGETS else []), *ENDINGS]
+
+    @cached_property
+    def agent_prompt(self) -> Prompt:
+        """Our instructions for a model that plays the level."""
         return prompt.compose(
-            self.controls, self.instruction, budget=self.budget, crew=self.crew, reach=self.reach
+            self.controls, self.instruction, budget=self.budget or 0, crew=self.crew, reach=self.reach
         )
 
-    def action_in(self, reply: str) -> str:
-        return prompt.action_in(reply)
+    def draw_frame(self, world: World) -> "Frame":
+        """The view of a world's present agent, with the goal's picture set into it if there is one."""
+        from scoring.spatialworld.view import first_person  # the renderer is slow to import
+
+        return first_person(world, self._goal_picture)
+
+    @cached_property
+    def _goal_picture(self) -> bytes | None:
+        return next((read() for read in self.files.values()), None)
 
 
-def _first_person(world: World, goal_picture: bytes | None) -> "Frame":
-    from scoring.spatialworld.view import first_person  # the renderer is slow to import
+class ScenePage(Page[LevelT]):
+    def public_fields(self) -> Record:
+        return {
+            "instruction": self.level.instruction,
+            "scene": self.level.scene,
+            "budget": self.level.budget,
+            **self.level.facets(),
+        }
 
-    return first_person(world, goal_picture)
+    def facts(self) -> dict[str, str]:
+        share = {Crew.SOLO: "", Crew.SHARED_BUDGET: " for both agents", Crew.OWN_BUDGETS: " for each agent"}
+        each = "" if self.level.crew is Crew.SOLO else share[Crew.OWN_BUDGETS]
+        facts = {
+            "Scene": self.level.scene,
+            "Goal": _capitalised(self.level.goal.describe()),
+            "Budget": f"{self.level.budget} steps{share[self.level.crew]}" if self.level.budget else None,
+            "Golden steps": f"{self.level.golden_steps}{each}" if self.level.golden_steps else None,
+        }
+        return {label: fact for label, fact in facts.items() if fact}
+
+    @property
+    def headline(self) -> str:
+        return self.level.instruction
+
+    def checklist(self, detail: Record) -> list[tuple[str, bool]]:
+        return [(_capitalised(clause), met) for clause, met in self.level.goal.checklist(detail)]
+
+    @property
+    def cannot_play(self) -> str | None:
+        return self.level.cannot_play
+
+    def replay(self, answer: object) -> Record:
+        episode = self.level.referee.rules.read(answer)
+        if missing := self.level.cannot_play:
+            return {"missing": missing}
+        assert isinstance(answer, dict)
+        written = (item.get("action") if names_agent(item) else item for item in answer["actions"])
+        steps = [
+            {"agent": mark.step.agent, "action": echo(item), "failure": mark.failure}
+            for mark, item in zip(self.level.run(episode).marks, written, strict=False)
+        ]
+        return {"steps": steps, "exact": self.level.simulation is Evidence.REPLAYED}
+
+    def replay_step(self, answer: object, number: int) -> Record | None:
+        episode = self.level.referee.rules.read(answer)
+        if self.level.cannot_play or not 0 <= number <= len(episode.steps):
+            return None
+        assert isinstance(answer, dict)
+        world = self.level.run(ActionList(episode.steps[:number])).world
+        frame = self.level.draw_frame(world)
+        path = self.draw_answer({"actions": answer["actions"][:number], "dialect": episode.dialect})
+        return {
+            "frame": Image(FRAME_CAPTION, frame.content_type, frame.picture).url,
+            "map": to_svg(path) if path else None,
+            "checklist": self.checklist(self.level.goal.check(world.state()).detail),
+        }
+
+
+def _capitalised(clause: str) -> str:
+    return clause[:1].upper() + clause[1:]

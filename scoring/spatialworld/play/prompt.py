@@ -2,7 +2,7 @@
 
 import re
 
-from scoring.core.level import Prompt
+from scoring.core.episode import Prompt
 from scoring.spatialworld.actions.syntax import CLOSING_TAG, OPENING_TAG
 from scoring.spatialworld.episode import Crew
 from scoring.spatialworld.play.controls import Controls

@@ -1,13 +1,14 @@
 """The play page's side of an episode: the observation that a model gets, with places to click."""
 
 from dataclasses import asdict
+from typing import Any
 
-from scoring.core.episode import CannotPlayError, Observation
-from scoring.core.level import Level
 from scoring.core.play import Log, Play, Steps
 from scoring.core.values import Record
 from scoring.core.verdict import InvalidAnswerError
 from scoring.drawing.svg import to_svg
+from scoring.spatialworld.play.episode import SceneEpisode
+from scoring.spatialworld.play.level import SceneLevel
 
 _MOVING = (
     "Move with the buttons or with W, A, S and D, and turn with Q and E. The arrow keys work too.",
@@ -17,39 +18,37 @@ _MOVING = (
 )
 
 
-def setup(level: Level) -> Record:
-    moves = [] if level.cannot_play else level.observe([], frame=False).moves
-    return {"instruction": level.headline, "moves": [asdict(move) for move in moves]}
+def setup(level: SceneLevel[Any]) -> Record:
+    return {
+        "instruction": level.instruction,
+        "moves": [] if level.cannot_play else list(map(asdict, level.moves)),
+    }
 
 
-def view(level: Level, log: Log, practice: bool) -> Record:
+def view(level: SceneLevel[Any], log: Log, practice: bool) -> Record:
     """A last item `{"watch": 2}` is no action: it asks for that agent's view."""
     match log:
         case [*actions, {"watch": int(agent)}]:
-            seen = _observe(level, actions, agent)
+            seen = (episode := _played(level, actions)).observe(agent=agent)
         case _:
-            seen = _observe(level, actions := log)
+            seen = (episode := _played(level, actions := log)).observe()
     assert seen.frame
-    shown = seen.as_record() | {
+    shown = episode.as_record(seen) | {
         "size": [seen.frame.width, seen.frame.height],
         "regions": [asdict(region) for region in seen.frame.regions],
-        "steps": [asdict(step) for step in seen.steps],
-        "agents": list(seen.steps_left),
+        "steps": [asdict(step) for step in episode.steps],
+        "agents": list(episode.run.world.bodies),
     }
-    if practice and (guide := level.guide(actions)):
+    if practice:
+        guide = level.guide(actions)
         shown |= {"map": to_svg(guide.map), "checklist": guide.checklist}
     return shown
 
 
-def answer(level: Level, log: Log) -> Record:
-    return _observe(level, log).answer
-
-
-def _observe(level: Level, actions: Log, agent: int | None = None) -> Observation:
-    try:
-        return level.observe(actions, agent=agent)
-    except CannotPlayError as error:
-        raise InvalidAnswerError("cannot_play", str(error)) from None
+def _played(level: SceneLevel[Any], actions: Log) -> SceneEpisode[Any]:
+    if level.cannot_play:
+        raise InvalidAnswerError("cannot_play", level.cannot_play)
+    return level.start().play(actions)
 
 
 PLAY = Play(
@@ -57,7 +56,7 @@ PLAY = Play(
     setup=setup,
     tutorial=(*_MOVING, "Practice adds a map and the goal’s checklist, and lets you undo."),
     baseline_tutorial=(*_MOVING, "There is no map, and no step can be taken back."),
-    steps=Steps(view=view, answer=answer),
+    steps=Steps(view=view, answer=lambda level, log: _played(level, log).answer),
     label="schematic view",
     comparable=False,
     open_to_models=True,

@@ -67,7 +67,7 @@ def page(request: HttpRequest, pk: UUID) -> HttpResponse:
         context |= {
             "level": level,
             "drawing": drawn(level, attempt.answer) if attempt.answer is not None else None,
-            "wanted": level.problem.draw_wanted(),
+            "wanted": level.problem.page.draw_wanted(),
         }
         if attempt.player.pool == Pool.VOLUNTEERS:  # whoever resumes a study by an id is told nothing earlier
             context["record"] = baseline_records(attempt.player).get(level_set.pk)

@@ -86,6 +86,6 @@ def verdict_json(verdict: scoring.Verdict) -> Record:
 
 def drawn(level: Level, answer: object) -> Drawing | None:
     try:
-        return level.problem.draw_answer(answer)
+        return level.problem.page.draw_answer(answer)
     except InvalidAnswerError:
         return None

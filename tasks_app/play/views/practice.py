@@ -67,7 +67,7 @@ def page(request: HttpRequest, edition: str, task: str, slug: str) -> HttpRespon
         },
     }
     return render(
-        request, "play/unplayable.html" if level.problem.cannot_play else "play/practice.html", context
+        request, "play/unplayable.html" if level.problem.page.cannot_play else "play/practice.html", context
     )
 
 
@@ -107,7 +107,7 @@ def check(request: HttpRequest, message: Record, **route: str) -> Record:
 @json_endpoint
 def solution(request: HttpRequest, message: Record, **route: str) -> Record:
     level = _practised(request, **route)
-    answer, drawing = level.problem.solution(), level.problem.draw_wanted()
+    answer, drawing = level.problem.solution(), level.problem.page.draw_wanted()
     if answer is not None:
         attempts.record_solution_shown(ensure_player(request), level)
     return {"answer": answer, "picture": to_svg(drawing) if drawing else None}

@@ -77,7 +77,7 @@ def result(request: HttpRequest, address: Address, task: str, slug: str) -> Http
     answer = drawing = None
     with suppress(InvalidAnswerError):
         answer = prediction.answer_in(problem)
-        drawing = problem.draw_answer(answer)
+        drawing = problem.page.draw_answer(answer)
     results = selectors.current_results().filter(prediction__run=run)
     position = prediction.level.position
     earlier = results.filter(prediction__level__position__lt=position, prediction__repeat=1).last()
@@ -90,9 +90,9 @@ def result(request: HttpRequest, address: Address, task: str, slug: str) -> Http
         "answer": answer,
         "drawing": drawing,
         "viewer": run.level_set.task.viewer if drawing else "",
-        "wanted": problem.draw_wanted(),
+        "wanted": problem.page.draw_wanted(),
         "solution": problem.solution(),
-        "checklist": problem.checklist(result.detail),
+        "checklist": problem.page.checklist(result.detail),
         "repeats": results.filter(prediction__level=prediction.level),
         "replay_url": result.url_in(run, "submissions:replay"),
         "previous": earlier and earlier.url_in(run),
@@ -108,7 +108,7 @@ def replay(request: HttpRequest, address: Address, task: str, slug: str) -> Http
     result = _find_result(request, run, slug)
     problem = _problem(run, result)
     with suppress(InvalidAnswerError):
-        if frames := problem.replay(result.prediction.answer_in(problem)):
+        if frames := problem.page.replay(result.prediction.answer_in(problem)):
             return JsonResponse(frames, json_dumps_params={"separators": (",", ":")})
     raise Http404("This answer has no replay.")
 

@@ -110,7 +110,7 @@ class Table:
 
     def _touch(self, frame, action):
         problem = self.level.problem
-        run = start(problem.layout, write_script(problem.start, list(self._made.items())))
+        run = start(problem.layout, write_script(problem.initial_world, list(self._made.items())))
         handle = next(handle for handle in handles_of(run.world) if handle.action == action)
         for _ in range(frame):
             run.step()

@@ -132,7 +132,7 @@ def test_a_pump_puffs(page, sit, hand):
 
 def test_a_peg_is_dragged_or_keyed_along_its_rail(page, sit):
     table = sit(RAIL_LEVEL).practise()
-    x, y = table.level.problem.start.grabs[0].at
+    x, y = table.level.problem.initial_world.grabs[0].at
     table.run_to(5)
     table.hand.drag(table.on_screen((x, y)), table.on_screen((1050, y + 30)))
     table.run_to(10)

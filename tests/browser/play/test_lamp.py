@@ -73,7 +73,7 @@ def test_a_baseline_answer_is_dialled_while_the_arm_stays_still(page, live_serve
     pointer = device(page)
     for error, status in ((0, "passed"), (180, "failed")):
         level = helpers.start_baseline(page, live_server, edition, "lamp")
-        expect(page.locator(".measures dd")).to_have_text(list(level.problem.facts().values()))
+        expect(page.locator(".measures dd")).to_have_text(list(level.problem.page.facts().values()))
         expect(button(page, "Answer")).to_be_disabled()
         before = page.locator(".scene").inner_html()
 

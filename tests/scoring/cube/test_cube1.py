@@ -31,7 +31,7 @@ def test_each_wrong_face_is_named_and_the_rest_keep_their_score():
     assert (verdict.status, verdict.score) == (Status.FAILED, 0.5)
     assert verdict.errors == ["face_wrong_TOP", "face_wrong_BACK", "face_wrong_RIGHT"]
     assert "RIGHT should be turned by 180°, not 90°" in verdict.reason
-    assert [met for _, met in LEVEL.checklist(verdict.detail)] == [False, True, True, False, True, False]
+    assert [met for _, met in LEVEL.page.checklist(verdict.detail)] == [False, True, True, False, True, False]
 
 
 def test_an_answer_in_the_cube_frame_is_told_so():
@@ -65,14 +65,14 @@ def test_any_pattern_is_a_wrong_face_that_can_be_drawn():
         assert verdict.errors == ["face_wrong_BACK"]
         assert verdict.reason.isprintable()
         assert len(verdict.reason) < 200
-        assert "1 wrong face" in to_svg(LEVEL.draw_answer(answer))
+        assert "1 wrong face" in to_svg(LEVEL.page.draw_answer(answer))
         assert judged(BACK=face("7", value)).errors == ["bad_face_payload_BACK"]
-    assert to_png(LEVEL.draw_answer(GOLD | {"BACK": face("\0\ud800上")})).startswith(b"\x89PNG")
+    assert to_png(LEVEL.page.draw_answer(GOLD | {"BACK": face("\0\ud800上")})).startswith(b"\x89PNG")
 
 
 def test_public_fields_hold_only_the_rolls_and_prints():
     flips = {"flipHorizontal": False, "flipVertical": True}
-    assert TASK.read(CUBE1 | {"net_faces": ["secret"]}).public_fields() == {
+    assert TASK.read(CUBE1 | {"net_faces": ["secret"]}).page.public_fields() == {
         "roll_sequence": ["E", "N"],
         "observed_path_faces": [face("K") | flips, face("7") | flips],
     }

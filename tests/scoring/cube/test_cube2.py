@@ -37,7 +37,7 @@ def test_a_miss_says_why(directions, error, words, checks):
     verdict = judged(directions)
     assert (verdict.status, verdict.score, verdict.errors) == (Status.FAILED, 0, [error])
     assert words in verdict.reason
-    assert [met for _, met in LEVEL.checklist(verdict.detail)] == checks
+    assert [met for _, met in LEVEL.page.checklist(verdict.detail)] == checks
 
 
 @pytest.mark.parametrize(
@@ -75,26 +75,26 @@ def test_the_solution_is_computed_and_the_stored_answer_reported():
 def test_a_target_that_starts_on_top_still_takes_rolls():
     level = TASK.read(CUBE2 | {"targetTopFace": face("A", 360.0)})
     assert level.solution() == {"directions": ["N", "S"]}
-    assert [finding.kind for finding in level.defects()] == ["solved at the start"]
+    assert [finding.kind for finding in level.page.defects()] == ["solved at the start"]
 
 
 def test_a_target_that_is_on_no_face_is_a_defect():
     level = TASK.read(CUBE2 | {"targetTopFace": face("B")})
     assert (level.solution(), level.chance()) == (None, 0)
-    assert [finding.kind for finding in level.defects()] == ["no solution"]
+    assert [finding.kind for finding in level.page.defects()] == ["no solution"]
 
 
 def test_only_a_published_net_misleads():
     pictured = TASK.read(CUBE2 | {"imagePaths": {"initialNetImage": "../images/two/net.png"}})
     assert [file.path for file in pictured.media()] == ["images/two/net.png"]
-    assert [finding.kind for finding in pictured.defects()] == ["published net misleads"]
-    assert LEVEL.defects() == []
+    assert [finding.kind for finding in pictured.page.defects()] == ["published net misleads"]
+    assert LEVEL.page.defects() == []
 
 
 def test_public_fields_leave_out_how_the_target_was_picked():
     level = TASK.read(CUBE2 | {"targetTopFace": face("F", 180) | {"stepNumber": 1}, "rollSequence": ["E"]})
-    assert list(level.public_fields()) == ["initialCube", "targetTopFace"]
-    assert level.public_fields()["targetTopFace"] == face("F", 180)
+    assert list(level.page.public_fields()) == ["initialCube", "targetTopFace"]
+    assert level.page.public_fields()["targetTopFace"] == face("F", 180)
 
 
 @pytest.mark.parametrize(
@@ -118,6 +118,6 @@ def test_the_net_is_drawn_to_fold_and_numbered_as_scored():
 
 
 def test_a_drawn_answer_grows_with_its_route():
-    short, long = (LEVEL.draw_answer({"directions": list(route)}) for route in ("E", "NE" * 10))
+    short, long = (LEVEL.page.draw_answer({"directions": list(route)}) for route in ("E", "NE" * 10))
     assert "ends with F at 180° on top" in short.description
     assert long.height > short.height

@@ -19,7 +19,7 @@ def levels_of(task, seed="test"):
 def test_levels_are_solvable_distinct_and_free_of_defects(task):
     levels = levels_of(task)
     assert all(level.judge(level.reference_answer).passed and not level.audit() for level in levels)
-    assert len({json.dumps(level.public_fields()) for level in levels}) == task.practice.count
+    assert len({json.dumps(level.page.public_fields()) for level in levels}) == task.practice.count
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_baselines_give_well_formed_answers_and_rank_as_they_should(task):
 def test_prompts_and_drawings_give_the_frame_and_the_numbers(task):
     level = levels_of(task)[-1]
     assert "0°" in level.prompt.user
-    assert all("°</text>" in to_svg(drawing) for drawing in (level.cover(), level.draw_wanted()))
+    assert all("°</text>" in to_svg(drawing) for drawing in (level.page.cover(), level.page.draw_wanted()))
 
 
 def test_cube2_does_not_give_away_cube1():

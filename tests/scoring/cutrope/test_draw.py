@@ -44,7 +44,7 @@ def unpacked(track):
 
 
 def test_every_object_that_a_script_can_name_has_its_number():
-    cover = level(EVERYTHING).cover()
+    cover = level(EVERYTHING).page.cover()
     for label in (
         "R0",
         "R1",
@@ -73,7 +73,7 @@ def test_the_stills_show_three_idle_seconds():
 
 
 def test_a_drawn_answer_marks_the_lines_that_fired():
-    drawing = level(DROP).draw_answer(
+    drawing = level(DROP).page.draw_answer(
         {"commands": "#\ncut_rope 0\ntap_mouse\ntap_mouse when candy_y > 600\ntap_mouse when candy_x < 0"}
     )
     picture = to_svg(drawing)

@@ -16,7 +16,7 @@ def output_of(program, **environment):
 
 
 def test_numba_is_not_loaded_until_a_script_runs():
-    browse = "drop.cover(), drop.facts(), drop.defects(), drop.judge({'commands': 'snip'})\n"
+    browse = "drop.page.cover(), drop.page.facts(), drop.page.defects(), drop.judge({'commands': 'snip'})\n"
     check = "print('numba' in sys.modules)\n"
     assert output_of(browse + check + JUDGE + check) == ["False", "passed", "True"]
 

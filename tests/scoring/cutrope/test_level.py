@@ -35,7 +35,7 @@ def test_a_level_that_cannot_be_simulated_loads_unranked(source, why):
     assert (broken.judge(CUT).status, broken.judge(CUT).is_fault) == ("unscorable", False)
     assert kinds(broken.audit()) == ["cannot be simulated"]
     assert broken.facets().keys() == TASK.facets.keys()
-    assert not any([broken.pictures(), broken.cover(), broken.draw_answer(CUT), broken.replay(CUT)])
+    assert not any([broken.pictures(), broken.page.cover(), broken.page.draw_answer(CUT), broken.replay(CUT)])
 
 
 def test_a_fourth_star_has_no_score():
@@ -51,13 +51,13 @@ def test_a_record_without_a_level_is_refused():
 
 def test_all_layers_are_read_and_numbers_may_be_text():
     source = {**layout(CANDY, TARGET), "layer 2": [{key: str(value) for key, value in GRAB.items()}, 7]}
-    assert level(source).facts()["Holds"] == "1 rope"
+    assert level(source).page.facts()["Holds"] == "1 rope"
 
 
 def test_a_level_file_s_own_solution_is_used_but_never_shown():
     bare = level({**DROP, "textCommandSolution": "cut_rope 0"})
     assert bare.solution() == CUT
-    assert "cut_rope" not in json.dumps([bare.public_fields(), bare.facts(), bare.headline])
+    assert "cut_rope" not in json.dumps([bare.page.public_fields(), bare.page.facts(), bare.page.headline])
 
 
 @pytest.mark.parametrize(
@@ -89,5 +89,10 @@ def test_the_clip_is_looked_for_where_it_is_published(fields, paths):
 
 def test_the_checklist_follows_the_verdict():
     two_stars = level(layout(CANDY, GRAB, TARGET, *STARS[:2]))
-    assert [met for _, met in two_stars.checklist(two_stars.judge(CUT).detail)] == [True, True, True, False]
-    assert two_stars.checklist(two_stars.judge({}).detail) == []
+    assert [met for _, met in two_stars.page.checklist(two_stars.judge(CUT).detail)] == [
+        True,
+        True,
+        True,
+        False,
+    ]
+    assert two_stars.page.checklist(two_stars.judge({}).detail) == []

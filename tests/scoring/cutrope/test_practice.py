@@ -31,7 +31,7 @@ def test_no_level_is_won_by_doing_nothing(levels):
 
 
 def test_the_levels_differ_and_cover_the_common_mechanics(levels):
-    used = {name for level in levels for name in inventory.mechanics(level.start)}
+    used = {name for level in levels for name in inventory.mechanics(level.initial_world)}
     assert used == {
         *("rope", "automatic grab", "bubble", "pump", "rail"),
         *("hat", "bouncer", "gravity switch", "split candy"),

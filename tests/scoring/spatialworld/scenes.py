@@ -1,12 +1,15 @@
 """Small scenes of our own, as worlds and in the sources' file formats."""
 
 import io
+import json
 import math
 
 import numpy as np
 
 from scoring.spatialworld.actions import thor
+from scoring.spatialworld.scenes.opendrive import read_town
 from scoring.spatialworld.scenes.record import scene_record
+from scoring.spatialworld.scenes.virtualhome import read_flat
 from scoring.spatialworld.world.house import House, Room
 from scoring.spatialworld.world.plan import Bounds, edges
 from scoring.spatialworld.world.things import Box, Thing
@@ -169,3 +172,17 @@ def opendrive(*, lights=False):
         _road(5, (60, 0), 0, 30),
     ]
     return f'<OpenDRIVE>{"".join(roads)}<junction id="9">{ways}</junction></OpenDRIVE>'
+
+
+OTHER_SCENES = {
+    "carla/Town02": scene_record(read_town(opendrive(lights=True).encode()), "ours"),
+    "virtualhome/0": scene_record(
+        read_flat(json.dumps(flat_graph()).encode(), {"fridge": ["CAN_OPEN"]}), "ours"
+    ),
+}
+
+
+def playable(env):
+    """A level of any environment, with its scene and a start pose."""
+    init = {"character_position": [0, 0, 1]} if env == "virtualhome" else None
+    return make_level(env, init=init).configured(SCENES | OTHER_SCENES)

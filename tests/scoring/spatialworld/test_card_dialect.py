@@ -94,6 +94,6 @@ def test_play_takes_the_cards_forms_and_stores_an_answer_that_replays_the_same(g
     chosen = [level for index, level in enumerate(placing) if index % 10 == 0 or level.task == "virtualhome"]
     assert {level.task for level in chosen} == {"ai2thor", "procthor", "virtualhome"}
     for level in chosen:
-        seen, uploaded = level.observe(placing[level], frame=False), level.judge({"actions": placing[level]})
+        seen, uploaded = level.start().play(placing[level]), level.judge({"actions": placing[level]})
         assert seen.verdict.detail == uploaded.detail | {"dialect": "harness"}, level
         assert level.judge(seen.answer) == seen.verdict

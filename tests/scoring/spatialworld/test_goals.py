@@ -171,7 +171,7 @@ def test_a_waypoint_allows_five_metres_by_default():
 def test_a_corner_without_its_y_adds_nothing_to_the_goal():
     goal = {"type": "polygon_area", "target_polygon": [[0, 90, 0], [4, 90, 0], [4, 0.1], [0, 99, 0]]}
     assert not judged("carla", goal, {"position": {"x": 4, "y": 20}}).passed
-    assert [found.kind for found in make_level("carla", success_conditions=goal).defects()] == [
+    assert [found.kind for found in make_level("carla", success_conditions=goal).page.defects()] == [
         "malformed goal"
     ]
 

@@ -11,23 +11,23 @@ def test_facts_give_the_goal_in_words_and_prefer_the_scene_of_the_start():
     off_the_stand = {"type": "object_in_receptacle", "object_type": "CD", "receptacle_type": "TVStand"}
     conditions = [FRIDGE_OPEN, off_the_stand | {"value": False}]
     level = make_level("ai2thor", init={"scene": "FloorPlan9"}, success_conditions=conditions)
-    assert level.facts() == {
+    assert level.page.facts() == {
         "Scene": "FloorPlan9",
         "Goal": "The fridge is open and no CD is in or on the TV stand",
         "Budget": "14 steps",
         "Golden steps": "3",
     }
-    assert (level.cluster, level.headline, level.prompt) == ("FloorPlan9", "Open the fridge.", None)
-    assert [finding.kind for finding in level.defects()] == ["two scenes named"]
+    assert (level.cluster, level.page.headline, level.prompt) == ("FloorPlan9", "Open the fridge.", None)
+    assert [finding.kind for finding in level.page.defects()] == ["two scenes named"]
     assert make_level("procthor").cluster == "ProcTHOR house 0"
-    assert make_level("multi-procthor").facts()["Budget"] == "12 steps for each agent"
+    assert make_level("multi-procthor").page.facts()["Budget"] == "12 steps for each agent"
 
 
 @pytest.mark.parametrize("env", FIELDS)
 def test_nothing_public_holds_golden_actions_or_coordinates(env):
     level = make_level(env)
-    assert set(level.public_fields()) <= {"instruction", "scene", "budget", "executor"}
-    shown = json.dumps([level.public_fields(), level.facts()])
+    assert set(level.page.public_fields()) <= {"instruction", "scene", "budget", "executor"}
+    shown = json.dumps([level.page.public_fields(), level.page.facts()])
     assert not any(secret in shown for secret in [*level.golden_actions, "210", "-12"])
 
 
@@ -41,9 +41,12 @@ def test_the_agents_in_an_answer_tell_twin_tasks_apart():
 def test_the_checklist_is_ticked_from_a_state_and_empty_for_a_claim():
     level = make_level("ai2thor", success_conditions=[FRIDGE_OPEN, FRIDGE_OPEN | {"value": False}])
     checked = level.judge({"actions": ["FAIL"], "final_state": OPEN_FRIDGE})
-    assert level.checklist(checked.detail) == [("The fridge is open", True), ("The fridge is closed", False)]
-    assert level.checklist(level.judge({"actions": ["DONE"], "success": True}).detail) == []
-    assert make_level("carla").checklist({"distance_m": 3}) == [
+    assert level.page.checklist(checked.detail) == [
+        ("The fridge is open", True),
+        ("The fridge is closed", False),
+    ]
+    assert level.page.checklist(level.judge({"actions": ["DONE"], "success": True}).detail) == []
+    assert make_level("carla").page.checklist({"distance_m": 3}) == [
         ("The agent ends at most 3 m from the goal", True)
     ]
 
@@ -77,25 +80,27 @@ def test_the_audit_names_a_defect(env, changes, phrase):
 
 def test_a_walk_is_drawn_with_its_start_facing_up_and_right_turns_going_right():
     level = make_level("carla")
-    drawing = level.draw_answer({"actions": ["Move(forward)", "Rotate(right, 90)", "Move(forward)", "DONE"]})
+    drawing = level.page.draw_answer(
+        {"actions": ["Move(forward)", "Rotate(right, 90)", "Move(forward)", "DONE"]}
+    )
     path, _key = [shape for shape in drawing.shapes if isinstance(shape, Line) and shape.stroke == "accent"]
     (start_x, start_y), (corner_x, corner_y), *_, (end_x, end_y) = path.points
     assert (start_x, corner_y) == pytest.approx((corner_x, end_y))
     assert corner_y < start_y
     assert end_x > corner_x
     assert "8.0 m from the goal" in drawing.description
-    assert "golden actions end 0.0 m" in level.draw_wanted().description
+    assert "golden actions end 0.0 m" in level.page.draw_wanted().description
 
 
 def test_a_drive_is_drawn_only_from_its_final_state():
     level = make_level("carla", executor="vehicle")
-    assert level.draw_answer({"actions": ["FollowLane", "DONE"]}) is None
-    drawing = level.draw_answer({"actions": ["DONE"], "final_state": {"position": {"x": 0, "y": 0}}})
+    assert level.page.draw_answer({"actions": ["FollowLane", "DONE"]}) is None
+    drawing = level.page.draw_answer({"actions": ["DONE"], "final_state": {"position": {"x": 0, "y": 0}}})
     assert any(isinstance(shape, Circle) and shape.fill == "bad" for shape in drawing.shapes)
 
 
 def test_a_flights_map_tells_the_height_that_it_cannot_show():
-    assert "14.1 m from the goal, 10.0 m below it" in make_level("embodiedcity").cover().description
+    assert "14.1 m from the goal, 10.0 m below it" in make_level("embodiedcity").page.cover().description
 
 
 def test_each_published_physical_rate_follows_from_its_categories():

@@ -8,24 +8,16 @@ from hypothesis import strategies as st
 
 from scoring import CannotPlayError, InputError
 from scoring.drawing import Text
-from scoring.spatialworld.scenes.opendrive import read_town
 from scoring.spatialworld.scenes.record import scene_record
-from scoring.spatialworld.scenes.virtualhome import read_flat
+from scoring.spatialworld.world.thor import ThorWorld
 from tests.scoring.spatialworld import scenes
 from tests.scoring.spatialworld.records import OPEN_FRIDGE, SHUT_FRIDGE, WALK_START, make_level
-from tests.scoring.spatialworld.scenes import OPENING, house, staged, thing
+from tests.scoring.spatialworld.scenes import OPENING, OTHER_SCENES, house, playable, staged, thing
 
 DONE = "EndTask(DONE)"
-OTHER_SCENES = {
-    "carla/Town02": scene_record(read_town(scenes.opendrive(lights=True).encode()), "ours"),
-    "virtualhome/0": scene_record(
-        read_flat(json.dumps(scenes.flat_graph()).encode(), {"fridge": ["CAN_OPEN"]}), "ours"
-    ),
-}
 LEVELS = [
-    *map(staged, ("ai2thor", "procthor", "multi-ai2thor", "multi-procthor", "embodiedcity")),
-    make_level("virtualhome", init={"character_position": [0, 0, 1]}).configured(OTHER_SCENES),
-    make_level("carla").configured(OTHER_SCENES),
+    *map(playable, ("ai2thor", "procthor", "multi-ai2thor", "multi-procthor", "embodiedcity")),
+    *map(playable, ("virtualhome", "carla")),
     make_level("carla", executor="vehicle", init={**WALK_START, "initial_location": [9, 2, 0]}).configured(
         OTHER_SCENES
     ),
@@ -85,7 +77,7 @@ def test_scenes_are_asked_for_only_when_needed_and_once():
             return scenes.KITCHEN
 
     level = make_level("ai2thor").configured(Spy())
-    level.facts(), level.public_fields(), level.agent_prompt
+    level.page.facts(), level.page.public_fields(), level.agent_prompt
     assert not asked
     level.observe([]), level.judge({"actions": OPENING})
     assert asked == [level.scene_key]
@@ -127,16 +119,16 @@ def test_an_episode_is_played_to_its_verdict():
     ]
     assert "egg" not in repr(shut).lower()
     assert [one.label for one in opened.objects] == ["fridge", "egg"]
-    assert (opened.ended, opened.frame, opened.steps_left) == (False, None, {1: level.budget - 2})
+    assert (opened.verdict, opened.frame, opened.images) == (None, None, [])
     assert level.observe([*OPENING[:2], "Pick(Egg)"]).held == ["egg"]
-    end = level.observe(["Dance", *OPENING, "Rotate(left)"])
+    end = level.start().play(["Dance", *OPENING, "Rotate(left)"])
     assert [step.taken for step in end.steps] == [False, True, True, True, False]
-    assert (end.verdict.passed, end.answer, end.moves) == (True, {"actions": OPENING}, [])
+    assert (end.verdict.passed, end.answer, end.observe().moves) == (True, {"actions": OPENING}, [])
 
 
 def test_the_budget_ends_an_episode():
-    seen = staged().observe(["Rotate(left)"] * 99)
-    assert (seen.steps_used, seen.verdict.errors) == (seen.budget, ["over_budget"])
+    episode = staged().start().play(["Rotate(left)"] * 99)
+    assert (episode.steps_used, episode.verdict.errors) == (episode.budget, ["over_budget"])
 
 
 def test_a_click_is_offered_only_on_the_object_that_it_would_act_on():
@@ -148,31 +140,31 @@ def test_a_click_is_offered_only_on_the_object_that_it_would_act_on():
 def test_either_ai2thor_agent_may_act_and_be_looked_through():
     level = staged("multi-ai2thor", reach=1.1)
     assert (level.observe([]).may_act, level.observe([]).objects) == ([1, 2], [])
-    assert level.observe([], agent=2).objects
+    assert level.start().observe(agent=2).objects
     assert level.observe([{"agent": 2, "action": OPENING[1]}, {"agent": 1, "action": DONE}]).verdict.passed
 
 
 def test_a_model_changes_to_the_other_agent_by_naming_it():
     level = staged("multi-ai2thor", reach=1.1)
-    seen = level.observe([level.action_in(f"<ACTION>agent 2: {OPENING[1]}</ACTION>"), DONE])
+    seen = level.start().play([level.start().action_in(f"<ACTION>agent 2: {OPENING[1]}</ACTION>"), DONE])
     assert seen.verdict.passed
     assert [item["agent"] for item in seen.answer["actions"]] == [2, 2]
-    assert level.observe(["Agent 3: Rotate(left)"]).steps[0].failure == "This task has no such agent."
+    assert level.start().play(["Agent 3: Rotate(left)"]).steps[0].failure == "This task has no such agent."
 
 
 def test_procthor_agents_alternate_and_a_wrong_done_retires_only_one():
     level = staged("multi-procthor")
-    assert not level.observe([{"agent": 2, "action": "Rotate(left)"}]).steps[0].taken
-    alone = level.observe([DONE, "Move(forward)"])
-    assert (alone.may_act, alone.steps[0].worked, alone.ended) == ([2], False, False)
+    assert not level.start().play([{"agent": 2, "action": "Rotate(left)"}]).steps[0].taken
+    alone = level.start().play([DONE, "Move(forward)"])
+    assert (alone.may_act, alone.steps[0].failure is None, alone.ended) == ([2], False, False)
     assert level.observe([DONE, "Move(forward)", *OPENING[1:]]).verdict.passed
 
 
 def test_the_drone_takes_unified_actions_and_answers_in_its_own():
     level = make_level("embodiedcity")
-    seen = level.observe(["Move(forward, large)", "Pick(Mug)", "Move(up, large)", DONE])
+    seen = level.start().play(["Move(forward, large)", "Pick(Mug)", "Move(up, large)", DONE])
     assert seen.verdict.passed
-    assert seen.answer == level.golden_answer() == level.observe(level.golden_actions).answer
+    assert seen.answer == level.golden_answer() == level.start().play(level.golden_actions).answer
 
 
 @pytest.mark.parametrize("level", LEVELS, ids=repr)
@@ -180,8 +172,8 @@ def test_every_move_on_offer_is_taken_and_has_its_own_key(level):
     moves = level.observe([]).moves
     keys = [move.key for move in moves if move.key]
     assert len(set(keys)) == len(keys)
-    assert all(level.observe([move.action]).steps[0].taken for move in moves)
-    assert level.observe([level.action_in(level.agent_prompt.system)]).steps_used == 1
+    assert all(level.start().play([move.action]).steps[0].taken for move in moves)
+    assert level.start().play([level.start().action_in(level.agent_prompt.system)]).steps_used == 1
     assert level.instruction in level.agent_prompt.user
     assert [met for _, met in level.guide([]).checklist] == [False]
 
@@ -193,8 +185,8 @@ def test_only_the_practice_map_shows_where_the_goals_objects_are():
         return [shape.text for shape in drawing.shapes if isinstance(shape, Text)]
 
     assert "egg" in words(level.guide([]).map)
-    assert "egg" not in words(level.cover())
-    assert "1 failed" in level.draw_answer({"actions": ["Pick(Egg)", DONE]}).description
+    assert "egg" not in words(level.page.cover())
+    assert "1 failed" in level.page.draw_answer({"actions": ["Pick(Egg)", DONE]}).description
 
 
 SIZES = st.sampled_from(["1e308", "-1e308", "199", "-7", "1e-320", "0", "45", "large", "\x00"])
@@ -217,11 +209,11 @@ JSON = st.recursive(
 @settings(max_examples=40, deadline=None)
 @given(st.lists(st.builds(str.format, st.sampled_from(FORMS), SIZES) | JSON, max_size=8))
 def test_any_actions_are_played_without_a_fault_and_judged_alike_when_uploaded(level, actions):
-    seen = level.observe([*actions, DONE, DONE])
+    seen = level.start().play([*actions, DONE, DONE])
     assert not level.judge({"actions": [*actions, DONE]}).is_fault
     assert seen.verdict.status in ("passed", "failed")
     assert level.judge(json.loads(json.dumps(seen.answer, allow_nan=False))) == seen.verdict
-    assert level.draw_answer(seen.answer)
+    assert level.page.draw_answer(seen.answer)
 
 
 @pytest.mark.parametrize(
@@ -235,11 +227,28 @@ def test_any_actions_are_played_without_a_fault_and_judged_alike_when_uploaded(l
     ],
 )
 def test_a_replys_action_is_the_last_outside_its_reasoning(reply, action):
-    assert staged().action_in(reply) == action
+    assert staged().start().action_in(reply) == action
 
 
 def test_place_drops_only_what_is_held():
     things = thing("Mug", can="pickupable"), thing("Bowl", (0.3, 1.2, 0.8), "receptacle")
     level = make_level("ai2thor").configured({"ai2thor/FloorPlan3": scene_record(house(*things), "ours")})
     for placing, stored in (("Place(Mug)", "Place(Mug)"), ("Place(Bowl)", "Place(Mug, Bowl)")):
-        assert level.observe(["Pick(Mug)", placing]).answer == {"actions": ["Pick(Mug)", stored]}
+        assert level.start().play(["Pick(Mug)", placing]).answer == {"actions": ["Pick(Mug)", stored]}
+
+
+def test_a_step_acts_on_the_world_once_however_many_came_before(monkeypatch):
+    acts, act = [], ThorWorld.act
+    monkeypatch.setattr(ThorWorld, "act", lambda *arguments: acts.append(1) or act(*arguments))
+    episode = staged().start()
+    for _ in range(10):
+        episode.step("Tilt(up)")
+        episode.observe(images=False)
+    assert len(acts) == 10
+
+
+def test_fifty_actions_that_cannot_be_taken_end_an_episode():
+    episode = staged().start().play([OPENING[0], *["Dance"] * 49])
+    assert (episode.ended, episode.verdict) == (False, None)
+    episode.step({"not": "text"})
+    assert (episode.steps_used, episode.verdict.errors, episode.may_act) == (1, ["no_done"], [])

@@ -28,7 +28,7 @@ def test_forty_different_tasks_are_passed_by_their_golden_actions_and_not_by_doi
 def test_every_golden_action_is_on_offer_to_a_player(levels):
     for level in levels[::3]:
         for count, action in enumerate(level.golden_actions):
-            seen = level.observe(level.golden_actions[:count])
+            seen = level.observe(level.golden_actions[:count], frame=False)
             offered = [*seen.moves, *(choice for one in seen.objects for choice in one.choices)]
             assert level.dialect.read(action) in [level.dialect.read(choice.action) for choice in offered]
 

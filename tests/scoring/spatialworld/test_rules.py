@@ -165,8 +165,8 @@ def assert_proper(level, answer):
     assert verdict.reason.endswith(".")
     assert len(verdict.reason) < 400
     json.dumps(verdict.detail, allow_nan=False)
-    level.checklist(verdict.detail), level.resembles(answer)
-    if verdict.status != "invalid_output" and (drawing := level.draw_answer(answer)):
+    level.page.checklist(verdict.detail), level.resembles(answer)
+    if verdict.status != "invalid_output" and (drawing := level.page.draw_answer(answer)):
         assert len(to_svg(drawing)) < 20_000
 
 

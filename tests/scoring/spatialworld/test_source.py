@@ -129,7 +129,7 @@ def test_both_schemas_of_the_card_give_one_record(tmp_path):
     wide, narrow = (load(tmp_path / name)["carla"]["carla1"] for name in ("wide.jsonl", "narrow.jsonl"))
     assert wide.record == narrow.record
     assert (wide.budget, wide.media(), wide.audit()) == (14, [], [])
-    assert "no start" in wide.draw_wanted().description
+    assert "no start" in wide.page.draw_wanted().description
 
 
 def test_the_best_form_wins_and_the_others_are_named(tmp_path):

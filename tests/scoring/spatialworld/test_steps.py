@@ -28,16 +28,21 @@ def test_an_answer_leaves_out_what_was_not_taken(record):
 
 def test_a_replay_stops_where_the_episode_does(record):
     level, answer = TASK.read(record), {"actions": ["Pick(Piano)", "nonsense", TURN]}
-    (step,) = level.replay(answer)["steps"]
+    (step,) = level.page.replay(answer)["steps"]
     assert step["action"] == "Pick(Piano)"
     assert step["failure"]
-    assert [bool(level.replay_step(answer, number)) for number in (-1, 0, 1, 2)] == [False, True, True, False]
+    assert [bool(level.page.replay_step(answer, number)) for number in (-1, 0, 1, 2)] == [
+        False,
+        True,
+        True,
+        False,
+    ]
 
 
 def test_a_level_without_its_scene_says_so(record):
     del record["own_scene"]
     level = TASK.read(record)
-    assert "is not loaded" in level.replay({"actions": [TURN]})["missing"]
+    assert "is not loaded" in level.page.replay({"actions": [TURN]})["missing"]
     with pytest.raises(InvalidAnswerError) as refusal:
         PLAY.steps.view(level, [], True)
     assert "is not loaded" in refusal.value.verdict.reason

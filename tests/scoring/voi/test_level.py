@@ -17,9 +17,9 @@ def test_nothing_public_tells_how_the_target_was_cut():
     shapes, meta = [SQUARE, HALF_SQUARE], {"requiredShapeCount": 2}
     whole = level(shapes, [SQUARE], meta=meta)
     cut = level(shapes, [HALF_SQUARE, [(2, 2), (0, 2), (2, 0)], BAR, BAR], meta=meta | {"seed": 7})
-    assert cut.public_fields() == whole.public_fields()
-    assert cut.public_fields()["silhouette"] == [[[0, 0], [2, 0], [2, 2], [0, 2]]]
-    assert (cut.pictures(), cut.cover()) == (whole.pictures(), whole.cover())
+    assert cut.page.public_fields() == whole.page.public_fields()
+    assert cut.page.public_fields()["silhouette"] == [[[0, 0], [2, 0], [2, 2], [0, 2]]]
+    assert (cut.pictures(), cut.page.cover()) == (whole.pictures(), whole.page.cover())
 
 
 def test_floats_and_reordered_vertices_are_read():
@@ -60,7 +60,7 @@ def test_a_wrong_stored_answer_is_reported_and_a_solution_is_found():
 def test_a_level_with_no_solution_shows_its_target_as_what_was_wanted():
     hopeless = level([BAR], [SQUARE])
     assert hopeless.solution() is None
-    assert hopeless.draw_wanted() == hopeless.pictures()[0].drawing
+    assert hopeless.page.draw_wanted() == hopeless.pictures()[0].drawing
 
 
 def test_chance_is_the_share_of_random_guesses_that_pass():
@@ -80,7 +80,7 @@ def test_chance_is_the_share_of_random_guesses_that_pass():
 
 
 def test_a_drawn_answer_marks_what_is_right_missing_and_extra():
-    drawing = level([SQUARE], [SQUARE]).draw_answer(answer(place(grid=(1, 0))))
+    drawing = level([SQUARE], [SQUARE]).page.draw_answer(answer(place(grid=(1, 0))))
     image = Image.open(io.BytesIO(to_png(drawing)))
     for column, colour in enumerate(["yellow", "ink", "bad", "tile"]):
         x, y = board_view(6).pixel(column + 0.5, 1.5)
@@ -90,7 +90,7 @@ def test_a_drawn_answer_marks_what_is_right_missing_and_extra():
 
 def test_a_piece_off_the_board_is_named():
     assert "Off the board: S1" in to_svg(
-        level([SQUARE], [SQUARE]).draw_answer(answer(place(grid=(10**400, 0))))
+        level([SQUARE], [SQUARE]).page.draw_answer(answer(place(grid=(10**400, 0))))
     )
 
 

@@ -29,7 +29,7 @@ def test_a_miss_scores_its_overlap_and_says_what_is_wrong():
     verdict = LEVEL.judge(answer(place("S1")))
     assert (verdict.status, verdict.score, verdict.errors) == (Status.FAILED, 0.4, ["pattern_mismatch"])
     assert verdict.reason == "The pieces leave 1 cell of the target empty and fill 2 cells outside it."
-    assert [met for _, met in LEVEL.checklist(verdict.detail)] == [False, False]
+    assert [met for _, met in LEVEL.page.checklist(verdict.detail)] == [False, False]
 
 
 @pytest.mark.parametrize(("leg", "amount"), [(1, "half a cell"), (5, "12½ cells"), (6, "18 cells")])
@@ -53,7 +53,7 @@ def test_a_seam_of_any_slope_passes_and_keeps_the_reference_verdict(width, heigh
     assert (verdict.status, verdict.score) == (Status.PASSED, 1)
     assert verdict.detail["reference_verdict"]["status"] == "failed"
     assert 0.9 < verdict.detail["reference_verdict"]["score"] < 1
-    assert all(met for _, met in whole.checklist(verdict.detail))
+    assert all(met for _, met in whole.page.checklist(verdict.detail))
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_any_placement_is_judged_and_drawn(moves):
     payload = answer(*(place(f"S{n}", angle, grid=point) for n, (angle, point) in enumerate(moves, 1)))
     verdict = LEVEL.judge(payload)
     assert verdict.status in (Status.PASSED, Status.FAILED)
-    assert ("not making the target" in to_svg(LEVEL.draw_answer(payload))) != verdict.passed
+    assert ("not making the target" in to_svg(LEVEL.page.draw_answer(payload))) != verdict.passed
 
 
 @pytest.mark.parametrize("field", ["shape", "angle", "vertex", "grid"])

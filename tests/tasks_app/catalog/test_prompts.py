@@ -17,9 +17,7 @@ LAMP = "/prompts/practice/lamp/"
 def drawn(monkeypatch):
     """The drawings that were asked for. Painting them is slow, and tested elsewhere."""
     drawings = []
-    monkeypatch.setattr(
-        "spatial_arena.batches.questions.to_png", lambda each: drawings.append(each) or b"ours"
-    )
+    monkeypatch.setattr("scoring.core.puzzle.to_png", lambda each: drawings.append(each) or b"ours")
     return drawings
 
 

@@ -36,7 +36,7 @@ def test_a_reply_that_holds_no_action_is_explained_and_free(client, flat):
 
 
 def test_endless_slips_end_the_episode(client, flat, monkeypatch):
-    monkeypatch.setattr(episodes, "MOST_SLIPS", 2)
+    monkeypatch.setattr("scoring.core.episode.MAX_INVALID_ACTIONS", 2)
     seen = play(client, flat, [TURN, "hm", "hm"])
     assert [each["ended"] for each in seen] == [False, False, False, True]
     assert seen[-1]["verdict"]["status"] != "passed"
@@ -64,6 +64,7 @@ def test_a_counted_episode_never_holds_the_map_the_goal_or_the_golden_actions(ap
     *under_way, ended = play(api, flat, [TURN, DONE], model="Scripted")
     allowed = {"id", "entry", "counted", "instruction", "prompt", "frame", "step", "last", "steps_used"}
     allowed |= {"budget", "agent", "may_act", "held", "moves", "objects", "ended"}
+    allowed |= {"report", "history", "played_as"}
     assert all(set(seen) == allowed for seen in under_way)
     assert set(ended) == allowed | {"verdict", "answer"}
     told = json.dumps([*under_way, ended])

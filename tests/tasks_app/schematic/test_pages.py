@@ -133,7 +133,7 @@ def test_a_sealed_edition_shows_only_the_figures_of_a_whole_task(api, client, fl
 
 
 def test_a_level_page_shows_its_plan_and_unless_sealed_its_golden_actions(client, flats, flat):
-    plan, last = to_svg(flat.problem.cover()), flat.problem.golden_actions[-2]
+    plan, last = to_svg(flat.problem.page.cover()), flat.problem.golden_actions[-2]
     page = text(client, flat.get_absolute_url())
     assert all(part in page for part in (plan, last, "calibrated"))
     seal(flats)

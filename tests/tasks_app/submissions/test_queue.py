@@ -159,7 +159,7 @@ def test_a_job_that_is_lost_while_the_disk_is_full_is_not_blamed(queued, monkeyp
 
 
 def test_a_fault_of_the_scorer_is_never_published(queued, monkeypatch):
-    monkeypatch.setattr(LampLevel, "apply_rules", lambda *_: 1 / 0)
+    monkeypatch.setattr(LampLevel, "_apply_rules", lambda *_: 1 / 0)
 
     run_jobs()
 

@@ -196,7 +196,7 @@ def test_rescoring_follows_a_change_of_rules_and_keeps_the_old_results(client, p
     upload(practice, answers("lamp", right=10) + answers("voi", right=10))
     monkeypatch.setitem(scoring.TASKS, "lamp", replace(scoring.TASKS["lamp"], rules_version=99))
     monkeypatch.setattr(
-        LampLevel, "apply_rules", lambda *_: scoring.Verdict.failure("new", "A new rule fails it.")
+        LampLevel, "_apply_rules", lambda *_: scoring.Verdict.failure("new", "A new rule fails it.")
     )
     output = io.StringIO()
 

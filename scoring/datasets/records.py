@@ -1,4 +1,4 @@
-"""SimVerse's records: each folder's `test.jsonl`, or failing that the one-level files in its `data/`."""
+"""Records that tell their task by their keys: a folder's JSON Lines, or else the files in its `data/`."""
 
 import json
 import posixpath
@@ -16,7 +16,7 @@ LINES_SNIFFED = 3
 
 
 def read_into(data: Dataset) -> None:
-    """Add the SimVerse levels that `data.tree` holds, if any. Bad records go to `data.problems`."""
+    """Add the levels that `data.tree` holds, if any. Bad records go to `data.problems`."""
     folders = set()
     for file in data.tree.values():
         if file.path.suffix.lower() in {".jsonl", ".ndjson"}:

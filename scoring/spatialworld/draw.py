@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Self
 
+import shapely
+
 from scoring.drawing import Circle, Drawing, Line, Point, Polygon, Rect, Shape, Text
 from scoring.spatialworld.geometry import Position
 from scoring.spatialworld.goals.outdoor import Destination
 from scoring.spatialworld.motion import Pose
 from scoring.spatialworld.world.city import plan_point
-from scoring.spatialworld.world.plan import Bounds, ahead, convex_hull
+from scoring.spatialworld.world.plan import Bounds, corners_of
 from scoring.spatialworld.world.town import DRIVING, Town
 
 WIDTH, HEIGHT = 640, 480
@@ -127,7 +129,7 @@ def _roads(view: _View, near: Position, town: Town) -> Iterator[Shape]:
 
 def _goal(view: _View, goal: Destination) -> Iterator[Shape]:
     corners, reach = [view.pixel(corner) for corner in goal.corners], goal.radius * view.zoom
-    within_reach = convex_hull(ahead(corner, yaw, reach) for corner in corners for yaw in range(0, 360, 6))
+    within_reach = corners_of(shapely.MultiPoint(corners).convex_hull.buffer(reach))
     yield Polygon(within_reach, fill="good", fill_opacity=0.1, stroke="good", stroke_width=2)
     if len(corners) > 1:
         yield Polygon(corners, fill="good", fill_opacity=0.35, stroke="good", stroke_width=2)

@@ -1,17 +1,18 @@
 """A home from above, with north (+z) at the top: its rooms and furniture, and the ways taken through it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise
+from itertools import compress, pairwise
+
+import shapely
 
 from scoring.core.values import counted
 from scoring.drawing import Circle, Drawing, Group, Line, Point, Polygon, Rect, Shape, Text
 from scoring.spatialworld.aliases import spoken, thor_names
 from scoring.spatialworld.draw import HEIGHT, MAP_HEIGHT, WIDTH, footer
-from scoring.spatialworld.geometry import contains
 from scoring.spatialworld.play.run import Run
 from scoring.spatialworld.world.base import Body
 from scoring.spatialworld.world.home import HomeWorld
-from scoring.spatialworld.world.house import GRID, House, Room
+from scoring.spatialworld.world.house import House, Room
 from scoring.spatialworld.world.plan import Bounds
 from scoring.spatialworld.world.things import Thing, in_plan
 
@@ -32,7 +33,7 @@ class _Sheet:
         self.shapes: list[Shape] = []
         self.labels: list[Shape] = []
         self.occupied: list[Bounds] = []
-        self.trodden: list[Bounds] = []
+        self.trail_areas: list[Bounds] = []
 
     def pixel(self, point: Point) -> Point:
         x, z = point[0] - self.centre[0], point[1] - self.centre[1]
@@ -124,7 +125,7 @@ def _trails(sheet: _Sheet, run: Run[HomeWorld], colours: dict[int, str]) -> None
         sheet.shapes += [Circle(stop, 2.5, fill="paper", stroke=colour) for stop in dict.fromkeys(trail)]
         sheet.shapes.append(Circle(trail[0], 5, fill="ink", stroke="paper"))
         sheet.arrow(body, colour)
-    sheet.trodden += [
+    sheet.trail_areas += [
         Bounds.around(sheet.pixels(leg)).grown(4)
         for agent in run.starts
         for leg in pairwise(run.trail(agent))
@@ -145,7 +146,7 @@ def _finish(sheet: _Sheet, world: HomeWorld, caption: str) -> Drawing:
         *_walkable(sheet, house),
         *_walls(sheet, house),
     ]
-    sheet.occupied += sheet.trodden
+    sheet.occupied += sheet.trail_areas
     if len(house.rooms) > 1:
         for room in house.rooms:
             sheet.label(spoken(room.type).upper(), _places_in(sheet, room), "ink")
@@ -161,9 +162,7 @@ def _floors(sheet: _Sheet, house: House) -> Iterator[Shape]:
 
 
 def _walkable(sheet: _Sheet, house: House) -> Iterator[Shape]:
-    """One rectangle for each unbroken column of cells."""
-    for _, strip in groupby(enumerate(sorted(house.cells)), lambda pair: (pair[1][0], pair[1][1] - pair[0])):
-        area = sheet.frame(Bounds.around((x * GRID, z * GRID) for _, (x, z) in strip).grown(GRID / 2))
+    for area in map(sheet.frame, house.walkable_strips):
         yield Rect(area.west, area.south, area.width, area.depth, fill="paper", stroke="paper")
 
 
@@ -211,6 +210,7 @@ def _places_in(sheet: _Sheet, room: Room) -> list[Point]:
     area, shares = Bounds.around(room.outline), [index / 12 for index in range(1, 12)]
     half = LETTER_WIDTH * 11 * (len(room.type) + 3) / 2 / sheet.zoom
     grid = [(area.west + x * area.width, area.south + z * area.depth) for x in shares for z in shares]
-    inside = [(x, z) for x, z in grid if all(contains(room.outline, (x + side, z)) for side in (-half, half))]
+    fits = shapely.covers(room.shape, shapely.linestrings([[(x - half, z), (x + half, z)] for x, z in grid]))
+    inside = compress(grid, fits)
     middle_x, middle_z = area.centre
     return sheet.pixels(sorted(inside, key=lambda point: abs(point[0] - middle_x) + abs(point[1] - middle_z)))

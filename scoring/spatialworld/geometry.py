@@ -1,4 +1,7 @@
-"""Distances and polygons, in metres."""
+"""The distances and polygons by which goals are judged, in metres.
+
+They repeat the benchmark's arithmetic and its half-open edges, so shapely cannot stand in for them.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,14 +11,14 @@ from scoring.core.values import as_number, listed, quoted
 
 Position: TypeAlias = tuple[float, ...]
 
-FARTHEST = 1e9  # no scene is this large, and nothing computed from such coordinates overflows
+MAX_COORDINATE = 1e9  # no scene is this large, and nothing computed from such coordinates overflows
 
 
 def read_position(value: object, axes: str, name: str) -> Position:
     """Some axes, such as "xz", of a point given as {"x", "y", "z"} or [x, y, z]. Raises `ValueError`."""
     given = dict(zip("xyz", value, strict=False)) if isinstance(value, list) else value
     numbers = [as_number(given.get(axis)) for axis in axes] if isinstance(given, dict) else []
-    position = tuple(number for number in numbers if number is not None and abs(number) <= FARTHEST)
+    position = tuple(number for number in numbers if number is not None and abs(number) <= MAX_COORDINATE)
     if len(position) < len(axes):
         raise ValueError(f"{name} should give {listed(axes)} in metres, not {quoted(value)}")
     return position

@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+import shapely
+
 from scoring.core.values import counted, listed
 from scoring.drawing import Circle, Drawing, Line, Point, Polygon, Rect, Shape, Text
-from scoring.voi.outline import Band, bands
+from scoring.voi.outline import corners_of, trapezia
 from scoring.voi.pieces import Corners, Edge, Inventory, bounds
 
 COLOURS = ("accent", "teal", "violet", "amber", "pink", "good", "brown")
@@ -92,12 +94,12 @@ def board_with(size: int, figure: Sequence[Edge], view: View) -> Iterator[Shape]
     yield Rect(*view.pixel(0, size), side, side, fill="tile")
     yield from _grid(view, range(size + 1), range(size + 1))
     yield Rect(*view.pixel(0, size), side, side, stroke="muted")
-    yield from filled(bands(size, figure), view, "ink")
+    yield from filled(trapezia(size, figure), view, "ink")
 
 
-def filled(region: Iterable[Band], view: View, colour: str) -> Iterator[Shape]:
-    """The stroke closes the hairlines that smoothing would leave between bands."""
-    return (Polygon(view.pixels(band.corners()), fill=colour, stroke=colour) for band in region)
+def filled(region: Iterable[shapely.Polygon], view: View, colour: str) -> Iterator[Shape]:
+    """The stroke closes the hairlines that smoothing would leave between trapezia."""
+    return (Polygon(view.pixels(corners_of(part)), fill=colour, stroke=colour) for part in region)
 
 
 def _grid(view: View, across: range, up: range) -> Iterator[Shape]:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+import shapely
+
 from scoring.core.values import listed
 from scoring.drawing import Circle, Drawing, Group, Line, Point, Polygon, Rect, Shape, Text
 from scoring.voi.board import Board
@@ -18,7 +20,7 @@ from scoring.voi.draw import (
     filled,
     piece_colour,
 )
-from scoring.voi.outline import Band, bands, edge_ends, outline
+from scoring.voi.outline import edge_ends, outline, trapezia
 from scoring.voi.pieces import Corners, Edge, Inventory, Placement, edges
 
 LEGEND_HEIGHT = 30
@@ -32,7 +34,7 @@ def draw_answer(
     placed = {placement.shape: placement.corners(inventory) for placement in placements}
     shown = {name: corners for name, corners in placed.items() if not board.misses(corners)}
     made = outline(edge_ends(shown.values()))
-    missing, extra = bands(size, silhouette, made), bands(size, made, silhouette)
+    missing, extra = trapezia(size, silhouette, made), trapezia(size, made, silhouette)
     shapes = [
         *board_with(size, made, view),
         *_missing(missing, view),
@@ -49,26 +51,31 @@ def draw_answer(
     return Drawing(WIDTH, WIDTH + LEGEND_HEIGHT, shapes, description)
 
 
-def _missing(region: Sequence[Band], view: View) -> Iterator[Shape]:
+def _missing(region: Sequence[shapely.Polygon], view: View) -> Iterator[Shape]:
     yield from filled(region, view, "yellow")
     for y, left, right in _texture_rows(region, view):
         for step in range(math.ceil(left / TEXTURE_PITCH), math.ceil(right / TEXTURE_PITCH)):
             yield Circle((step * TEXTURE_PITCH, y), 1.2, fill="#5c4400")
 
 
-def _extra(region: Sequence[Band], view: View) -> Iterator[Shape]:
+def _extra(region: Sequence[shapely.Polygon], view: View) -> Iterator[Shape]:
     yield from filled(region, view, "bad")
     for y, left, right in _texture_rows(region, view):
         yield Line([(left, y), (right, y)], stroke="paper", stroke_width=1.5)
 
 
-def _texture_rows(region: Iterable[Band], view: View) -> Iterator[tuple[float, float, float]]:
+def _texture_rows(region: Iterable[shapely.Polygon], view: View) -> Iterator[tuple[float, float, float]]:
     """Evenly spaced level lines across a region: the y, left and right of each, in pixels."""
     pitch = TEXTURE_PITCH / view.cell
-    for band in region:
-        for step in range(math.ceil(band.bottom / pitch - 0.5), math.ceil(band.top / pitch - 0.5)):
-            height = (step + 0.5) * pitch
-            (left, y), (right, _) = (view.pixel(x, height) for x in band.span(height))
+    for part in region:
+        west, bottom, east, top = part.bounds
+        heights = [
+            (step + 0.5) * pitch
+            for step in range(math.ceil(bottom / pitch - 0.5), math.ceil(top / pitch - 0.5))
+        ]
+        rows = part & shapely.MultiLineString([((west, height), (east, height)) for height in heights])
+        for row in shapely.bounds(shapely.get_parts(rows)).tolist():
+            (left, y), (right, _) = view.pixels([row[:2], row[2:]])
             if right - left > 3:
                 yield y, left + 1.5, right - 1.5
 
@@ -83,19 +90,17 @@ def _piece_names(placed: dict[str, Corners], inventory: Inventory, view: View) -
     """Each name sits on an edge of its piece: where possible, one that no other piece shares."""
     taken: list[Point] = []
     for name, corners in placed.items():
-        others = [edge for other in placed if other != name for edge in edges(placed[other])]
+        others = shapely.MultiLineString(
+            [edge for other in placed if other != name for edge in edges(placed[other])]
+        )
         middles = [((x1 + x2) / 2, (y1 + y2) / 2) for (x1, y1), (x2, y2) in edges(corners)]
-        middles.sort(key=lambda middle: any(_lies_on(middle, edge) for edge in others))
+        middles.sort(key=lambda middle: others.intersects(shapely.Point(middle)))
         spots = [_kept_on_board(view.pixel(*middle)) for middle in middles]
         x, y = next((spot for spot in spots if all(math.dist(spot, at) > 32 for at in taken)), spots[0])
         taken.append((x, y))
         colour = piece_colour(name, inventory)
         yield Rect(x - 13, y - 9, 26, 18, 9, fill="paper", stroke=colour, stroke_width=2)
         yield Text((x, y), name, size=12, bold=True)
-
-
-def _lies_on(point: Point, edge: Edge) -> bool:
-    return math.isclose(sum(math.dist(point, end) for end in edge), math.dist(*edge))
 
 
 def _kept_on_board(spot: Point) -> Point:
@@ -117,7 +122,7 @@ def _mat() -> Iterator[Shape]:
 
 
 def _legend() -> Iterator[Shape]:
-    swatch, view = [Band(0, 1, (0, 0), (1, 1))], View((0, 10), 20)
+    swatch, view = [shapely.box(0, 0, 1, 1)], View((0, 10), 20)
     keys = {
         "Filled": filled(swatch, view, "ink"),
         "Left empty": _missing(swatch, view),

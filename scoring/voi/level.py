@@ -13,7 +13,7 @@ from scoring.drawing import Drawing
 from scoring.voi import draw, rules
 from scoring.voi.board import Board, Mask
 from scoring.voi.draw_answer import draw_answer
-from scoring.voi.outline import bands, edge_ends, outline
+from scoring.voi.outline import corners_of, edge_ends, outline, trapezia
 from scoring.voi.pieces import Corners, Edge, GridPoint, Piece
 from scoring.voi.solve import MOST_PIECES_SEARCHED, Search
 
@@ -52,8 +52,8 @@ class VoiPage(Page["VoiLevel"]):
             },
             "requiredShapeCount": self.level.needed,
             "silhouette": [
-                list(map(list, band.corners()))
-                for band in bands(self.level.board.size, self.level.silhouette)
+                list(map(list, corners_of(part)))
+                for part in trapezia(self.level.board.size, self.level.silhouette)
             ],
         }
 

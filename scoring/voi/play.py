@@ -4,7 +4,7 @@ from scoring.core.play import Play
 from scoring.core.values import Record
 from scoring.voi.draw import piece_colour
 from scoring.voi.level import VoiLevel
-from scoring.voi.outline import bands, edge_ends, outline
+from scoring.voi.outline import corners_of, edge_ends, outline, trapezia
 from scoring.voi.rules import read_placements
 
 
@@ -26,8 +26,8 @@ def preview(level: VoiLevel, answer: object) -> Record:
     placed = (placement.corners(level.inventory) for placement in read_placements(level.inventory, answer))
     made = outline(edge_ends(corners for corners in placed if not level.board.misses(corners)))
     return {
-        "missing": [band.corners() for band in bands(level.board.size, level.silhouette, made)],
-        "extra": [band.corners() for band in bands(level.board.size, made, level.silhouette)],
+        "missing": list(map(corners_of, trapezia(level.board.size, level.silhouette, made))),
+        "extra": list(map(corners_of, trapezia(level.board.size, made, level.silhouette))),
     }
 
 

@@ -9,7 +9,7 @@ from scoring.spatialworld.practice import rooms as shell
 from scoring.spatialworld.practice.catalogue import CLUTTER, DIRTY, FURNITURE, ITEMS, Piece
 from scoring.spatialworld.scenes.procthor import basin_of
 from scoring.spatialworld.world.house import House, Obstacle, Room
-from scoring.spatialworld.world.plan import Bounds, Point, ahead, edges, without
+from scoring.spatialworld.world.plan import Bounds, Point, ahead, cut_doorways, edges
 from scoring.spatialworld.world.things import Box, Thing, Vector, at_height, in_plan
 
 TRIES = 60
@@ -34,7 +34,7 @@ def make_flat(random: Random, room_count: int) -> House:
     return House(
         things=(*things, *(basin_of(thing) for thing in things if thing.type == "Sink")),
         rooms=tuple(Room(name, area.corners) for name, area in rooms.items()),
-        walls=tuple(piece for side in sides for piece in without(side, gaps, 0.01)),
+        walls=tuple(cut_doorways(sides, gaps, 0.01)),
         doors=tuple(doors),
         windows=tuple(shell.windows(random, rooms, [*tall, *doorways])),
         obstacles=tuple(Obstacle(thing.box.footprint.corners, owner=thing.id) for thing in standing),

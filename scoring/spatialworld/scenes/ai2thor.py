@@ -5,11 +5,12 @@ from itertools import product
 
 import msgspec
 import numpy as np
+import shapely
 from msgspec import Struct
 
 from scoring.spatialworld.scenes.fields import Number, Xyz, at_body_height
 from scoring.spatialworld.world.house import BODY_RADIUS, CEILING, GRID, House, Room, cell_of
-from scoring.spatialworld.world.plan import ROUNDING, Bounds, Point, convex_hull, edges, gap_to_point
+from scoring.spatialworld.world.plan import ROUNDING, Bounds, edges
 from scoring.spatialworld.world.things import AFFORDANCES, Box, Thing, Vector, in_plan
 from scoring.spatialworld.world.thor import BODY_CENTRE
 
@@ -20,7 +21,7 @@ GROUPS = {
     "bedrooms": ("Bedroom", 301),
     "bathrooms": ("Bathroom", 401),
 }
-MOST_CELLS = 10_000
+MAX_CELLS = 10_000
 
 # No file holds the way that the agent first faces. These best explain the dump's `visible` flags or, where
 # those do not decide, the golden actions. The floor plans that are not listed face 90°.
@@ -69,8 +70,8 @@ def read_dumps(content: bytes) -> dict[int, tuple[str, Dump]]:
 
 def read_layout(content: bytes) -> set[tuple[int, int]]:
     points = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
-    if points.dtype.kind != "f" or points.shape[1:] != (2,) or not 0 < len(points) <= MOST_CELLS:
-        raise ValueError(f"it should list from 1 to {MOST_CELLS:,} points, each as two floats")
+    if points.dtype.kind != "f" or points.shape[1:] != (2,) or not 0 < len(points) <= MAX_CELLS:
+        raise ValueError(f"it should list from 1 to {MAX_CELLS:,} points, each as two floats")
     return set(map(cell_of, msgspec.convert(points.tolist(), list[tuple[Number, Number]])))
 
 
@@ -127,28 +128,23 @@ def _start(objects: list[_Object]) -> Vector:
     return x, y, z
 
 
-def _footprint(entry: _Object, thing: Thing) -> list[Point]:
+def _footprint(entry: _Object, thing: Thing) -> shapely.Geometry:
     oriented = entry.object_oriented_bounding_box
     corners = [in_plan(corner) for corner in oriented.corner_points] if oriented else []
-    return convex_hull(corners or thing.box.footprint.corners)
+    return shapely.convex_hull(shapely.multipoints(corners or thing.box.footprint.corners))
 
 
 def _widened(
-    base: set[tuple[int, int]], footprints: list[list[Point]], ground: Bounds
+    base: set[tuple[int, int]], footprints: list[shapely.Geometry], ground: Bounds
 ) -> set[tuple[int, int]]:
     """The layouts come from an older simulator with a wider agent, so free neighbours are added."""
-
-    def near(footprint: list[Point], cells: set[tuple[int, int]], gap: float) -> set[tuple[int, int]]:
-        bounds = Bounds.around(footprint).grown(gap)
-        (west, south), (east, north) = cell_of(bounds[:2]), cell_of(bounds[2:])
-        around = ((x, z) for x, z in cells if west <= x <= east and south <= z <= north)
-        return {(x, z) for x, z in around if gap_to_point(footprint, (x * GRID, z * GRID)) < gap}
-
-    inside = ground.grown(-BODY_RADIUS)
+    known, inside = shapely.multipoints(np.array(list(base)) * GRID), ground.grown(-BODY_RADIUS)
+    # A box that covers a known standing place belongs to something L-shaped, and says nothing.
+    solid = [footprint for footprint in footprints if known.distance(footprint) >= ROUNDING]
     neighbours = {(x + dx, z + dz) for x, z in base for dx, dz in product((-1, 0, 1), repeat=2)} - base
-    added = {(x, z) for x, z in neighbours if inside.holds((x * GRID, z * GRID))}
-    for footprint in footprints:
-        # A box that covers a known standing place belongs to something L-shaped, and says nothing.
-        if not near(footprint, base, ROUNDING):
-            added -= near(footprint, added, BODY_RADIUS)
-    return base | added
+
+    def is_free(cell: tuple[int, int]) -> bool:
+        centre = cell[0] * GRID, cell[1] * GRID
+        return inside.holds(centre) and all(shapely.distance(solid, shapely.Point(centre)) >= BODY_RADIUS)
+
+    return base | set(filter(is_free, neighbours))

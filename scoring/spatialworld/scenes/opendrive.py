@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
-from scoring.spatialworld.world.plan import Point, distance_to_segment
+from scoring.spatialworld.world.plan import Point, bearing
 from scoring.spatialworld.world.town import DRIVING, Lane, Town
 
-KEPT = (DRIVING, "sidewalk", "shoulder", "parking", "median", "bidirectional")
+KEPT_LANE_TYPES = (DRIVING, "sidewalk", "shoulder", "parking", "median", "bidirectional")
 TRAFFIC_LIGHT = "1000001"
-SAMPLE, STRAIGHT_ENOUGH, LARGEST_NUMBER, LONGEST_NETWORK = 1.0, 0.01, 1e5, 2e5
+SAMPLE_SPACING, MAX_SWERVE, MAX_NUMBER, MAX_NETWORK_LENGTH = 1.0, 0.01, 1e5, 2e5
 
 
 class _LaneKey(NamedTuple):
@@ -91,14 +91,14 @@ def read_town(content: bytes) -> Town:
     except ParseError as error:
         raise ValueError(f"it is not well-formed XML ({error})") from error
     roads = {road.id: road for road in map(_Road, root.findall("road"))}
-    if sum(abs(road.length) for road in roads.values()) > LONGEST_NETWORK:
-        raise ValueError(f"its roads are longer than {LONGEST_NETWORK / 1000:g} km in all")
+    if sum(abs(road.length) for road in roads.values()) > MAX_NETWORK_LENGTH:
+        raise ValueError(f"its roads are longer than {MAX_NETWORK_LENGTH / 1000:g} km in all")
     kept = {
         _LaneKey(road.id, section, number): kind
         for road in roads.values()
         for section, lanes in enumerate(road.sections)
         for number, lane in lanes.items()
-        if number and (kind := lane.get("type", "")) in KEPT
+        if number and (kind := lane.get("type", "")) in KEPT_LANE_TYPES
     }
     driving = {key: index for index, (key, kind) in enumerate(kept.items()) if kind == DRIVING}
     if not driving:
@@ -125,7 +125,7 @@ def _lane(road: _Road, key: _LaneKey, kind: str, onward: list[int], driving: dic
         if 0 < number * side <= key.lane * side
     )
     start, end = road.limits[key.section : key.section + 2]
-    count = max(1, math.ceil((end - start) / SAMPLE))
+    count = max(1, math.ceil((end - start) / SAMPLE_SPACING))
     samples = []
     for index in range(count + 1):
         travelled = (end - start) * index / count
@@ -149,7 +149,9 @@ def _thinned(samples: list[tuple[float, Point]]) -> list[tuple[float, Point]]:
     """Without the samples that lie on a straight line."""
     kept = [samples[0]]
     for sample, (_, following) in pairwise(samples[1:]):
-        if distance_to_segment((kept[-1][1], following), sample[1]) > STRAIGHT_ENOUGH:
+        start, point = kept[-1][1], sample[1]
+        swerve = math.radians(bearing(start, point) - bearing(start, following))
+        if abs(math.sin(swerve)) * math.dist(start, point) > MAX_SWERVE:
             kept.append(sample)
     return [*kept, samples[-1]]
 
@@ -191,6 +193,6 @@ def _number(element: Element, name: str) -> float:
         number = float(element.attrib[name])
     except (KeyError, ValueError):
         number = math.nan
-    if not abs(number) <= LARGEST_NUMBER:
+    if not abs(number) <= MAX_NUMBER:
         raise ValueError(f"a {element.tag} lacks a sensible number for {name}")
     return number

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from scoring.spatialworld.scenes.fields import Number, Xyz, at_body_height
 from scoring.spatialworld.world.house import House, Obstacle, Opening, Room
-from scoring.spatialworld.world.plan import Bounds, Point, Segment, ahead, bearing, edges, without
+from scoring.spatialworld.world.plan import Bounds, Point, Segment, ahead, bearing, cut_doorways, edges
 from scoring.spatialworld.world.things import Box, Thing, Vector, in_plan
 
 LEAF, HINGE_INSET = 0.85, 0.05
@@ -126,7 +126,7 @@ def read_house(content: bytes, assets: dict[str, Asset]) -> House:
     return House(
         things=(*things, *(basin_of(thing) for thing in things if thing.type == "Sink")),
         rooms=tuple(rooms),
-        walls=tuple(piece for wall in sorted(solid) for piece in without(wall, gaps, ALIGNED)),
+        walls=tuple(cut_doorways(sorted(solid), gaps, ALIGNED)),
         doors=tuple(doors),
         windows=tuple(_opening(hole, feet) for hole in house.windows),
         obstacles=tuple(one for thing, size in placed for one in obstacles_of(thing, size, rooms)),

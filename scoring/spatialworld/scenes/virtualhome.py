@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import msgspec
+import shapely
 from msgspec import Struct
 
 from scoring.spatialworld.scenes.fields import Number
@@ -13,11 +14,9 @@ from scoring.spatialworld.world.plan import (
     Segment,
     ahead,
     bearing,
-    between,
-    distance_to_segment,
+    corners_of,
+    cut_doorways,
     edges,
-    share_along,
-    without,
 )
 from scoring.spatialworld.world.things import Box, Thing, in_plan
 
@@ -88,7 +87,7 @@ def read_flat(content: bytes, properties: dict[str, list[str]]) -> House:
             _thing(node, parents[node.id] & objects.keys(), properties) for node in objects.values()
         ),
         rooms=tuple(rooms),
-        walls=tuple(piece for side in sides for piece in without(side, gaps, DOOR_TO_WALL / 3)),
+        walls=tuple(cut_doorways(sides, gaps, DOOR_TO_WALL / 3)),
         doors=tuple(doors),
         obstacles=tuple(
             Obstacle(node.box.footprint.corners, owner=str(node.id))
@@ -109,10 +108,11 @@ def _room(room: _Node, graph: _Graph, parents: dict[int, set[int]]) -> Room:
 
 def _door(centre: Point, sides: list[Segment]) -> Opening:
     """A door with a room on one side only leads outside."""
-    side, other = sorted(sides, key=lambda side: distance_to_segment(side, centre))[:2]
-    middle, along = between(*side, share_along(side, centre)), bearing(*side)
+    jamb = shapely.Point(centre)
+    side, other = sorted(map(shapely.LineString, sides), key=jamb.distance)[:2]
+    middle, along = corners_of(shapely.shortest_line(side, jamb))[0], bearing(*corners_of(side))
     span = ahead(middle, along, -DOOR_WIDTH / 2), ahead(middle, along, DOOR_WIDTH / 2)
-    return Opening(span, 0, DOOR_HEIGHT, shut=distance_to_segment(other, centre) > DOOR_TO_WALL)
+    return Opening(span, 0, DOOR_HEIGHT, shut=other.distance(jamb) > DOOR_TO_WALL)
 
 
 def _thing(node: _Node, parents: set[int], properties: dict[str, list[str]]) -> Thing:

@@ -5,7 +5,6 @@ from functools import cache, lru_cache, partial
 
 import numpy as np
 
-from scoring.spatialworld.geometry import contains
 from scoring.spatialworld.view import recesses
 from scoring.spatialworld.view.mesh import Array, Mesh, axes
 from scoring.spatialworld.view.shapes.build import Hole, build
@@ -92,8 +91,7 @@ class Furnishing:
         return stance
 
     def _places_round(self, thing: Thing) -> Array:
-        rooms, here = self._house.rooms, in_plan(thing.box.centre)
-        return self._places_in(next((room for room in rooms if contains(room.outline, here)), rooms[0]))
+        return self._places_in(self._house.room_at(in_plan(thing.box.centre)) or self._house.rooms[0])
 
     def _near(self, thing: Thing, margin: float, kinds: Container[str] | None = None) -> list[Thing]:
         area = thing.box.footprint.grown(margin)

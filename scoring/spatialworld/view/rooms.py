@@ -1,30 +1,20 @@
 """The shell of a house: floors, ceiling, walls, doors and windows."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
-from scoring.spatialworld.geometry import contains
 from scoring.spatialworld.view.mesh import Array, Finish, Mesh, axes, block, joined, painted, ribbon, sheet
 from scoring.spatialworld.view.partitions import partitions
 from scoring.spatialworld.view.shapes.build import build
 from scoring.spatialworld.view.shapes.parts import BRASS, WHITE, Fit
-from scoring.spatialworld.world.house import GRID, House, Opening
-from scoring.spatialworld.world.plan import (
-    Bounds,
-    Point,
-    Segment,
-    ahead,
-    bearing,
-    between,
-    distance_to_segment,
-    edges,
-    share_along,
-)
+from scoring.spatialworld.world.house import House, Opening
+from scoring.spatialworld.world.plan import Segment, ahead, bearing, between, corners_of
 from scoring.spatialworld.world.things import at_height
 
 # Faint stripes let a player judge how near a bare wall is.
@@ -47,10 +37,11 @@ def floor_of(house: House) -> Mesh:
     pieces = []
     for room in house.rooms:
         colour, finish = FLOORS.get(room.type, BOARDS)
-        faces = [[at_height(corner, house.floor) for corner in face] for face in _trapezia(room.outline)]
+        triangles = shapely.constrained_delaunay_triangles(shapely.make_valid(room.shape))
+        faces = [at_height(corner, house.floor) for corner in corners_of(triangles)]
         pieces.append(painted(faces, OUT_OF_BOUNDS if house.cells else colour, finish))
     colour, finish = FLOORS.get(house.rooms[0].type, BOARDS)
-    pieces += [sheet(run, house.floor + 0.002, colour, finish) for run in _runs(house.cells)]
+    pieces += [sheet(strip, house.floor + 0.002, colour, finish) for strip in house.walkable_strips]
     return joined([*pieces, sheet(house.bounds.grown(0.1), house.floor - 0.004, OUT_OF_BOUNDS)])
 
 
@@ -83,30 +74,13 @@ def _window(window: Opening) -> Mesh:
     )
 
 
-def _trapezia(outline: Sequence[Point]) -> Iterator[tuple[Point, ...]]:
-    """Any polygon, cut at each corner's z into convex pieces."""
-    for south, north in pairwise(sorted({z for _, z in outline})):
-        sides = sorted(
-            (
-                [x1 + (x2 - x1) * (z - z1) / (z2 - z1) for z in (south, north)]
-                for (x1, z1), (x2, z2) in edges(outline)
-                if min(z1, z2) <= south and north <= max(z1, z2)
-            ),
-            key=sum,
-        )
-        for west, east in zip(sides[::2], sides[1::2], strict=True):
-            yield (west[0], south), (east[0], south), (east[1], north), (west[1], north)
-
-
-def _runs(cells: frozenset[tuple[int, int]]) -> Iterator[Bounds]:
-    for _, run in groupby(enumerate(sorted(cells)), key=lambda item: (item[1][0], item[1][1] - item[0])):
-        yield Bounds.around((column * GRID, row * GRID) for _, (column, row) in run).grown(GRID / 2)
-
-
 def _wall(house: House, wall: Segment, bottom: float) -> Iterator[Mesh]:
     """One wall may run past several rooms."""
-    corners = (corner for room in house.rooms for corner in room.outline)
-    cuts = {share_along(wall, corner) for corner in corners if distance_to_segment(wall, corner) < 0.05}
+    line, corners = (
+        shapely.LineString(wall),
+        shapely.points([at for room in house.rooms for at in room.outline]),
+    )
+    cuts = line.project(corners[line.distance(corners) < 0.05], normalized=True).tolist()
     for start, end in pairwise(sorted({0.0, 1.0, *cuts})):
         if (end - start) * math.dist(*wall) > 0.001:
             yield from _plaster(house, (between(*wall, start), between(*wall, end)), bottom)
@@ -116,8 +90,7 @@ def _wall(house: House, wall: Segment, bottom: float) -> Iterator[Mesh]:
 def _plaster(house: House, wall: Segment, bottom: float) -> Iterator[Mesh]:
     """Each side that faces a room takes that room's colour."""
     for side in (bearing(*wall) - 90, bearing(*wall) + 90):
-        before = ahead(between(*wall, 0.5), side, 0.1)
-        if room := next((room for room in house.rooms if contains(room.outline, before)), None):
+        if room := house.room_at(ahead(between(*wall, 0.5), side, 0.1)):
             start, end = (ahead(point, side, 0.002) for point in _lengthened(wall, 0.002))
             seams = np.linspace(start, end, math.ceil(math.dist(start, end) / STRIPE) + 1)
             stripes = ribbon(seams, bottom, seams, house.height)

@@ -4,12 +4,13 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from scoring.spatialworld.view.mesh import Array, axes
 from scoring.spatialworld.view.shapes.catalogue import shape_of
 from scoring.spatialworld.view.shapes.parts import Front
 from scoring.spatialworld.world.house import GRID, House, Room
-from scoring.spatialworld.world.plan import Bounds, edges
+from scoring.spatialworld.world.plan import ROUNDING, Bounds
 from scoring.spatialworld.world.things import Thing, Vector, in_plan
 
 THINNEST = 0.012  # metres: a card or a knife is drawn this thick
@@ -33,10 +34,7 @@ def standing_places(house: House, room: Room) -> Array:
         return np.array(house.walkable)
     west, south, east, north = area = Bounds.around(room.outline)
     x, z = (axis.ravel() for axis in np.meshgrid(np.arange(west, east, GRID), np.arange(south, north, GRID)))
-    free = np.zeros(len(x), bool)
-    for (x1, z1), (x2, z2) in edges(room.outline):
-        if z1 != z2:
-            free ^= ((z1 > z) != (z2 > z)) & (x < (x2 - x1) * (z - z1) / (z2 - z1) + x1)
+    free = shapely.contains_xy(room.shape, x + ROUNDING, z + ROUNDING)  # a shared side goes to one room
     for bounds, _ in house.barriers:
         if bounds.overlaps(area):
             free &= (x <= bounds.west) | (x >= bounds.east) | (z <= bounds.south) | (z >= bounds.north)

@@ -2,20 +2,13 @@
 
 import math
 from functools import cached_property
+from itertools import groupby
 
+import shapely
 from msgspec import Struct
 
 from scoring.core.values import Record
-from scoring.spatialworld.world.plan import (
-    ROUNDING,
-    Bounds,
-    Point,
-    Segment,
-    between,
-    crosses,
-    gap_to_path,
-    gap_to_point,
-)
+from scoring.spatialworld.world.plan import ROUNDING, Bounds, Point, Segment, between
 from scoring.spatialworld.world.things import Thing
 
 GRID = 0.25
@@ -27,6 +20,11 @@ class Room(Struct, frozen=True):
     type: str
     """Kitchen, LivingRoom, Bedroom or Bathroom."""
     outline: tuple[Point, ...]
+
+    @property
+    def shape(self) -> shapely.Polygon:
+        """Made anew each time, since shapely indexes a polygon in place and threads must not share that."""
+        return shapely.Polygon(self.outline)
 
 
 class Opening(Struct, frozen=True, omit_defaults=True):
@@ -51,8 +49,9 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
 
     def blocks(self, path: Segment) -> bool:
         """A body that already stands too near may still move away."""
-        gap = gap_to_path(self.outline, path) + ROUNDING
-        return gap < self.radius + BODY_RADIUS and gap < gap_to_point(self.outline, path[0])
+        shape = shapely.convex_hull(shapely.multipoints(self.outline))
+        gap, at_start = shapely.distance(shape, [shapely.linestrings(path), shapely.points(path[0])])
+        return bool(gap + ROUNDING < min(self.radius + BODY_RADIUS, at_start))
 
 
 class House(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True, tag="house"):
@@ -81,11 +80,24 @@ class House(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True, ta
         return [(column * GRID, row * GRID) for column, row in sorted(self.cells)]
 
     @cached_property
+    def walkable_strips(self) -> list[Bounds]:
+        """One rectangle for each unbroken column of cells."""
+        strips = groupby(enumerate(self.walkable), lambda pair: (pair[1][0], pair[1][1] - pair[0] * GRID))
+        return [Bounds.around(centre for _, centre in strip).grown(GRID / 2) for _, strip in strips]
+
+    @cached_property
+    def _wall_extents(self) -> dict[Segment, Bounds]:
+        return {wall: Bounds.around(wall).grown(ROUNDING) for wall in self.walls}
+
+    @cached_property
     def barriers(self) -> list[tuple[Bounds, Obstacle]]:
         """All that stops a body, each with the bounds outside which it cannot."""
         leaves = [leaf for door in self.doors for leaf in door.leaves]
         every = [*map(Obstacle, (*self.walls, *leaves)), *self.obstacles]
         return [(Bounds.around(one.outline).grown(one.radius + BODY_RADIUS), one) for one in every]
+
+    def room_at(self, point: Point) -> Room | None:
+        return next((room for room in self.rooms if shapely.intersects_xy(room.shape, *point)), None)
 
     def room_records(self) -> list[Record]:
         """The rooms as a terminal state gives them."""
@@ -106,7 +118,12 @@ class House(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True, ta
         )
 
     def wall_between(self, start: Point, end: Point) -> bool:
-        return any(crosses(wall, (start, end)) for wall in self.walls)
+        """Whether the line from one point to another meets a wall. It may graze a wall's end."""
+        swept = Bounds.around((start, end))
+        if not (near := [wall for wall, extent in self._wall_extents.items() if extent.overlaps(swept)]):
+            return False
+        walls, line = shapely.linestrings(near), shapely.linestrings((start, end))
+        return bool((shapely.intersects(walls, line) & shapely.disjoint(shapely.boundary(walls), line)).any())
 
 
 def cell_of(point: Point) -> tuple[int, int]:

@@ -1,8 +1,11 @@
-"""Geometry on the floor plan."""
+"""Points, headings and upright rectangles on the floor plan. Other shapes are shapely's."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, Self, TypeAlias
+
+import shapely
 
 Point: TypeAlias = tuple[float, float]
 Segment: TypeAlias = tuple[Point, Point]
@@ -77,71 +80,22 @@ def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
 
 
-def share_along(segment: Segment, point: Point) -> float:
-    """Where a segment comes nearest to a point, from 0 at its start to 1 at its end."""
-    (x1, z1), (x2, z2) = segment
-    if not (length_squared := (x2 - x1) ** 2 + (z2 - z1) ** 2):
-        return 0.0
-    return min(max(((point[0] - x1) * (x2 - x1) + (point[1] - z1) * (z2 - z1)) / length_squared, 0.0), 1.0)
-
-
-def distance_to_segment(segment: Segment, point: Point) -> float:
-    return math.dist(point, between(*segment, share_along(segment, point)))
-
-
-def crosses(one: Segment, other: Segment) -> bool:
-    return (
-        _side(*one, other[0]) * _side(*one, other[1]) <= 0
-        and _side(*other, one[0]) * _side(*other, one[1]) < 0
-    )
-
-
 def edges(outline: Sequence[Point]) -> Iterator[Segment]:
-    """Two points make one edge, and one point an edge of no length."""
-    if len(outline) <= 2:
-        return iter([(outline[0], outline[-1])])
     return ((outline[index - 1], corner) for index, corner in enumerate(outline))
 
 
-def gap_to_point(outline: Sequence[Point], point: Point) -> float:
-    """The distance from a filled convex outline."""
-    if len(outline) > 2 and len({_side(*edge, point) > 0 for edge in edges(outline)}) == 1:
-        return 0.0
-    return min(distance_to_segment(edge, point) for edge in edges(outline))
+def corners_of(shape: shapely.Geometry) -> list[Point]:
+    """The points that define a shape. A polygon's first comes again at the end."""
+    return [(x, z) for x, z in shapely.get_coordinates(shape).tolist()]
 
 
-def gap_to_path(outline: Sequence[Point], path: Segment) -> float:
-    if any(crosses(edge, path) for edge in edges(outline)):
-        return 0.0
-    return min(
-        *(gap_to_point(outline, end) for end in path),
-        *(distance_to_segment(path, corner) for corner in outline),
-    )
-
-
-def convex_hull(points: Iterable[Point]) -> list[Point]:
-    def half(ordered: Iterable[Point]) -> list[Point]:
-        chain: list[Point] = []
-        for point in ordered:
-            while len(chain) > 1 and _side(chain[-2], chain[-1], point) <= 0:
-                chain.pop()
-            chain.append(point)
-        return chain[:-1]
-
-    distinct = sorted(set(points))
-    return half(distinct) + half(reversed(distinct)) or distinct
-
-
-def without(segment: Segment, holes: Iterable[Segment], tolerance: float) -> Iterator[Segment]:
-    """What is left of a segment, less the holes that lie along it, within `tolerance` of its line."""
-    length, reached = math.dist(*segment), 0.0
-    along = (hole for hole in holes if all(abs(_side(*segment, end)) <= tolerance * length for end in hole))
-    spans = sorted(sorted(share_along(segment, end) for end in hole) for hole in along)
-    for first, last in (*spans, (1.0, 1.0)):
-        if (first - reached) * length > tolerance:
-            yield between(*segment, reached), between(*segment, first)
-        reached = max(reached, last)
-
-
-def _side(start: Point, end: Point, point: Point) -> float:
-    return (end[0] - start[0]) * (point[1] - start[1]) - (end[1] - start[1]) * (point[0] - start[0])
+def cut_doorways(
+    walls: Iterable[Segment], doorways: Sequence[Segment], tolerance: float
+) -> Iterator[Segment]:
+    """The pieces that are left of each wall, in order, less the doorways within `tolerance` of it."""
+    gaps = shapely.MultiLineString(doorways).buffer(tolerance, cap_style="flat")
+    for wall in walls:
+        ends = sorted(corners_of(shapely.LineString(wall) - gaps), key=partial(math.dist, wall[0]))
+        yield from (
+            piece for piece in zip(ends[::2], ends[1::2], strict=True) if math.dist(*piece) > tolerance
+        )

@@ -3,20 +3,14 @@
 import math
 from bisect import bisect_right
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
+import shapely
 from msgspec import Struct
 
-from scoring.spatialworld.world.plan import (
-    Bounds,
-    Point,
-    bearing,
-    between,
-    distance_to_segment,
-    share_along,
-    turn_between,
-)
+from scoring.spatialworld.world.plan import Bounds, Point, bearing, between, turn_between
 
 DRIVING = "driving"
 
@@ -68,16 +62,17 @@ class Town(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True, tag
     def lanes_within(self, area: Bounds) -> list[Lane]:
         return [lane for lane, extent in zip(self.lanes, self.extents, strict=True) if extent.overlaps(area)]
 
+    @cached_property
+    def _driving_lines(self) -> list[shapely.LineString | None]:
+        return [shapely.linestrings(lane.points) if lane.type == DRIVING else None for lane in self.lanes]
+
     def nearest_place(self, point: Point) -> Place:
         """On a driving lane."""
-        best, found = math.inf, Place(0, 0.0)
-        for index, lane in enumerate(self.lanes):
-            if lane.type != DRIVING or self.extents[index].distance_to(point) > best:
-                continue
-            for segment, (low, high) in zip(pairwise(lane.points), pairwise(lane.stations), strict=True):
-                if (gap := distance_to_segment(segment, point)) < best:
-                    best, found = gap, Place(index, low + (high - low) * share_along(segment, point))
-        return found
+        here = shapely.Point(point)
+        index = int(np.nanargmin(shapely.distance(self._driving_lines, here)))
+        lane, along = self.lanes[index], shapely.line_locate_point(self._driving_lines[index], here)
+        lengths = [0, *accumulate(map(math.dist, lane.points, lane.points[1:]))]
+        return Place(index, float(np.interp(along, lengths, lane.stations)))
 
     def advanced(self, place: Place, metres: float) -> Place:
         """At a fork it goes straightest, and at a dead end it stops."""

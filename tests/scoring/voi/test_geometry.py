@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.voi.board import Board
-from scoring.voi.outline import bands, edge_ends, outline
+from scoring.voi.outline import corners_of, edge_ends, outline, trapezia
 from scoring.voi.pieces import edges, moved
 from tests.scoring.voi.records import HALF_SQUARE, SQUARE
 
@@ -27,7 +27,7 @@ def covers(polygon, x, y):
 
 
 def area(region):
-    return sum((band.top - band.bottom) * (sum(band.right) - sum(band.left)) / 2 for band in region)
+    return sum(part.area for part in region)
 
 
 def test_half_a_cell_owns_the_pixels_on_its_diagonal():
@@ -44,15 +44,30 @@ def test_masks_follow_the_definition_for_any_polygon(polygon):
 
 @settings(deadline=None)
 @given(st.lists(polygons, min_size=1, max_size=3))
-def test_the_outline_and_its_bands_are_the_figure_that_is_scored(parts):
+def test_the_outline_and_its_trapezia_are_the_figure_that_is_scored(parts):
     board, figure = Board(4, 32), outline(edge_ends(parts))
     assert board.enclosed(figure).area == board.xor(parts).area
-    assert area(bands(4, figure)) == pytest.approx(board.xor(parts).area.bit_count() / 32**2, abs=0.5)
+    assert area(trapezia(4, figure)) == pytest.approx(board.xor(parts).area.bit_count() / 32**2, abs=0.5)
 
 
-def test_bands_leave_out_a_second_figure_and_what_is_off_the_board():
+def test_trapezia_leave_out_a_second_figure_and_what_is_off_the_board():
     square, half, overhanging = (
         outline(edge_ends([polygon])) for polygon in (SQUARE, HALF_SQUARE, moved(SQUARE, -1, 5))
     )
-    assert [band.corners() for band in bands(6, square, half)] == [[(2, 0), (2, 2), (0, 2)]]
-    assert area(bands(6, overhanging)) == 1
+    assert [corners_of(part) for part in trapezia(6, square, half)] == [[(2, 0), (2, 2), (0, 2)]]
+    assert area(trapezia(6, overhanging)) == 1
+
+
+def test_a_figure_that_only_surrounds_the_board_covers_none_of_it():
+    arch = ((-2, -2), (-1, -2), (-1, 7), (7, 7), (7, -2), (8, -2), (8, 8), (-2, 8))
+    assert trapezia(6, outline(edge_ends([arch]))) == []
+
+
+def test_a_hole_is_left_out_of_the_trapezia():
+    ring = outline(edge_ends([((0, 0), (4, 0), (4, 4), (0, 4)), moved(SQUARE, 1, 1)]))
+    assert [part.bounds for part in trapezia(6, ring)] == [
+        (0, 0, 4, 1),
+        (0, 1, 1, 3),
+        (3, 1, 4, 3),
+        (0, 3, 4, 4),
+    ]

@@ -81,7 +81,7 @@ def test_renamed_files_are_told_by_content(folder):
 def test_other_files_are_no_scenes(tmp_path):
     write_files(tmp_path, {"ai2thor/tasks/ai2thor1/task.json": CHORE, "train.jsonl": "{}", "x.json": "{"})
     assert scoring.load_scenes(tmp_path) == {}
-    with pytest.raises(scoring.InputError, match="scenes are here"):
+    with pytest.raises(scoring.InputError, match="No scenes of a kind that we read"):
         scoring.load(tmp_path, scenes=tmp_path)
 
 

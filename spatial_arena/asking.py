@@ -3,27 +3,61 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
-from typing import Protocol
+from typing import Any, TypeAlias
 
-from scoring import Observation
-from scoring.core.episode import StepReport
+from scoring import CannotPlayError, Episode, Observation
+from scoring.core.episode import FRAME_CAPTION, Image, Prompt, StepReport
 from scoring.core.values import Record
 from spatial_arena.batches.providers import chat_content
+from spatial_arena.batches.questions import Question
 from spatial_arena.endpoint import Completion
+from spatial_arena.site import RefusedError, Site
 
 
-class Playable(Protocol):
-    """What the loop needs of a `scoring.Episode`, and what an episode on a site offers too."""
+class SitePuzzle:
+    """A site's puzzle, as an episode. The site judges the reply later, when the run's file is uploaded."""
 
-    history: int
-    played_as: Record
+    def __init__(self, question: Question) -> None:
+        self._question = question
+        self.history, self.ended, self.answer = 0, False, None
+        self.played_as: Record = {}
 
-    @property
-    def ended(self) -> bool: ...
-    @property
-    def answer(self) -> object: ...
-    def observe(self) -> Observation: ...
-    def step_reply(self, reply: str) -> StepReport: ...
+    def observe(self) -> Observation:
+        return Observation(prompt=self._question.prompt, images=self._question.images)
+
+    def step_reply(self, reply: str) -> StepReport:
+        self.ended = True
+        return StepReport(action=None)
+
+
+class SiteEpisode:
+    """The site keeps one episode for a model and a level, so starting again carries on where it stood."""
+
+    def __init__(self, site: Site, **level: str) -> None:
+        self._site = site
+        try:
+            self._send("episodes/", level)
+        except RefusedError as refusal:
+            raise CannotPlayError(str(refusal)) from refusal
+        seen = self._seen
+        self.history, self.entry = seen["history"], seen["entry"]
+        self.played_as = seen["played_as"] | ({"turns_before": seen["step"]} if seen["step"] else {})
+
+    def observe(self) -> Observation:
+        seen, frame = self._seen, Image.from_url(FRAME_CAPTION, self._seen["frame"])
+        return Observation(prompt=Prompt(**seen["prompt"]), report=seen["report"], images=[frame])
+
+    def step_reply(self, reply: str) -> StepReport:
+        # With its number, a step is safe to send twice.
+        self._send(f"episodes/{self._seen['id']}/step/", {"reply": reply, "step": self._seen["step"]})
+        return StepReport(action=self._seen["last"]["action"])
+
+    def _send(self, path: str, body: Record) -> None:
+        self._seen: Record = self._site.api("POST", path, json=body, repeatable=True)
+        self.ended, self.answer = self._seen["ended"], self._seen.get("answer")  # a sealed edition keeps it
+
+
+Playable: TypeAlias = Episode[Any] | SitePuzzle | SiteEpisode
 
 
 def play(

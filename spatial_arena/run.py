@@ -19,12 +19,12 @@ from scoring import CannotPlayError
 from scoring.core.values import Record, counted
 from scoring.predictions import ReplyState
 from spatial_arena import options as shared
-from spatial_arena.asking import play
+from spatial_arena.asking import SiteEpisode, play
 from spatial_arena.console import MOST_LINES, CommandError, command, say
 from spatial_arena.endpoint import Endpoint, RequestFailedError
 from spatial_arena.journal import Journal, open_journal
 from spatial_arena.progress import progress_bar
-from spatial_arena.sources import Listed, SiteEpisode, SiteSource, Source, choose_levels, open_source
+from spatial_arena.sources import Listed, SiteSource, Source, choose_levels, open_source
 
 KEY_VARIABLE = "ARENA_MODEL_KEY"  # not a provider's own, whose key would then go to any endpoint
 FAILURES_IN_A_ROW = 10

@@ -7,13 +7,12 @@ from typing import NamedTuple, TypeAlias
 
 import scoring
 from scoring.core.benchmarks import PRACTICE
-from scoring.core.episode import FRAME_CAPTION, Image, Prompt, StepReport
-from scoring.core.values import Record, counted, listed, quoted
+from scoring.core.values import counted, listed, quoted
 from scoring.datasets.practice import practice_dataset, practice_tasks
-from spatial_arena.asking import Playable
+from spatial_arena.asking import Playable, SiteEpisode, SitePuzzle
 from spatial_arena.batches import Question, pose
 from spatial_arena.console import CommandError, say
-from spatial_arena.site import RefusedError, Site
+from spatial_arena.site import Site
 
 
 class Listed(NamedTuple):
@@ -39,52 +38,6 @@ class LocalSource:
 
     def episode(self, wanted: Listed, model: str) -> Playable:
         return self._data[wanted.task][wanted.id].start()
-
-
-class SitePuzzle:
-    """A site's puzzle, as an episode. The site judges the reply later, when the run's file is uploaded."""
-
-    def __init__(self, question: Question) -> None:
-        self._question = question
-        self.history, self.ended, self.answer = 0, False, None
-        self.played_as: Record = {}
-
-    def observe(self) -> scoring.Observation:
-        return scoring.Observation(prompt=self._question.prompt, images=self._question.images)
-
-    def step_reply(self, reply: str) -> StepReport:
-        self.ended = True
-        return StepReport(action=None)
-
-
-class SiteEpisode:
-    """The site keeps one episode for a model and a level, so starting again carries on where it stood."""
-
-    def __init__(self, site: Site, **level: str) -> None:
-        self._site = site
-        try:
-            self._send("episodes/", level)
-        except RefusedError as refusal:
-            raise scoring.CannotPlayError(str(refusal)) from refusal
-        self.history, self.played_as, self.entry = (
-            self._seen[key] for key in ("history", "played_as", "entry")
-        )
-        if self._seen["step"]:
-            self.played_as |= {"turns_before": self._seen["step"]}
-
-    def observe(self) -> scoring.Observation:
-        seen = self._seen
-        frame = Image.from_url(FRAME_CAPTION, seen["frame"])
-        return scoring.Observation(prompt=Prompt(**seen["prompt"]), report=seen["report"], images=[frame])
-
-    def step_reply(self, reply: str) -> StepReport:
-        # With its number, a step is safe to send twice.
-        self._send(f"episodes/{self._seen['id']}/step/", {"reply": reply, "step": self._seen["step"]})
-        return StepReport(action=self._seen["last"]["action"])
-
-    def _send(self, path: str, body: Record) -> None:
-        self._seen: Record = self._site.api("POST", path, json=body, repeatable=True)
-        self.ended, self.answer = self._seen["ended"], self._seen.get("answer")  # a sealed edition keeps it
 
 
 class SiteSource:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 
 from scoring.core.level import Level, MediaFile
 from scoring.core.problems import InputError, Problem
@@ -14,7 +14,7 @@ LEVEL_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")  # ids appear in addre
 MAX_PROBLEMS_SHOWN = 20
 
 
-class Dataset(Mapping[str, Mapping[str, Level]]):
+class Dataset(dict[str, dict[str, Level]]):
     """`data[task][id]` is a level. Levels keep the order of their source."""
 
     def __init__(self, tree: Tree | None = None) -> None:
@@ -25,18 +25,8 @@ class Dataset(Mapping[str, Mapping[str, Level]]):
         """The records that could not be read. They are not among the levels, so no rate counts them."""
         self.lfs_pointers: list[str] = []
         """The files of which the source has only a Git LFS pointer. They are not in `tree`."""
-        self._levels: dict[str, dict[str, Level]] = {}
         self._in_scenes: dict[str, Callable[..., Level] | None] = {}
         self._files: dict[tuple[str, str], tuple[str, str]] = {}
-
-    def __getitem__(self, task: str) -> Mapping[str, Level]:
-        return self._levels[task]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._levels)
-
-    def __len__(self) -> int:
-        return len(self._levels)
 
     def add(
         self, task: Task, record: Record, file: str, line: int | None = None, *, folder: str | None = None
@@ -55,7 +45,7 @@ class Dataset(Mapping[str, Mapping[str, Level]]):
         if earlier := self._files.get((task.name, level.id)):
             message = f"The {task.name} level {level.id} was already read from {earlier[0]}."
             raise InputError(Problem(message, file, line))
-        self._levels.setdefault(task.name, {})[level.id] = level
+        self.setdefault(task.name, {})[level.id] = level
         self._files[task.name, level.id] = file, posixpath.dirname(file) if folder is None else folder
         self._in_scenes[task.name] = task.in_scenes
         found = {media.name: self.find_media(level, media) for media in level.media()}
@@ -76,7 +66,7 @@ class Dataset(Mapping[str, Mapping[str, Level]]):
 
     def configure(self, scenes: Mapping[str, Record] | None, reach: float = 1.0) -> None:
         """Give every level that needs them these scenes and this reach."""
-        for task, levels in self._levels.items():
+        for task, levels in self.items():
             if in_scenes := self._in_scenes[task]:
                 levels.update({name: in_scenes(level, scenes, reach) for name, level in levels.items()})
 

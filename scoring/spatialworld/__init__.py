@@ -1,10 +1,10 @@
 """SpatialWorld: embodied tasks in seven environments, judged from an episode's actions and final state."""
 
+from typing import Any
+
 from scoring.core.benchmarks import SPATIALWORLD
-from scoring.core.task import Practice, Task
-from scoring.core.values import Record
+from scoring.core.task import Task
 from scoring.spatialworld import indoor, outdoor
-from scoring.spatialworld.level import EpisodeLevel
 from scoring.spatialworld.play.level import SceneLevel
 from scoring.spatialworld.play.steps import PLAY
 from scoring.spatialworld.practice import PRACTICE
@@ -39,37 +39,21 @@ _TWO_AGENT_ANSWER = {
 }
 
 
-def _task(
-    level: type[EpisodeLevel],
-    *,
-    title: str,
-    summary: str,
-    rules: tuple[str, ...],
-    example: Record,
-    caveat: str,
-    facets: dict[str, str] = _FACETS,
-    practice: Practice | None = None,
-) -> Task:
+def _task(level: type[SceneLevel[Any]], *, facets: dict[str, str] = _FACETS, **own: Any) -> Task:
     return Task(
         name=level.task,
-        title=title,
         benchmark=SPATIALWORLD,
-        summary=summary,
-        rules=rules,
         rules_version=1 if level is outdoor.EmbodiedCityLevel else 2,
         read=level,
         in_scenes=SceneLevel.configured,
-        answer_example=example,
         facets=facets,
         score_meaning="1 for a success, else 0",
-        caveat=caveat,
-        uses_reach=issubclass(level, indoor.ThorLevel),
+        uses_reach=level.uses_reach,
         cost_ms=2,
-        practice=practice,
         play=PLAY,
         viewer="episode-replay",
         twin=_TWINS.get(level.task, ""),
-        signature=frozenset({"own_scene"} if practice else ()),  # an exported edition of our flats
+        **own,
     )
 
 
@@ -79,7 +63,7 @@ TASKS = [
         title="AI2-THOR",
         summary="Fetch, cook, clean and tidy within one room.",
         rules=_HOUSEHOLD_RULES,
-        example=_THOR_ANSWER,
+        answer_example=_THOR_ANSWER,
         caveat=f"The harness as published fails every episode, so each run used a patched one. {_REACH}",
     ),
     _task(
@@ -87,16 +71,17 @@ TASKS = [
         title="ProcTHOR",
         summary="Find things and carry them from room to room of a generated house.",
         rules=_HOUSEHOLD_RULES,
-        example={"actions": _THOR_ANSWER["actions"], "success": True},
+        answer_example={"actions": _THOR_ANSWER["actions"], "success": True},
         caveat=f"The harness's tracker can record a real success as a failure; its logs are right. {_REACH}",
         practice=PRACTICE,
+        signature=frozenset({"own_scene"}),  # an exported edition of our flats
     ),
     _task(
         indoor.VirtualHomeLevel,
         title="VirtualHome",
         summary="Work the switches, doors and appliances of a flat.",
         rules=(*_HOUSEHOLD_RULES, "Once the agent has handled an object, no other of its type counts."),
-        example={
+        answer_example={
             "actions": ["Rotate(left)", "ChangeState(tv, on)", "EndTask(DONE)"],
             "final_state": {
                 "character_id": 1,
@@ -117,7 +102,7 @@ TASKS = [
             _ENDING,
             "The agent must end within 3, 5 or 10 m of the goal, as the task says. Collisions do not count.",
         ),
-        example={
+        answer_example={
             "actions": ["Rotate(left, large)", "Move(forward, large)", "EndTask(DONE)"],
             "final_state": {"position": {"x": 12.5, "y": -40.0, "z": 1.0}},
         },
@@ -136,7 +121,7 @@ TASKS = [
             "The budget is 10 steps, plus twice the rows of the golden trajectory.",
             "The episode must end with done within the budget, less than 5 m from the goal. Height counts.",
         ),
-        example={"actions": [{"action": "forward", "granularity": "large"}, {"action": "done"}]},
+        answer_example={"actions": [{"action": "forward", "granularity": "large"}, {"action": "done"}]},
         caveat="A replay lacks the drone's drift, so a verdict within 0.75 m of the limit can differ.",
     ),
     _task(
@@ -144,7 +129,7 @@ TASKS = [
         title="AI2-THOR, two agents",
         summary="Two agents share a chore within one room.",
         rules=(_STEPS, "Both agents share a budget of twice (10 + the golden steps).", _ENDING, _CONDITIONS),
-        example=_TWO_AGENT_ANSWER,
+        answer_example=_TWO_AGENT_ANSWER,
         caveat=f"As published, the benchmark's harness never lets the second agent act. {_REACH}",
     ),
     _task(
@@ -156,7 +141,7 @@ TASKS = [
             "DONE is not required: FAIL, or an action that does not parse, stops only the agent concerned.",
             _CONDITIONS,
         ),
-        example=_TWO_AGENT_ANSWER,
+        answer_example=_TWO_AGENT_ANSWER,
         caveat="The harness sees only one agent's hand, so it fails goals that need two objects held.",
     ),
 ]

@@ -35,7 +35,7 @@ FURNITURE_SLACK = 0.5
 
 class HouseholdPage(ScenePage["HouseholdLevel"]):
     def draw_answer(self, answer: object) -> Drawing | None:
-        episode = self.level.referee.rules.read(answer)
+        episode = self.level.rules.read(answer)
         if self.level.cannot_play:
             return None
         return floor_plan.route(self.level.run(episode), "this answer", golden=self.level.golden_run())
@@ -92,10 +92,7 @@ class HouseholdLevel(SceneLevel[HomeWorld]):
 
 class ThorLevel(HouseholdLevel):
     controls = controls.THOR
-
-    @property
-    def replay_settings(self) -> Record:
-        return {"reach": self.reach}
+    uses_reach = True
 
     def spell_placing(self, target: str, world: HomeWorld) -> str:
         held = world.held[0].type if world.held else "Nothing"
@@ -133,10 +130,6 @@ class ProcThorLevel(ThorLevel):
     scene_field = "scene_index"
     scene_title = "ProcTHOR house {}"
 
-    @property
-    def scene(self) -> str | None:
-        return f"Practice flat {self.scene_name}" if self.own_scene else super().scene
-
     def read_state(self, state: Record) -> household.Household:
         """A loaded house says where its rooms and its furniture are, whatever the state says."""
         if self.missing_scene:
@@ -148,18 +141,14 @@ class ProcThorLevel(ThorLevel):
     def _furniture(self) -> dict[str, list[Thing]]:
         """The house's objects by type, for the types of which none can be carried."""
         things = self.built_scene(House).things
-        fixed = {thing.type for thing in things} - {
-            thing.type for thing in things if "pickupable" in thing.can
-        }
-        return {name: [thing for thing in things if thing.type == name] for name in fixed}
+        fixed = {one.type for one in things} - {one.type for one in things if "pickupable" in one.can}
+        return {name: [one for one in things if one.type == name] for name in fixed}
 
     def _kept_in_place(self, thing: household.Thing) -> household.Thing:
         pieces = [piece for name in thing.names for piece in self._furniture.get(name, ())]
         if not pieces or (claimed := thing.position) is None:
             return thing
-        if any(
-            piece.box.footprint.grown(FURNITURE_SLACK).holds((claimed[0], claimed[1])) for piece in pieces
-        ):
+        if any(one.box.footprint.grown(FURNITURE_SLACK).holds((claimed[0], claimed[1])) for one in pieces):
             return thing
         places = (in_plan(piece.position) for piece in pieces)
         return replace(thing, position=min(places, key=lambda place: distance(place, claimed)))
@@ -175,22 +164,16 @@ class VirtualHomeLevel(HouseholdLevel):
     dialect = virtualhome.DIALECT
     scene_title = "VirtualHome flat {}"
     platform = "virtualhome"
+    scene_name = VIRTUALHOME_FLAT
     controls = controls.VIRTUALHOME
 
     def __init__(self, record: Record) -> None:
         super().__init__(record)
         self.start_pose = _read_character(self.init) if "character_position" in self.init else None
+        self.has_start = self.start_pose is not None
 
     def read_state(self, state: Record) -> household.Household:
         return household.read_virtualhome(state)
-
-    @property
-    def scene_name(self) -> str:
-        return VIRTUALHOME_FLAT
-
-    @property
-    def has_start(self) -> bool:
-        return self.start_pose is not None
 
     def spell_placing(self, target: str, world: HomeWorld) -> str:
         assert isinstance(world, VirtualHomeWorld)

@@ -16,7 +16,7 @@ from scoring.spatialworld.defects import known_defects
 from scoring.spatialworld.episode import ActionList, Crew, EpisodeRules, names_agent
 from scoring.spatialworld.goals import Goal
 from scoring.spatialworld.record import count_with_ending, read_golden, read_instruction
-from scoring.spatialworld.rules import Referee, Replay
+from scoring.spatialworld.rules import Replay, judge
 
 SPARE_STEPS = 10
 TELLING_STRETCHES = 6
@@ -52,14 +52,10 @@ class EpisodeLevel(Level):
         if self.own_scene:
             self.simulation = Evidence.REPLAYED
         self.instruction = read_instruction(self.fields)
-        self._golden_actions, self._stated_steps = read_golden(self.fields)
+        self.golden_actions, self._stated_steps = read_golden(self.fields)
+        """The authors' own episode, as its source writes it. Two-agent tasks have none."""
 
     # The task
-
-    @property
-    def golden_actions(self) -> list[str]:
-        """The authors' own episode, as its source writes it. Two-agent tasks have none."""
-        return self._golden_actions
 
     @cached_property
     def golden_steps(self) -> int | None:
@@ -79,13 +75,19 @@ class EpisodeLevel(Level):
         }[self.crew]
 
     @property
-    def scene(self) -> str | None:
+    def scene_name(self) -> str | None:
         """Where the two files disagree, init.json wins."""
         return next(iter(self._scenes_named()), None)
 
     def _scenes_named(self) -> list[str]:
         named = (source.get(self.scene_field) for source in (self.init, self.fields))
-        return list(dict.fromkeys(self.scene_title.format(name) for name in named if name not in (None, "")))
+        return list(dict.fromkeys(str(name) for name in named if name not in (None, "")))
+
+    @property
+    def scene(self) -> str | None:
+        """The scene's title."""
+        title = "Practice flat {}" if self.own_scene else self.scene_title
+        return next(map(title.format, self._scenes_named()), None)
 
     @property
     def own_scene(self) -> Record | None:
@@ -99,31 +101,20 @@ class EpisodeLevel(Level):
 
     # Judging
 
-    @property
-    def episode_rules(self) -> EpisodeRules:
+    @cached_property
+    def rules(self) -> EpisodeRules:
         return EpisodeRules(self.dialect.read, self.budget, self.crew, partial(card.read, self.dialect))
 
     @abstractmethod
     def simulate(self, episode: ActionList) -> Replay:
         """Where an episode leads in our world model."""
 
-    @cached_property
-    def referee(self) -> Referee:
-        return Referee(
-            rules=self.episode_rules,
-            goal=self.goal,
-            golden_steps=self.golden_steps,
-            simulate=self.simulate,
-            simulation=self.simulation,
-            own_scene=self.own_scene is not None,
-        )
-
     def _apply_rules(self, answer: object) -> Verdict:
-        return self.referee.judge(answer)
+        return judge(self, answer)
 
     def judge_reply(self, reply: object) -> Verdict:
         verdict = super().judge_reply(reply)
-        # A reply that holds no answer never reaches the referee, and comes back with the default evidence.
+        # A reply that holds no answer never reaches the rules, and comes back with the default evidence.
         return (
             replace(verdict, evidence=self.simulation) if verdict.evidence is Evidence.REPLAYED else verdict
         )
@@ -155,7 +146,7 @@ class EpisodeLevel(Level):
     def _spelling_aside(self, answer: object) -> list[Action]:
         """An answer's actions, in a form that is the same however they were written."""
         try:
-            actions = self.referee.rules.read(answer).actions
+            actions = self.rules.read(answer).actions
         except InvalidAnswerError:
             return []
         return [
@@ -179,7 +170,7 @@ class EpisodeLevel(Level):
 
     def _defects(self) -> list[Finding]:
         findings = known_defects(self.id, two_agents=self.crew is not Crew.SOLO)
-        if len(scenes := self._scenes_named()) > 1:
+        if len(scenes := [self.scene_title.format(name) for name in self._scenes_named()]) > 1:
             message = f"init.json names {scenes[0]}, which counts, and task.json names {scenes[1]}."
             findings.append(Finding("two scenes named", message))
         if self._stated_steps not in (None, self.golden_steps):

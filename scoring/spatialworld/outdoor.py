@@ -29,31 +29,25 @@ class CityPage(ScenePage["CityLevel"]):
         return draw.task(self.level.goal, self.level.start_pose, town=self.level.town)
 
     def draw_wanted(self) -> Drawing:
-        return draw.task(
-            self.level.goal, self.level.start_pose, self.level.golden_path(), town=self.level.town
-        )
+        level = self.level
+        return draw.task(level.goal, level.start_pose, level.golden_path(), town=level.town)
 
     def draw_answer(self, answer: object) -> Drawing | None:
-        path, end = self.level.path(self.level.referee.rules.read(answer)), None
+        level, end = self.level, None
+        path = level.path(level.rules.read(answer))
         match answer:
             case {"final_state": dict(state)}:
                 with suppress(ValueError):  # the verdict names the fault, and the path is still worth seeing
-                    end = self.level.goal.locate(state)
+                    end = level.goal.locate(state)
         if not path and not end:
             return None
-        return draw.answer(
-            self.level.goal, self.level.start_pose, path, end, self.level.golden_path(), town=self.level.town
-        )
+        return draw.answer(level.goal, level.start_pose, path, end, level.golden_path(), town=level.town)
 
 
 class CityLevel(SceneLevel[CityWorld]):
     goal: Destination
     start_pose: Pose | None
     page = property(CityPage)
-
-    @property
-    def has_start(self) -> bool:
-        return self.start_pose is not None
 
     @property
     def town(self) -> Town | None:
@@ -65,7 +59,7 @@ class CityLevel(SceneLevel[CityWorld]):
 
     def golden_path(self) -> list[Position]:
         answer = self.golden_answer()
-        return self.path(self.referee.rules.read(answer)) if answer else []
+        return self.path(self.rules.read(answer)) if answer else []
 
     def draw_progress(self, run: Run[CityWorld]) -> Drawing:
         path = self.path(ActionList([mark.step for mark in run.marks]))
@@ -87,6 +81,7 @@ class CarlaLevel(CityLevel):
         if self.executor not in ("walker", "vehicle", None):
             raise ValueError(f"executor should be walker or vehicle, not {quoted(self.executor)}")
         self.start_pose = _read_carla_start(self.init) if "initial_location" in self.init else None
+        self.has_start = self.start_pose is not None
         self.controls = controls.WALKER if self.executor == "walker" else controls.VEHICLE
         self.suits_baseline = self.executor != "walker"  # with no buildings, it only heads for the marker
         # An unknown body counts as a vehicle, which accepts every action that a walker does.
@@ -138,17 +133,14 @@ class EmbodiedCityLevel(CityLevel):
         rows = fields.get("trajectory") or []
         self.recorded_path = [read_position(row, "xyz", "a trajectory row") for row in rows]
         self._golden_items = [_logged_action(row) for row in rows if row["action"] != "Start Point"]
-
-    @property
-    def golden_actions(self) -> list[str]:
-        return [" ".join(item.values()).removesuffix(" none") for item in self._golden_items]
+        self.golden_actions = [" ".join(item.values()).removesuffix(" none") for item in self._golden_items]
 
     @property
     def budget(self) -> int | None:
         return SPARE_STEPS + 2 * len(self.recorded_path) if self._golden_items else None
 
     @property
-    def episode_rules(self) -> EpisodeRules:
+    def rules(self) -> EpisodeRules:
         return EpisodeRules(embodiedcity.read, self.budget)
 
     def as_answer_item(self, written: object, world: CityWorld) -> object:

@@ -123,7 +123,7 @@ class SceneEpisode(Episode["SceneLevel[W]"], Generic[W]):
         world.agent = agent  # whose hands `Place` means
         try:
             item = self.level.as_answer_item(written, world)
-            meant = self.level.referee.rules.read_action(item)
+            meant = self.level.rules.read_action(item)
         except ActionError as error:
             return self._refuse(action, f"The action does not parse: {error}.")
         failure = self.run.take(Step(agent, meant))

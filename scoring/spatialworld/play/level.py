@@ -50,6 +50,8 @@ class SceneLevel(EpisodeLevel, Generic[W]):
     controls: Controls
     scenes: Mapping[str, Record] | None = None
     reach = 1.0
+    uses_reach: ClassVar[bool] = False
+    has_start = True
     suits_baseline = True
     """Whether play on this kind of level measures anything. It must also be calibrated."""
 
@@ -63,11 +65,6 @@ class SceneLevel(EpisodeLevel, Generic[W]):
         level = type(self)(self.record)
         level.scenes, level.reach, level.files = scenes, float(reach), self.files
         return level
-
-    @property
-    def scene_name(self) -> str | None:
-        named = (source.get(self.scene_field) for source in (self.init, self.fields))
-        return next((str(name) for name in named if name not in (None, "")), None)
 
     @property
     def scene_key(self) -> str | None:
@@ -102,20 +99,12 @@ class SceneLevel(EpisodeLevel, Generic[W]):
         return None
 
     @property
-    def has_start(self) -> bool:
-        return True
-
-    @property
     def cannot_play(self) -> str | None:
         """A sentence that says what is missing and how to add it, if anything is."""
         if self.from_card:
-            return (
-                "The dataset's table has no start poses. Ingest the benchmark's repository, which has them."
-            )
+            return "The dataset's table has no start poses. Ingest the benchmark's repository for them."
         if not self.has_start:
-            return (
-                "The task has no start pose. Put an init.json that gives one beside it, and ingest it again."
-            )
+            return "The task has no start pose. Put an init.json with one beside it, and ingest it again."
         if self.budget is None:
             return "The task has no golden steps, and so no budget. Add them to its task.json."
         return self.missing_scene
@@ -126,11 +115,6 @@ class SceneLevel(EpisodeLevel, Generic[W]):
     def new_world(self) -> W:
         """The world at the start of an episode. Only for a level that can be played."""
 
-    @property
-    def replay_settings(self) -> Record:
-        """What a replay's outcome depends on, beside the scene."""
-        return {}
-
     def run(self, episode: ActionList) -> Run[W]:
         run = Run(self.new_world())
         for step in episode.steps:
@@ -139,7 +123,7 @@ class SceneLevel(EpisodeLevel, Generic[W]):
 
     def golden_run(self) -> Run[W] | None:
         answer = self.golden_answer()
-        return self.run(self.referee.rules.read(answer)) if answer and not self.cannot_play else None
+        return self.run(self.rules.read(answer)) if answer and not self.cannot_play else None
 
     def simulate(self, episode: ActionList) -> Replay:
         if missing := self.cannot_play:
@@ -148,7 +132,7 @@ class SceneLevel(EpisodeLevel, Generic[W]):
         if self._scene_record is None:
             return Replay(run.world.state())
         detail = {
-            **self.replay_settings,
+            **({"reach": self.reach} if self.uses_reach else {}),
             "scene_digest": self._scene_record["digest"],
             "failed_steps": [number for number, mark in enumerate(run.marks, 1) if mark.failure],
         }
@@ -217,12 +201,8 @@ class SceneLevel(EpisodeLevel, Generic[W]):
 
 class ScenePage(Page[LevelT]):
     def public_fields(self) -> Record:
-        return {
-            "instruction": self.level.instruction,
-            "scene": self.level.scene,
-            "budget": self.level.budget,
-            **self.level.facets(),
-        }
+        level = self.level
+        return level.facets() | {name: getattr(level, name) for name in ("instruction", "scene", "budget")}
 
     def facts(self) -> dict[str, str]:
         share = {Crew.SOLO: "", Crew.SHARED_BUDGET: " for both agents", Crew.OWN_BUDGETS: " for each agent"}
@@ -247,7 +227,7 @@ class ScenePage(Page[LevelT]):
         return self.level.cannot_play
 
     def replay(self, answer: object) -> Record:
-        episode = self.level.referee.rules.read(answer)
+        episode = self.level.rules.read(answer)
         if missing := self.level.cannot_play:
             return {"missing": missing}
         assert isinstance(answer, dict)
@@ -259,7 +239,7 @@ class ScenePage(Page[LevelT]):
         return {"steps": steps, "exact": self.level.simulation is Evidence.REPLAYED}
 
     def replay_step(self, answer: object, number: int) -> Record | None:
-        episode = self.level.referee.rules.read(answer)
+        episode = self.level.rules.read(answer)
         if self.level.cannot_play or not 0 <= number <= len(episode.steps):
             return None
         assert isinstance(answer, dict)

@@ -43,7 +43,7 @@ def golden_choices(problem):
     """For each golden action, the offered choice that means the same, and the object that offers it."""
 
     def meaning(action):
-        return problem.episode_rules.read_action(problem.as_answer_item(action, problem.new_world()))
+        return problem.rules.read_action(problem.as_answer_item(action, problem.new_world()))
 
     for number, action in enumerate(problem.golden_actions):
         seen = problem.observe(problem.golden_actions[:number], frame=False)

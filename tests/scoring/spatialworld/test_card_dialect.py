@@ -33,7 +33,7 @@ SUCCESS = "EndTask(success)"
     ],
 )
 def test_the_cards_forms(task, written, meant):
-    assert make_level(task).referee.rules.read({"actions": [written, SUCCESS]}).actions[0] == meant
+    assert make_level(task).rules.read({"actions": [written, SUCCESS]}).actions[0] == meant
 
 
 def test_one_form_that_only_the_card_has_decides_the_dialect_unless_the_answer_names_it():
@@ -42,7 +42,7 @@ def test_one_form_that_only_the_card_has_decides_the_dialect_unless_the_answer_n
     def read(*actions, **more):
         answer = {"actions": ["Place(Bowl)", *actions], "final_state": OPEN_FRIDGE, **more}
         verdict = level.judge(answer)
-        return verdict.status, verdict.detail["dialect"], level.referee.rules.read(answer).actions[0].name
+        return verdict.status, verdict.detail["dialect"], level.rules.read(answer).actions[0].name
 
     assert read("Done") == ("passed", "harness", "DropHandObject")
     assert read(SUCCESS) == ("passed", "card", "PutObject")

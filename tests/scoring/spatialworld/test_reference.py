@@ -81,7 +81,7 @@ def test_dead_reckoning_ends_where_the_reference_does(data, episodes):
     for line in replays:
         level = data[line["env"]][line["id"]]
         expected = level.goal.locate(line["answer"]["final_state"])
-        end = level.path(level.referee.rules.read(line["answer"]))[-1]
+        end = level.path(level.rules.read(line["answer"]))[-1]
         assert end[: len(expected)] == pytest.approx(expected, abs=1e-3), line["id"]
 
 

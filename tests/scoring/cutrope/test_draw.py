@@ -84,7 +84,7 @@ def test_a_drawn_answer_marks_the_lines_that_fired():
 @pytest.mark.parametrize("show", ["draw_answer", "replay"])
 def test_a_bad_script_is_not_shown(show):
     with pytest.raises(InvalidAnswerError):
-        getattr(level(DROP), show)({"commands": "snip"})
+        getattr(level(DROP).page, show)({"commands": "snip"})
 
 
 def test_a_replay_is_the_run_that_was_judged():

@@ -41,7 +41,7 @@ def load(
 
 def _read_scenes(path: str | os.PathLike[str]) -> dict[str, Record]:
     if not (scenes := load_scenes(path)):
-        raise InputError(Problem("No readable scenes are here.", str(path)))
+        raise InputError(Problem("No scenes of a kind that we read are here.", str(path)))
     return scenes
 
 

@@ -210,7 +210,7 @@ def _places_in(sheet: _Sheet, room: Room) -> list[Point]:
     area, shares = Bounds.around(room.outline), [index / 12 for index in range(1, 12)]
     half = LETTER_WIDTH * 11 * (len(room.type) + 3) / 2 / sheet.zoom
     grid = [(area.west + x * area.width, area.south + z * area.depth) for x in shares for z in shares]
-    fits = shapely.covers(room.shape, shapely.linestrings([[(x - half, z), (x + half, z)] for x, z in grid]))
-    inside = compress(grid, fits)
+    names = shapely.linestrings([[(x - half, z), (x + half, z)] for x, z in grid])
+    inside = compress(grid, shapely.contains_properly(room.shape, names))
     middle_x, middle_z = area.centre
     return sheet.pixels(sorted(inside, key=lambda point: abs(point[0] - middle_x) + abs(point[1] - middle_z)))

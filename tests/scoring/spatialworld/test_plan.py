@@ -1,7 +1,10 @@
 import pytest
 
+from scoring.spatialworld import floor_plan
+from scoring.spatialworld.draw import MAP_HEIGHT
 from scoring.spatialworld.world.house import House, Obstacle, Room
 from scoring.spatialworld.world.plan import Bounds, cut_doorways
+from scoring.spatialworld.world.thor import ThorWorld
 
 WALL = ((0, 0), (0, 4))
 
@@ -47,3 +50,11 @@ def test_the_notch_of_a_room_is_outside_it():
     room = Room("Kitchen", ((0, 0), (4, 0), (4, 2), (2, 2), (2, 4), (0, 4)))
     house = House(things=(), rooms=(room,), walls=())
     assert [house.room_at(point) for point in [(1, 3), (3, 3)]] == [room, None]
+
+
+def test_a_rooms_name_is_not_written_on_its_wall():
+    bathroom = Room("Bathroom", ((0, 0), (12, 0), (12, 12), (6, 12), (6, 6), (0, 6)))
+    kitchen = Room("Kitchen", Bounds(12, 0, 16, 12).corners)
+    drawing = floor_plan.scene(ThorWorld(House(things=(), rooms=(bathroom, kitchen), walls=())))
+    (name,) = (shape for shape in drawing.shapes if getattr(shape, "text", "") == "BATHROOM")
+    assert name.at[1] > MAP_HEIGHT / 2

@@ -1,5 +1,5 @@
 # make run [FETCH=1] [DATA="dir ..."] [PORT=8000]   the whole site, until Ctrl-C
-# make install | test | lint | bench | lock
+# make install | test | test-fast | lint | bench | lock
 
 PYTHON ?= python3
 BIN := .venv/bin
@@ -10,7 +10,7 @@ LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 
 RUNTIME := .venv/runtime.stamp
 TOOLS := .venv/tools.stamp
 
-.PHONY: install run test lint bench lock
+.PHONY: install run test test-fast lint bench lock
 
 install: $(RUNTIME)
 
@@ -22,6 +22,9 @@ test: $(TOOLS)
 	@$(BIN)/python -m tests.support.chromium
 	@$(BIN)/python -m tests.support.redis_server
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
+
+test-fast: $(TOOLS)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal -m "not slow" $(ARGS)
 
 lint: $(TOOLS)
 	$(BIN)/ruff check

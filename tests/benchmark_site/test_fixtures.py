@@ -1,6 +1,8 @@
 from django.contrib.contenttypes.models import ContentType
 from django.db import connection
 
+from tasks_app.operations.database import connect
+
 
 def test_database_is_a_private_postgresql(db):
     with connection.cursor() as cursor:
@@ -22,5 +24,9 @@ def test_browser_reports_policy_violations_and_script_errors(page, browser_error
     browser_errors.clear()
 
 
-def test_each_test_starts_with_clean_tables(db):
-    assert not ContentType.objects.filter(app_label="tests").exists()
+def test_what_a_test_writes_is_never_committed(db):
+    ContentType.objects.create(app_label="tests", model="puzzle")
+    written = "SELECT FROM django_content_type WHERE app_label = 'tests'"
+
+    with connection.cursor() as ours, connect() as theirs:
+        assert (ours.execute(written).rowcount, theirs.execute(written).rowcount) == (1, 0)

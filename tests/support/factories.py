@@ -69,12 +69,17 @@ def run_jobs():
         run_job(job.pk)
 
 
+@cache
+def _practice_levels():
+    return dataset(**{task: records(task) for task in ("voi", "cube1", "cube2", "lamp")})
+
+
 @pytest.fixture
 def practice(db):
     """A practice edition with ten levels of each puzzle that is quick to generate, and no baselines."""
     from tasks_app.catalog.ingest import Origin, ingest_edition
 
-    data = dataset(**{task: records(task) for task in ("voi", "cube1", "cube2", "lamp")})
+    data = _practice_levels()
     return ingest_edition(PRACTICE.slug, PRACTICE, data, dict.fromkeys(data, Origin("tests", True))).version
 
 

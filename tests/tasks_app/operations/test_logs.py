@@ -24,7 +24,7 @@ def test_a_failed_requests_lines_share_its_id_and_hide_the_key_in_its_address(db
     response = client.get("/review/a-secret-key/?also=a-secret-query")
 
     request, failure = lines()
-    assert (request["route"], request["status"]) == ("/review/<slug:key>/", 404)
+    assert (request["route"], request["status"]) == ("/<entry:address>/", 404)
     assert request["request_id"] == failure["request_id"] == response["X-Request-ID"]
     assert "a-secret" not in str(lines())
 

@@ -14,6 +14,7 @@ from benchmark_site.launcher import LaunchError
 
 POLL_SECONDS = 0.1
 NOTICE = b"Spatial Arena is starting. This page will reload by itself.\n"
+API_NOTICE = b'{"problems": [{"file": null, "line": null, "message": "Spatial Arena is starting."}]}'
 
 
 def claim(host: str, port: int) -> socket.socket:
@@ -67,14 +68,16 @@ class _Unavailable(BaseHTTPRequestHandler):
     timeout = 5
 
     def do_GET(self) -> None:
+        is_api = self.path.startswith("/api/")
+        notice = API_NOTICE if is_api else NOTICE
         self.send_response(HTTPStatus.SERVICE_UNAVAILABLE)
-        self.send_header("Content-Type", "text/plain")
-        self.send_header("Content-Length", str(len(NOTICE)))
+        self.send_header("Content-Type", "application/json" if is_api else "text/plain")
+        self.send_header("Content-Length", str(len(notice)))
         self.send_header("Retry-After", "2")
         self.send_header("Refresh", "2")
         self.end_headers()
         if self.command != "HEAD":
-            self.wfile.write(NOTICE)
+            self.wfile.write(notice)
 
     do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_GET  # noqa: N815
 

@@ -15,7 +15,6 @@ handler404 = views.not_found
 urlpatterns = [
     path("", include("tasks_app.insights.urls")),
     path("", include("tasks_app.leaderboards.urls")),
-    path("", include("tasks_app.schematic.urls")),
     path("", include("tasks_app.studies.urls")),
     path("", include("tasks_app.play.urls")),
     path("", include("tasks_app.submissions.urls")),

@@ -203,10 +203,8 @@ def _tell_next_steps(options: argparse.Namespace, source: Source, totals: Totals
     if failed := totals.endings[ReplyState.ERROR]:
         say(f"{counted(failed, 'request')} failed. The same command tries only those again.")
     if isinstance(source, SiteSource) and totals.entry:
-        entry = source.site.api("GET", f"schematic-entries/{totals.entry}/")
-        print(
-            f"{entry['visibility'].capitalize()} schematic entry: {source.site.base_url.join(entry['url'])}"
-        )
+        entry = source.site.api("GET", f"submissions/{totals.entry}/")
+        print(f"{entry['visibility'].capitalize()} entry: {entry['url']}")
     if not options.out.stat().st_size:
         return
     if isinstance(source, SiteSource):

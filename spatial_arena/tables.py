@@ -33,7 +33,7 @@ def _is_partial(summary: Summary) -> bool:
 
 
 def _cells(task: str, summary: Summary) -> list[str]:
-    passed, total = summary["passed"], summary["total"]
+    passed, total = summary["passed"] or 0, summary["total"]
     return [
         f"{task} *" if _is_partial(summary) else task,
         f"{round(passed, 2):g}/{total}",
@@ -47,7 +47,7 @@ def _partial_note(task: str, summary: Summary) -> str:
     note = f"* {task} is partial: {summary['total'] - summary['answered']:,} unanswered, counted as failed."
     if not summary["answered"]:
         return note
-    rate, interval = _rate(summary["passed"], summary["answered"])
+    rate, interval = _rate(summary["passed"] or 0, summary["answered"])
     return f"{note} On the {summary['answered']:,} tried: {rate} ({interval})."
 
 

@@ -39,12 +39,14 @@ def app(db):
 @pytest.fixture
 def real(request, operation, practice, upload, api):
     """Values that exist, by parameter or field, so that a request gets past the look-ups."""
-    if "episodes" in operation.path or "schematic" in operation.path:
+    if "episodes" in operation.path or "protocol" in operation.path:
         level = load_edition("flats", procthor=records("procthor", 1)).tasks[0].levels.get()
         values = {"edition": "flats", "task": "procthor", "id": level.slug, "model": "A model"}
         episode = api.post("/api/v1/episodes/", values, "application/json").json()
-        pk = episode["id" if "episodes" in operation.path else "entry"]
-        return {"path": values | {"id": pk}, "body": values | {"action": "Rotate(left)"}}
+        return {
+            "path": values | {"id": episode["id"], "protocol": "schematic"},
+            "body": values | {"action": "Rotate(left)"},
+        }
     submission = upload(practice, answers("lamp", right=5, wrong=2))
     return {
         "path": {"edition": "practice", "task": "lamp", "slug": "lamp-p001", "id": str(submission.pk)},

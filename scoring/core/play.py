@@ -37,7 +37,5 @@ class Play:
     """How the baseline was played, for the board."""
     comparable: bool = True
     """False where people get feedback or a view that uploaded runs did not, so the two are never paired."""
-    open_to_models: bool = False
-    """Whether models can play it step by step in the same view, for a board that they share with people."""
     fastest_seconds: float = 2
     """An answer that comes sooner was not thought about."""

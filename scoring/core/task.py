@@ -76,6 +76,8 @@ class Task:
     """Loads whatever would slow a worker's first job."""
     viewer: str = ""
     """The custom element that plays `Page.replay`; its script and style sheet bear its name."""
+    played_protocol: str = ""
+    """For a task that is played step by step, the protocol of episodes played on our own pictures."""
     uses_reach: bool = False
     """Whether the agent's reach, a setting of the run, changes the task's difficulty."""
     twin: str = ""

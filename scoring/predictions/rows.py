@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from scoring.core.level import Level
 from scoring.core.values import Record
-from scoring.core.verdict import ReplyState, Verdict
+from scoring.core.verdict import Evidence, ReplyState, Verdict
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,7 +45,10 @@ class Prediction:
     """Each turn's `reply` and `action`, and perhaps `reasoning`, `input_tokens`, `output_tokens`, `state`."""
 
     def judge(self, level: Level) -> Verdict:
-        return level.judge(self.answer) if self.reply is None else level.judge_reply(self.reply)
+        verdict = level.judge(self.answer) if self.reply is None else level.judge_reply(self.reply)
+        # Our world is no approximation of an episode that was played in it.
+        exact = self.played and verdict.evidence is Evidence.APPROXIMATE
+        return replace(verdict, evidence=Evidence.REPLAYED) if exact else verdict
 
     def answer_in(self, level: Level) -> object:
         """May raise `InvalidAnswerError`."""

@@ -51,6 +51,7 @@ def _task(level: type[SceneLevel[Any]], *, facets: dict[str, str] = _FACETS, **o
         uses_reach=level.uses_reach,
         cost_ms=2,
         play=PLAY,
+        played_protocol="schematic",
         viewer="episode-replay",
         twin=_TWINS.get(level.task, ""),
         **own,

@@ -1,7 +1,7 @@
 """A run's results as vectors over its levels, from which every rate, interval and rank is worked out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self, TypedDict
 
 import numpy as np
@@ -15,7 +15,7 @@ Mask = NDArray[np.bool_]
 
 
 class Summary(TypedDict):
-    passed: float
+    passed: float | None
     total: int
     answered: int
     mean_score: float | None
@@ -23,20 +23,22 @@ class Summary(TypedDict):
 
 @dataclass(frozen=True, slots=True)
 class Scores:
-    """A run's mean pass, score and step efficiency on each level. The denominator is every level."""
+    """A run's mean pass, score and step efficiency on each level. The denominator is those that count."""
 
     passes: Vector
     """NaN where a level has no answer."""
     scores: Vector
     """NaN where it has no verdict: it has no answer, or none that we could judge."""
     efficiencies: Vector
+    counted: Mask
+    """The levels that count. The others keep their places, so that all runs on a task line up."""
     totals_only: bool = False
     """True for what `blinded` gives, where a place no longer stands for a level."""
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> Self:
         passes, scores, efficiencies = np.frombuffer(stored, dtype="<f8").reshape(3, -1)
-        return cls(passes, scores, efficiencies)
+        return cls(passes, scores, efficiencies, np.ones(len(passes), dtype=bool))
 
     def to_bytes(self) -> bytes:
         return np.array([self.passes, self.scores, self.efficiencies], dtype="<f8").tobytes()
@@ -44,34 +46,34 @@ class Scores:
     @classmethod
     def unanswered(cls, total: int) -> Self:
         passes, scores, efficiencies = np.full((3, total), np.nan)
-        return cls(passes, scores, efficiencies)
+        return cls(passes, scores, efficiencies, np.ones(total, dtype=bool))
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         passes, scores, efficiencies = np.hstack([[p.passes, p.scores, p.efficiencies] for p in parts])
-        return cls(passes, scores, efficiencies, any(part.totals_only for part in parts))
+        counted = np.hstack([part.counted for part in parts])
+        return cls(passes, scores, efficiencies, counted, any(part.totals_only for part in parts))
 
     def only(self, levels: Mask) -> Self:
-        return replace(
-            self,
-            passes=self.passes[levels],
-            scores=self.scores[levels],
-            efficiencies=self.efficiencies[levels],
-        )
+        """The scores with no other levels counting."""
+        passes, scores, efficiencies = np.where(levels, [self.passes, self.scores, self.efficiencies], np.nan)
+        return type(self)(passes, scores, efficiencies, self.counted & levels, self.totals_only)
 
-    def blinded(self) -> Self:
-        """Scores that keep how many levels were answered and passed, and nothing of which or how well."""
-        places = np.arange(self.total)
-        passes = np.where(places < self.answered, np.clip(self.passed - places, 0, 1), np.nan)
-        return type(self)(passes, passes, passes * 0, totals_only=True)
+    def blinded(self, *, withheld: bool = False) -> Self:
+        """Keeps how many levels were answered and, unless `withheld`, passed: not which, or how well."""
+        places = np.arange(len(self.passes))
+        passed = 0 if withheld else self.passed
+        passes = np.where(places < self.answered, np.clip(passed - places, 0, 1), np.nan)
+        verdicts = passes * np.nan if withheld else passes
+        return type(self)(passes, verdicts, passes * 0, places < self.total, totals_only=True)
 
     @property
     def total(self) -> int:
-        return len(self.passes)
+        return int(np.count_nonzero(self.counted))
 
     @property
     def answered(self) -> int:
-        return int(np.isfinite(self.passes).sum())
+        return int(np.count_nonzero(np.isfinite(self.passes)))
 
     @property
     def has_verdict(self) -> Mask:
@@ -79,7 +81,7 @@ class Scores:
 
     @property
     def judged(self) -> int:
-        return int(self.has_verdict.sum())
+        return int(np.count_nonzero(self.has_verdict))
 
     @property
     def tried(self) -> Self:

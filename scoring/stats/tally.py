@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from scoring.core.values import Record, counted
 from scoring.core.verdict import Evidence, ReplyState, Status
 from scoring.stats.intervals import Vector, clustered_interval
-from scoring.stats.scores import Scores
+from scoring.stats.scores import Mask, Scores
 
 CLAIMS = (Evidence.STATE_CHECKED, Evidence.REPORTED)
 CLAIMS_TO_DOUBT = 10
@@ -92,12 +92,14 @@ class Tally:
         """All but the scores, as JSON."""
         return {each.name: getattr(self, each.name) for each in fields(self) if each.name != "scores"}
 
-    def blinded(self) -> Self:
+    def only(self, levels: Mask) -> Self:
+        """With no other levels counting. The counts behind its caveats are still the whole run's."""
+        return replace(self, scores=self.scores.only(levels), score_interval=None)
+
+    def blinded(self, *, withheld: bool = False) -> Self:
         """What a sealed edition shows: the same for any two runs that answer and pass as many levels."""
-        kinds = {
-            kind: count for kind, count in self.kinds.items() if kind in (Status.PASSED, ReplyState.ERROR)
-        }
-        return type(self)(scores=self.scores.blinded(), kinds=kinds, suspects=self.suspects)
+        failed = {kind: count for kind, count in self.kinds.items() if kind == ReplyState.ERROR}
+        return type(self)(scores=self.scores.blinded(withheld=withheld), kinds=failed, suspects=self.suspects)
 
     @property
     def replay_rate(self) -> float:
@@ -177,5 +179,6 @@ def _vectors(levels: list[Hashable], outcomes: list[Outcome]) -> tuple[Scores, f
         np.where(answered, mean([outcome.passed for outcome in outcomes]), np.nan),
         np.where(judged, mean([outcome.score * outcome.is_answer for outcome in outcomes]), np.nan),
         mean([outcome.efficiency or 0 for outcome in outcomes]),
+        counted=np.ones(len(levels), dtype=bool),
     )
     return scores, round(float(mean([outcome.passes_in_replay for outcome in outcomes]).sum()), 6)

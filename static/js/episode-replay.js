@@ -1,4 +1,4 @@
-// <episode-replay src="URL" frames="URL"> steps through an episode, fetching each frame when it is wanted.
+// <episode-replay src="URL"> steps through an episode, fetching each frame when it is wanted.
 
 import { drawing, html } from "./play/dom.js";
 import { checklistItems, stepText } from "./play/episode/parts.js";
@@ -80,7 +80,9 @@ class EpisodeReplay extends HTMLElement {
     this.#fetching = true;
     try {
       for (let wanted; !this.#frames.has((wanted = this.#step)); ) {
-        this.#frames.set(wanted, await getJson(`${this.getAttribute("frames")}?step=${wanted}`));
+        const url = new URL(this.getAttribute("src"), location);
+        url.searchParams.set("step", wanted);
+        this.#frames.set(wanted, await getJson(url));
       }
       this.#draw(this.#frames.get(this.#step));
     } catch (error) {

@@ -24,7 +24,6 @@ class EditionAdmin(WholeDeletionAdmin, ModerationAdmin):
     def protected_by(self, obj: Edition) -> dict[str, int]:
         return {
             "submissions": _count(obj, "versions__submissions__owner"),  # a baseline has no owner
-            "step-by-step entries": _count(obj, "schematic_entries"),
             "studies": _count(obj, "level_sets__studies"),
             "frozen tables": _count(obj, "versions__frozen_tables"),
         }

@@ -34,9 +34,10 @@ def provenance(version: EditionVersion, level_set: LevelSet) -> Provenance:
 def csv_rows(board: Mapping[str, Any]) -> Iterator[list[object]]:
     """The header, then a row for each of the board's `entries`."""
     origin = {key: board[key] for key in Provenance.__annotations__}
-    rows = [_flat(entry, board.get("split_by", "")) | origin for entry in board["entries"]]
-    yield list(rows[0] if rows else ["model", *origin])
-    yield from (list(row.values()) for row in rows)
+    rows = [_flat(entry, board.get("split_by", "")) for entry in board["entries"]]
+    columns = [*dict.fromkeys(["model", *(name for row in rows for name in row)]), *origin]
+    yield [*columns]
+    yield from ([(row | origin).get(name) for name in columns] for row in rows)
 
 
 def _flat(entry: Mapping[str, Any], facet: str) -> dict[str, object]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import TypedDict
 
+import numpy as np
 from django.db import models
 from django.urls import reverse
 
@@ -12,6 +13,7 @@ from scoring.core.benchmarks import BENCHMARKS, Benchmark
 from scoring.core.level import Picture
 from scoring.core.values import Record
 from scoring.drawing import Drawing
+from scoring.stats.scores import Mask
 from tasks_app.common.fields import ExactJSONField
 
 
@@ -51,6 +53,7 @@ class LevelSet(models.Model):
     level_count = models.PositiveIntegerField()
     ranked_count = models.PositiveIntegerField()
     chance = models.FloatField(null=True)
+    revision = models.PositiveIntegerField(default=0, help_text="Rises when the levels that count change.")
     findings = models.JSONField(help_text="The audit: level ids and messages, by kind of finding.")
 
     class Meta:
@@ -76,6 +79,12 @@ class LevelSet(models.Model):
     def is_playable(self) -> bool:
         """By anyone. On sealed levels, a preview or a result would be an oracle."""
         return bool(self.task.play) and not self.edition.sealed
+
+    @cached_property
+    def fair_to_play(self) -> Mask:
+        """Which of the ranked levels count for people, and for models that play as they do."""
+        ranked = self.levels.filter(unranked_reason="")
+        return np.array(ranked.values_list("for_baseline", flat=True), dtype=bool)
 
     @property
     def board_url(self) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 import scoring
 from scoring.core.values import Record, printable
 from tasks_app.catalog import gaps
-from tasks_app.catalog.models import Level, Scene, StoredScenes
+from tasks_app.catalog.models import Level, LevelSet, Scene, StoredScenes
 
 
 def ingest_scenes(scenes: Mapping[str, Record], source: str) -> list[str]:
@@ -34,6 +34,7 @@ def calibrate(levels: QuerySet[Level]) -> None:
         row.calibrated = problem.calibrated() if isinstance(problem, scoring.SceneLevel) else None
         row.for_baseline = suits_baseline(problem, calibrated=row.calibrated)
     Level.objects.bulk_update(rows, ["calibrated", "for_baseline"], batch_size=500)
+    LevelSet.objects.filter(pk__in={row.level_set_id for row in rows}).update(revision=F("revision") + 1)
 
 
 def suits_baseline(level: scoring.Level, *, calibrated: bool | None) -> bool:

@@ -69,5 +69,16 @@ def as_json(value: object) -> str:
 
 
 @register.filter
+def as_text(value: object) -> str:
+    """Text as it is, and any other value as JSON."""
+    return values.printable(value) if isinstance(value, str) else as_json(value)
+
+
+@register.filter
+def as_label(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+@register.filter
 def svg(drawing: Drawing | None) -> SafeString:
     return mark_safe(to_svg(drawing) if drawing else "")  # to_svg escapes all text

@@ -7,8 +7,9 @@ import numpy as np
 from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.insights.grid import ranked_levels
 from tasks_app.leaderboards.boards import published_runs
-from tasks_app.leaderboards.tables import TableKey, in_tables
+from tasks_app.leaderboards.tables import in_tables
 from tasks_app.submissions.models import Run
+from tasks_app.submissions.protocols import Protocol
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +19,7 @@ class Hardness:
     mean_score: float
 
 
-def fields_of(level_set: LevelSet) -> dict[TableKey, list[Run]]:
+def fields_of(level_set: LevelSet) -> dict[Protocol, list[Run]]:
     """The ranked runs of each of a board's tables, best first. Baselines stand in until models come."""
     ranked = in_tables(run for run in published_runs(level_set) if run.is_ranked)
     return {key: [run for run in runs if not run.submission.is_baseline] or runs for key, runs in ranked}
@@ -32,4 +33,5 @@ def hardest_first(level_set: LevelSet, runs: list[Run]) -> list[Hardness]:
     return [
         Hardness(levels[column], int(solvers[column]), float(scores[column]))
         for column in np.lexsort((scores, solvers))
+        if runs[0].scores.counted[column]
     ]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from scoring.stats.scores import Scores
 from tasks_app.insights.entries import Contender
-from tasks_app.leaderboards.boards import Board, Split
+from tasks_app.leaderboards.boards import Board, splits_within
 
 PLOT_HEIGHT = 240
 MARK_WIDTH = 16
@@ -53,10 +53,10 @@ class Chart:
         self, board: Board, contenders: list[Contender], link: Linker, within: NDArray[np.bool_] | None = None
     ) -> None:
         self.facet, self.label = board.facet, board.facet_label
-        splits = [
-            split if within is None else Split(split.value, split.levels & within) for split in board.splits
-        ]
-        splits = [split for split in splits if split.size]
+        masks = [contender.run.scores.counted for contender in contenders] + (
+            [] if within is None else [within]
+        )
+        splits = splits_within(board.splits, np.logical_and.reduce(masks))
         self.columns = [(split, (place + 0.5) / len(splits)) for place, split in enumerate(splits)]
         middle = (len(contenders) - 1) / 2
         self.series = [

@@ -13,7 +13,6 @@ from scoring.stats.scores import Scores
 from tasks_app.catalog.models import LevelSet
 from tasks_app.insights.entries import Contender, lettered
 from tasks_app.leaderboards.overview import Row
-from tasks_app.leaderboards.tables import TableKey
 
 AXIS_ENDS = (0.1, 0.25, 0.5, 1.0)
 
@@ -55,19 +54,19 @@ class Comparison:
 
     @cached_property
     def common(self) -> NDArray[np.bool_]:
-        """The levels that every partial run tried. A ranked run answers for all, as on its board."""
+        """The levels that count for every run and that every partial run tried."""
         common = np.ones(self.level_set.ranked_count, dtype=bool)
-        for contender in [] if self.sealed else self.partial:
-            common &= contender.run.scores.has_verdict
+        for contender in [] if self.sealed else self.contenders:
+            common &= contender.run.shown.counted
         return common
 
     @property
     def size(self) -> int:
-        return int(self.common.sum())
+        return min(self.scores(contender).total for contender in self.contenders)
 
     @property
     def is_mixed(self) -> bool:
-        return len({TableKey.of(contender.run) for contender in self.contenders}) > 1
+        return len({contender.run.protocol for contender in self.contenders}) > 1
 
     def scores(self, contender: Contender) -> Scores:
         return contender.run.scores.only(self.common)
@@ -113,15 +112,15 @@ class Comparison:
         if self.sealed:  # paired with a run that solves one level, an entry would give away its verdict on it
             interval = unpaired_interval(first.passed, second.passed, self.size)
             return Gap(first.pass_rate - second.pass_rate, interval)
-        paired = Paired.of(first.passes, second.passes)
+        paired = Paired.of(first.passes[self.common], second.passes[self.common])
         return Gap(paired.difference, paired.interval, paired.p_value, paired.detectable)
 
     def _obstacle(self, first: Contender, second: Contender) -> str:
         one, other = first.run, second.run
         if not (one.scores.judged and other.scores.judged):
             return "One of them has no answer that could be judged."
-        if TableKey.of(one).group != TableKey.of(other).group:
-            return f"Their evidence differs: {one.tally.evidence} and {other.tally.evidence}."
+        if one.protocol.venue != other.protocol.venue:
+            return f"Their protocols differ: {one.protocol.venue.key} and {other.protocol.venue.key}."
         if one.reach != other.reach:
             return f"Their reach differs: {one.reach:g} m and {other.reach:g} m."
         if one.is_doubted or other.is_doubted:

@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest
 
 from scoring.core.values import quoted
 from tasks_app.catalog.models import LevelSet
-from tasks_app.leaderboards.overview import Row
+from tasks_app.leaderboards.overview import Row, gather
 from tasks_app.submissions.models import Run, Submission
 
 MOST_COMPARED = 5
@@ -72,15 +72,11 @@ def _ids(value: str) -> frozenset[UUID]:
 
 
 def _row(submissions: Sequence[Submission], runs: list[Run], level_sets: list[LevelSet]) -> Row:
-    if len({(each.owner_id, each.model, each.reach) for each in submissions}) > 1:
+    if len({(each.owner_id, each.model_key, each.reach) for each in submissions}) > 1:
         raise RefusalError("Uploads make one entry only if they share their uploader, model name and reach.")
-    own = sorted(
-        (run for run in runs if run.submission in submissions), key=lambda run: (run.is_ranked, run.pk)
-    )
-    if not own:
+    if not (rows := gather((run for run in runs if run.submission in submissions), level_sets)):
         raise RefusalError(
             f"“{submissions[0]}” has no results on these levels. "
             "Scores never mix across tasks, editions or versions."
         )
-    latest = {run.level_set_id: run for run in own}
-    return Row(level_sets, [latest.get(level_set.pk) for level_set in level_sets])
+    return rows[-1]

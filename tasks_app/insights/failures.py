@@ -51,7 +51,7 @@ def failure_kinds(contenders: list[Contender]) -> list[tuple[Kind, list[Share]]]
     rows = Prediction.objects.filter(run__in=runs, level__unranked_reason="")
     tried, totals = dict(rows.values_list("run").annotate(Count("level", distinct=True))), {}
     for run in runs:
-        if absent := run.level_set.ranked_count - tried.get(run.pk, 0):
+        if absent := run.missing if run.played else run.scores.total - tried.get(run.pk, 0):
             counts[MISSING][run.pk] = absent
         totals[run] = sum(run.tally.kinds.values()) + absent
     return [

@@ -6,14 +6,14 @@ from itertools import groupby
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Count, Max, Min, QuerySet
+from django.db.models import Count, F, Max, Min, QuerySet, Value
 from django.db.models.functions import Lower
 
 import scoring
 from scoring.predictions import ReplyState
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import Edition
-from tasks_app.submissions.models import Run, RunCount, Submission
+from tasks_app.submissions.models import Origin, Run, RunCount, Submission
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ def model_names(user: User | AnonymousUser) -> QuerySet[Any, Any]:
     """Names that differ only in letter case are one."""
     return (
         _visible_runs(user)
-        .values(folded=Lower("submission__model"))
+        .values(folded=F("submission__model_key"))
         .annotate(
             name=Min("submission__model"),
             runs=Count("pk"),
@@ -46,7 +46,7 @@ def model_names(user: User | AnonymousUser) -> QuerySet[Any, Any]:
 
 def listings(user: User | AnonymousUser, name: str) -> list[Listing]:
     """By edition, then task, then the newest first."""
-    runs = _visible_runs(user).filter(submission__model__iexact=name)
+    runs = _visible_runs(user).filter(submission__model_key=Lower(Value(name)))
     unpublished = _unpublished(runs)
     return [
         Listing(
@@ -71,7 +71,9 @@ def _unpublished(runs: QuerySet[Run]) -> Counter[tuple[int | None, int]]:
     owners = runs.values("submission__owner")
     counts = RunCount.objects.filter(owner__in=owners).values_list("owner", "level_set", "runs")
     sent: Counter[tuple[int | None, int]] = Counter({(owner, levels): runs for owner, levels, runs in counts})
-    published = Run.objects.published().filter(submission__owner__in=owners)
+    published = Run.objects.published().filter(
+        submission__owner__in=owners, submission__origin=Origin.UPLOADED
+    )
     return sent - Counter(published.values_list("submission__owner", "level_set"))
 
 

@@ -7,7 +7,6 @@ from scoring.stats.comparison import rank_among
 from scoring.stats.intervals import RankRange
 from scoring.stats.scores import Scores, rank_ranges
 from tasks_app.insights.entries import MOST_COMPARED
-from tasks_app.leaderboards.tables import TableKey
 from tasks_app.submissions.models import Run
 
 
@@ -33,7 +32,7 @@ def standings(runs: list[Run]) -> list[Standing]:
     for rival in Run.objects.published().filter(level_set__in=unlisted).select_related("submission__owner"):
         run = unlisted[rival.level_set_id]
         rival.level_set = run.level_set
-        if rival.is_ranked and TableKey.of(rival) == TableKey.of(run):
+        if rival.protocol == run.protocol and rival.is_ranked:
             rivals[run].append(rival)
     return [_standing(run, rivals[run]) for run in unlisted.values()]
 
@@ -45,7 +44,7 @@ def _needs_standing(run: Run) -> bool:
 
 
 def _standing(run: Run, rivals: list[Run]) -> Standing:
-    levels = run.scores.has_verdict | run.is_ranked
+    levels = run.shown.counted
     field = [(each, each.scores.only(levels)) for each in (*rivals, run)]
     if run.scores.totals_only:
         rank = rank_ranges([scores for _, scores in field])[-1]

@@ -1,6 +1,6 @@
 from django.http import HttpResponse
 from drf_spectacular.plumbing import resolve_type_hint
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -22,6 +22,19 @@ class Leaderboard(APIView):
         ],
         responses={200: resolve_type_hint(BoardData), 404: ProblemsSerializer},  # type: ignore[no-untyped-call]
     )
-    def get(self, request: Request, edition: str, task: str) -> HttpResponse:
+    def get(self, request: Request, edition: str, task: str, protocol: str = "") -> HttpResponse:
         version, level_set = find_level_set(request, edition, task)
-        return HttpResponse(board_json(version, requested_board(request, level_set)), "application/json")
+        return HttpResponse(
+            board_json(version, requested_board(request, level_set, protocol)), "application/json"
+        )
+
+
+@extend_schema_view(
+    get=extend_schema(
+        operation_id="editions_leaderboards_protocol_retrieve",
+        summary="Get one table of a task's leaderboard",
+        description="`protocol` is `schematic` for a scene, and `turn-by-turn` for a game.",
+    )
+)
+class PlayedTable(Leaderboard):
+    pass

@@ -1,4 +1,4 @@
-"""A task's leaderboard, built from the score vectors of its public runs."""
+"""A task's leaderboard, built from the score vectors of its public runs. It has a table for each protocol."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -7,18 +7,22 @@ from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
-from django.http import HttpRequest
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
 
 from scoring.stats.intervals import RankRange, Vector
 from scoring.stats.scores import Mask, Scores, rank_ranges
 from tasks_app.catalog.models import LevelSet
 from tasks_app.catalog.selectors import facet_counts
 from tasks_app.leaderboards.stamps import cached, entries_stamp
-from tasks_app.leaderboards.tables import TableKey, in_tables
+from tasks_app.leaderboards.tables import in_tables
 from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.attempts import volunteer_attempts
 from tasks_app.play.baseline import HumanBaseline, attempts_stamp, summarise
-from tasks_app.submissions.models import Run
+from tasks_app.play.models import Attempt
+from tasks_app.submissions.models import Origin, Run
+from tasks_app.submissions.models.submissions import DEFAULT_REACH
+from tasks_app.submissions.protocols import REPLAYED, VENUES, Protocol
 
 AXIS_ENDS = (0.2, 0.5, 1.0)
 
@@ -39,6 +43,8 @@ class Split:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """A run as its board lists it."""
+
     run: Run
     rank: RankRange | None
     splits: dict[str, Scores]
@@ -50,17 +56,16 @@ class Entry:
 
 @dataclass(frozen=True)
 class Table:
-    key: TableKey
+    protocol: Protocol
     ranked: list[Entry]
     unranked: list[Entry]
+    splits: list[Split]
+    has_people: bool
+    has_scores: bool
 
     @cached_property
     def has_steps(self) -> bool:
         return any(entry.run.scores.step_efficiency for entry in (*self.ranked, *self.unranked))
-
-    @property
-    def has_scores(self) -> bool:
-        return not (self.ranked or self.unranked)[0].run.scores.totals_only
 
     @cached_property
     def beside_people(self) -> bool:
@@ -68,13 +73,7 @@ class Table:
 
     @property
     def columns_after_plot(self) -> int:
-        return (
-            2
-            + self.has_scores
-            + self.has_steps
-            + self.beside_people
-            + len((self.ranked or self.unranked)[0].splits)
-        )
+        return 2 + self.has_scores + self.has_steps + self.beside_people + len(self.splits)
 
 
 def splits_of(level_set: LevelSet, facet: str) -> list[Split]:
@@ -83,42 +82,56 @@ def splits_of(level_set: LevelSet, facet: str) -> list[Split]:
     return [Split(value, values == value) for value in facet_counts(facets, facet)]
 
 
+def splits_within(splits: list[Split], levels: Mask) -> list[Split]:
+    return [Split(split.value, shared) for split in splits if (shared := split.levels & levels).any()]
+
+
 def published_runs(level_set: LevelSet) -> list[Run]:
+    """Less those played runs that have yet to end a level that counts."""
     runs = list(Run.objects.published().filter(level_set=level_set).select_related("submission__owner"))
     for run in runs:
         run.level_set = level_set
-    return runs
+    return [run for run in runs if not run.played or run.scores.answered]
 
 
 class Board:
     """Nothing is computed until it is asked for, so that a cached page costs a few small queries."""
 
-    def __init__(self, level_set: LevelSet, facet: str | None = None, *, verified_only: bool = False) -> None:
-        self.level_set, self.verified_only = level_set, verified_only
+    def __init__(
+        self, level_set: LevelSet, facet: str | None = None, *, venue: str = "", verified_only: bool = False
+    ) -> None:
+        """With a `venue`, it has only the tables of the protocols with that key."""
+        self.level_set, self.venue, self.verified_only = level_set, venue, verified_only
         facets = level_set.task.facets
         self.facet = facet if facet and facet in facets else next(iter(facets), "")
         self.facet_label = facets.get(self.facet, "")
 
     def cached(self, name: str, build: Callable[[], T]) -> T:
-        people = attempts_stamp(volunteer_attempts(self.level_set)) if self._has_baseline else None
-        return cached([name, self.facet, self.verified_only, entries_stamp([self.level_set]), people], build)
+        people = attempts_stamp(self._attempts) if self.level_set.is_playable else None
+        shown = [self.facet, self.venue, self.verified_only]
+        return cached([name, *shown, entries_stamp([self.level_set]), people], build)
 
-    @cached_property
-    def _has_baseline(self) -> bool:
-        return self.level_set.is_playable and baseline_levels(self.level_set).exists()
+    @property
+    def _attempts(self) -> QuerySet[Attempt]:
+        return volunteer_attempts(self.level_set)
 
     @cached_property
     def human(self) -> HumanBaseline | None:
-        return summarise(volunteer_attempts(self.level_set)) if self._has_baseline else None
+        if self.level_set.is_playable and baseline_levels(self.level_set).exists():
+            return summarise(self._attempts.filter(level__for_baseline=True))
+        return None
 
-    @property
-    def pairs_with_people(self) -> bool:
-        play = self.level_set.task.play
-        return bool(play and play.comparable and self._has_baseline)
+    @cached_property
+    def peoples_protocol(self) -> Protocol | None:
+        """That of the runs which faced what people face. None where people get a view that no run does."""
+        task = self.level_set.task
+        if not (self.human and task.play and (task.played_protocol or task.play.comparable)):
+            return None
+        return Protocol(VENUES.get(task.played_protocol, REPLAYED), DEFAULT_REACH if task.uses_reach else 0)
 
     @cached_property
     def _human_weights(self) -> Vector | None:
-        if not (self.pairs_with_people and self.human and self.human.figures):
+        if not (self.human and self.human.figures):
             return None
         ranked = self.level_set.levels.filter(unranked_reason="").values_list("pk", flat=True)
         return np.array([self.human.figures.level_weights.get(pk, 0.0) for pk in ranked])
@@ -135,12 +148,18 @@ class Board:
     def _unpublished(self) -> Counter[int | None]:
         """By uploader."""
         sent: Counter[int | None] = Counter(dict(self.level_set.run_counts.values_list("owner", "runs")))
-        return sent - Counter(run.submission.owner_id for run in self._runs)
+        uploads = (run.submission for run in self._runs if run.submission.origin == Origin.UPLOADED)
+        return sent - Counter(submission.owner_id for submission in uploads)
 
     @cached_property
     def tables(self) -> list[Table]:
-        shown = (run for run in self._runs if run.submission.verified or not self.verified_only)
-        return [self._table(key, runs) for key, runs in in_tables(shown)]
+        """People's table is there even before any run is."""
+        tables = dict(
+            in_tables(run for run in self._runs if run.submission.verified or not self.verified_only)
+        )
+        if self.peoples_protocol:
+            tables.setdefault(self.peoples_protocol, [])
+        return [self._table(key, runs) for key, runs in tables.items() if self.venue in ("", key.venue.key)]
 
     @property
     def entries(self) -> list[tuple[Table, Entry]]:
@@ -154,25 +173,34 @@ class Board:
             highs.append(self.human.figures.interval.high)
         return next(end for end in AXIS_ENDS if end >= min(max(highs, default=1), 1))
 
-    def _table(self, key: TableKey, runs: list[Run]) -> Table:
+    def _table(self, protocol: Protocol, runs: list[Run]) -> Table:
+        has_people = protocol == self.peoples_protocol
+        weights = self._human_weights if has_people else None
+        splits = splits_within(self.splits, runs[0].scores.counted) if runs else []
+
+        def entry(run: Run, rank: RankRange | None = None) -> Entry:
+            uploaded = run.submission.origin == Origin.UPLOADED
+            return Entry(
+                run,
+                rank,
+                {split.value: run.scores.only(split.levels) for split in splits},
+                1 + uploaded * self._unpublished[run.submission.owner_id],
+                float(np.nan_to_num(run.scores.passes) @ weights) if rank and weights is not None else None,
+            )
+
         ranked = [run for run in runs if run.is_ranked]
-        ranks = rank_ranges([run.scores for run in ranked])
         return Table(
-            key,
-            [self._entry(run, rank) for run, rank in zip(ranked, ranks, strict=True)],
-            [self._entry(run, None) for run in runs if not run.is_ranked],
-        )
-
-    def _entry(self, run: Run, rank: RankRange | None) -> Entry:
-        weights = self._human_weights
-        return Entry(
-            run,
-            rank,
-            {split.value: run.scores.only(split.levels) for split in self.splits},
-            1 + self._unpublished[run.submission.owner_id],
-            float(np.nan_to_num(run.scores.passes) @ weights) if rank and weights is not None else None,
+            protocol,
+            list(map(entry, ranked, rank_ranges([run.scores for run in ranked]))),
+            [entry(run) for run in runs if not run.is_ranked],
+            splits,
+            has_people,
+            has_scores=not self.level_set.edition.sealed,
         )
 
 
-def requested_board(request: HttpRequest, level_set: LevelSet) -> Board:
-    return Board(level_set, request.GET.get("by"), verified_only=request.GET.get("verified") in ("1", "true"))
+def requested_board(request: HttpRequest, level_set: LevelSet, protocol: str = "") -> Board:
+    if protocol not in ("", level_set.task.played_protocol):
+        raise Http404(f"{level_set.task.title} has no {protocol} table.")
+    verified_only = request.GET.get("verified") in ("1", "true")
+    return Board(level_set, request.GET.get("by"), venue=protocol, verified_only=verified_only)

@@ -18,6 +18,8 @@ class SplitData(TypedDict):
 class EntryData(TypedDict):
     model: str
     submission: str
+    entry: str
+    origin: str
     organisation: str
     uploader: str
     baseline: bool
@@ -30,10 +32,10 @@ class EntryData(TypedDict):
     replay_passed: float | None
     table: str
     rank: list[int] | None
-    passed: float
+    passed: float | None
     total: int
-    pass_rate: float
-    interval: list[float]
+    pass_rate: float | None
+    interval: list[float] | None
     mean_score: float | None
     mean_score_interval: list[float] | None
     step_efficiency: float | None
@@ -84,6 +86,8 @@ def _entry_data(table: Table, entry: Entry) -> EntryData:
     return EntryData(
         model=submission.model,
         submission=str(submission.pk),
+        entry=str(submission.pk),
+        origin=submission.origin,
         organisation=submission.organisation,
         uploader=submission.uploader,
         baseline=submission.is_baseline,
@@ -94,12 +98,12 @@ def _entry_data(table: Table, entry: Entry) -> EntryData:
         runs_behind=entry.runs_behind,
         confirmed_passes=None if tally.replay_passed is None else tally.confirmed_claims,
         replay_passed=tally.replay_passed,
-        table=table.key.group.key,
+        table=table.protocol.venue.key,
         rank=list(entry.rank) if entry.rank else None,
-        passed=scores.passed,
+        passed=None if run.is_withheld else scores.passed,
         total=scores.total,
-        pass_rate=scores.pass_rate,
-        interval=list(scores.interval),
+        pass_rate=None if run.is_withheld else scores.pass_rate,
+        interval=None if run.is_withheld else list(scores.interval),
         mean_score=scores.mean_score,
         mean_score_interval=tally.score_interval,
         step_efficiency=scores.step_efficiency,

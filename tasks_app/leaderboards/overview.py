@@ -1,6 +1,7 @@
 """An edition's models across its tasks. A row gathers what one uploader has sent under one model name."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -12,8 +13,9 @@ from scoring.stats.scores import FULL_COVERAGE, Scores
 from scoring.stats.tally import Caveat
 from tasks_app.catalog.models import EditionVersion, LevelSet
 from tasks_app.leaderboards.boards import published_runs
-from tasks_app.leaderboards.tables import TableKey
+from tasks_app.leaderboards.tables import place_of_table
 from tasks_app.submissions.models import Run, Submission
+from tasks_app.submissions.protocols import REPLAYED, SCHEMATIC, TURN_BY_TURN, Protocol
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,11 @@ class Row:
         return list({caveat.label: caveat for run in self.present for caveat in run.caveats}.values())
 
     @property
-    def key(self) -> TableKey:
-        """A row is only as sound as its weakest run."""
-        keys = [TableKey.of(run) for run in self.present]
-        return TableKey(max(key.group for key in keys), max(key.reach for key in keys))
+    def protocol(self) -> Protocol:
+        """A row is only as sound as its weakest run. A game that we ran is as exact as a puzzle."""
+        venue = max(run.protocol.venue for run in self.present)
+        reach = max(run.protocol.reach for run in self.present)
+        return Protocol(REPLAYED if venue == TURN_BY_TURN else venue, reach)
 
     @property
     def place(self) -> tuple[float, ...]:
@@ -94,12 +97,13 @@ class Overview:
         self.least_verified = min(version.tasks, key=lambda level_set: level_set.verified)
 
     @cached_property
-    def tables(self) -> list[tuple[TableKey, list[Row]]]:
+    def tables(self) -> list[tuple[Protocol, list[Row]]]:
         tables = defaultdict(list)
         for row in sorted(self._rows(), key=lambda row: row.place):
-            tables[row.key].append(row)
+            tables[row.protocol].append(row)
         return sorted(
-            tables.items(), key=lambda table: table[0].place(run for row in table[1] for run in row.present)
+            tables.items(),
+            key=lambda table: place_of_table(table[0], (run for row in table[1] for run in row.present)),
         )
 
     @cached_property
@@ -118,7 +122,7 @@ class Overview:
         return {**groups, PHYSICAL: np.ones(len(values), dtype=bool)} if groups else {}
 
     @property
-    def category_tables(self) -> list[tuple[TableKey, list[tuple[Row, list[CategoryCell]]]]]:
+    def category_tables(self) -> list[tuple[Protocol, list[tuple[Row, list[CategoryCell]]]]]:
         return [
             (
                 key,
@@ -128,6 +132,7 @@ class Overview:
                 ],
             )
             for key, rows in self.tables
+            if key.venue != SCHEMATIC
         ]
 
     def _cells(self, row: Row) -> list[CategoryCell]:
@@ -137,15 +142,21 @@ class Overview:
         ]
 
     def _rows(self) -> list[Row]:
-        models: dict[tuple[int | None, str, float], dict[int, Run]] = defaultdict(dict)
-        for level_set in self.level_sets:
-            for run in sorted(published_runs(level_set), key=lambda run: (run.is_ranked, run.pk)):
-                submission = run.submission
-                models[submission.owner_id, submission.model, submission.reach][level_set.pk] = run
-        return [
-            Row(self.level_sets, [runs.get(level_set.pk) for level_set in self.level_sets])
-            for runs in models.values()
-        ]
+        return gather((run for each in self.level_sets for run in published_runs(each)), self.level_sets)
+
+
+def gather(runs: Iterable[Run], level_sets: list[LevelSet]) -> list[Row]:
+    """A row for each uploader's model, and then a second if it has scenes both simulated and schematic."""
+    models = defaultdict(list)
+    for run in sorted(runs, key=lambda run: (run.is_ranked, run.played, run.pk)):
+        models[run.submission.owner_id, run.submission.model_key, run.submission.reach].append(run)
+    rows = []
+    for own in models.values():
+        scenes = {run for run in own if run.level_set.task.played_protocol == SCHEMATIC.key}
+        for played in sorted({run.played for run in scenes}) or [False]:
+            best = {run.level_set_id: run for run in own if run not in scenes or run.played == played}
+            rows.append(Row(level_sets, [best.get(level_set.pk) for level_set in level_sets]))
+    return rows
 
 
 def authors_figures() -> dict[str, object]:

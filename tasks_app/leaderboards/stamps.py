@@ -20,7 +20,7 @@ def entries_stamp(level_sets: Sequence[LevelSet]) -> list[object]:
     entry = Concat("pk", "submission__updated_at", "submission__owner__username", output_field=TextField())
     entries = Run.objects.published().filter(level_set__in=level_sets)
     return [
-        [(each.pk, each.is_current, each.edition.sealed) for each in level_sets],
+        [(each.pk, each.revision, each.is_current, each.edition.sealed) for each in level_sets],
         entries.aggregate(stamp=MD5(StringAgg(entry, ",", order_by="pk"))),
         RunCount.objects.filter(level_set__in=level_sets).aggregate(Sum("runs")),
     ]

@@ -3,6 +3,8 @@ from django.urls import path
 from tasks_app.leaderboards import api, views
 
 BOARD = "leaderboards/<slug:edition>/<slug:task>/"
+PLAYED = f"{BOARD}<slug:protocol>/"
+API_BOARD = "api/v1/editions/<slug:edition>/leaderboards/<slug:task>/"
 
 app_name = "leaderboards"
 urlpatterns = [
@@ -12,9 +14,9 @@ urlpatterns = [
     path(BOARD, views.board, name="board"),
     path(f"{BOARD}export.csv", views.export, {"kind": "csv"}, name="csv"),
     path(f"{BOARD}export.json", views.export, {"kind": "json"}, name="json"),
-    path(
-        "api/v1/editions/<slug:edition>/leaderboards/<slug:task>/",
-        api.Leaderboard.as_view(),
-        name="api-board",
-    ),
+    path(PLAYED, views.board, name="protocol"),
+    path(f"{PLAYED}export.csv", views.export, {"kind": "csv"}),
+    path(f"{PLAYED}export.json", views.export, {"kind": "json"}),
+    path(API_BOARD, api.Leaderboard.as_view(), name="api-board"),
+    path(f"{API_BOARD}<slug:protocol>/", api.PlayedTable.as_view()),
 ]

@@ -61,9 +61,9 @@ def overview(request: HttpRequest, edition: str) -> HttpResponse:
 
 
 @require_safe
-def board(request: HttpRequest, edition: str, task: str) -> HttpResponse:
+def board(request: HttpRequest, edition: str, task: str, protocol: str = "") -> HttpResponse:
     version, level_set = selectors.find_level_set(request, edition, task)
-    board = requested_board(request, level_set)
+    board = requested_board(request, level_set, protocol)
     shown = {"board": board, "shown": None if "all" in request.GET else SHOWN}
     tables = board.cached(
         f"html {shown['shown']}", lambda: render_to_string("leaderboards/_tables.html", shown)
@@ -74,10 +74,10 @@ def board(request: HttpRequest, edition: str, task: str) -> HttpResponse:
 
 
 @require_safe
-def export(request: HttpRequest, edition: str, task: str, kind: str) -> HttpResponse:
+def export(request: HttpRequest, edition: str, task: str, kind: str, protocol: str = "") -> HttpResponse:
     version, level_set = selectors.find_level_set(request, edition, task)
-    data = board_data(version, requested_board(request, level_set))
-    filename = f"{edition}-v{version.number}-{task}.{kind}"
+    data = board_data(version, requested_board(request, level_set, protocol))
+    filename = f"{edition}-v{version.number}-{task}{protocol and '-'}{protocol}.{kind}"
     if kind == "csv":
         return csv_attachment(csv_rows(data), filename)
     return attachment(json.dumps(data, indent=2), filename, "application/json")

@@ -1,7 +1,7 @@
 """What a set of attempts says of how people do."""
 
 from dataclasses import dataclass
-from statistics import median
+from statistics import fmean, median
 
 from django.db.models import Count, Max, Q, QuerySet
 from django.db.models.functions import Now
@@ -23,6 +23,8 @@ class HumanBaseline:
     figures: HumanRate | None = None
     """None until there are enough people and attempts, as are the rest."""
     median_seconds: float | None = None
+    step_efficiency: float | None = None
+    """The mean over passed episodes."""
     lowest_rate: float | None = None
     """With those who left counted as failing."""
     highest_rate: float | None = None
@@ -72,8 +74,10 @@ def summarise(attempts: QuerySet[Attempt]) -> HumanBaseline:
     if not is_enough(people, len(counted)):
         return HumanBaseline(*counts)
     seconds = [attempt.duration.total_seconds() for attempt in answered if attempt.duration is not None]
+    efficiencies = [attempt.efficiency for attempt in answered if attempt.passed and attempt.efficiency]
     return HumanBaseline(
         *counts,
+        step_efficiency=fmean(efficiencies) if efficiencies else None,
         figures=_rate(counted),
         median_seconds=median(seconds) if seconds else None,
         lowest_rate=_rate(sound).rate,

@@ -19,7 +19,6 @@ class Pool(models.TextChoices):
 
     VOLUNTEERS = "volunteers"
     STUDY = "study"
-    MODELS = "models"
 
 
 class Player(models.Model):

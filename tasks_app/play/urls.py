@@ -18,6 +18,7 @@ urlpatterns = [
     path(ATTEMPT, baseline.page, name="attempt"),
     path(f"{ATTEMPT}advance/", baseline.advance, name="attempt-advance"),
     path(f"{ATTEMPT}answer/", baseline.answer, name="attempt-answer"),
+    path(f"{ATTEMPT}replay/", baseline.replay, name="attempt-replay"),
     path(f"{ATTEMPT}give-up/", baseline.give_up, name="give-up"),
     path("progress/", player.progress, name="progress"),
     path("progress/delete/", player.forget, name="forget"),

@@ -27,6 +27,7 @@ class SubmissionAdmin(ModerationAdmin):
         "created_at",
     ]
     list_filter = [
+        "origin",
         "state",
         "visibility",
         "verified",

@@ -24,7 +24,9 @@ def store_figures(run: Run, rules_version: int) -> None:
 
 def restore_figures() -> None:
     """Work out again the figures that a migration has emptied, from the results that they rested on."""
-    for run in Run.objects.filter(counts=None, rules_version__isnull=False).select_related("level_set"):
+    for run in Run.objects.filter(counts__isnull=True, rules_version__isnull=False).select_related(
+        "level_set"
+    ):
         # A match is the one part of a result that can change with no change of rules.
         for result in Result.objects.filter(prediction__run=run, copied=True).select_related(
             "prediction__level"

@@ -11,8 +11,8 @@ from django.db.models import F, Sum
 from django.template.defaultfilters import filesizeformat
 
 import scoring
-from scoring.core.values import counted, storable
-from scoring.predictions import Options, combine
+from scoring.core.values import Record, counted, storable
+from scoring.predictions import Options, ReplyState, combine
 from tasks_app.accounts.models import User
 from tasks_app.accounts.usage import count_use, window_end
 from tasks_app.catalog.models import Edition
@@ -20,19 +20,24 @@ from tasks_app.catalog.selectors import StoredLevels
 from tasks_app.common.bulk import copy_rows
 from tasks_app.submissions import queue
 from tasks_app.submissions.models import (
+    Episode,
+    Origin,
     Prediction,
     Run,
     RunCount,
     State,
     Submission,
     SubmissionFile,
+    Turn,
     Visibility,
 )
-from tasks_app.submissions.uploads import Files, Upload, name_of, repeats_refused
+from tasks_app.submissions.run_settings import merged_settings
+from tasks_app.submissions.uploads import MIXED_PLAY, Files, Upload, name_of, repeats_refused, ways_played
 
 ROW_FIELDS = [
     "repeat",
     "reply",
+    "reasoning",
     "answer",
     "state",
     "claimed",
@@ -41,6 +46,7 @@ ROW_FIELDS = [
     "input_tokens",
     "output_tokens",
 ]
+TURN_FIELDS = ["action", "reply", "reasoning", "input_tokens", "output_tokens"]
 WARNINGS_KEPT = 20
 DAY = timedelta(days=1)
 
@@ -54,7 +60,7 @@ def accept(submission: Submission, upload: Upload) -> Submission:
     """As `submit`, for files that have been read."""
     with _storing(submission, upload):
         for task, rows in upload.rows_by_task().items():
-            _store_rows(_new_run(submission, upload.levels[task]), upload.levels[task], rows)
+            _store_rows(_new_run(submission, upload.levels[task], rows), upload.levels[task], rows)
     return submission
 
 
@@ -62,6 +68,8 @@ def add_files(submission: Submission, upload: Upload) -> None:
     """Add answers to a scored submission. Only failed requests are replaced. Raises `InputError`."""
     with transaction.atomic():
         submission.refresh_from_db(from_queryset=Submission.objects.select_for_update(no_key=True))
+        if submission.origin != Origin.UPLOADED:
+            raise _refusal("This entry is played on the site, so it takes no files.")
         if submission.state != State.DONE:
             raise _refusal("Files can be added once the submission has been scored.")
         with _storing(submission, upload):
@@ -84,6 +92,7 @@ def _storing(submission: Submission, upload: Upload) -> Iterator[None]:
                 _check_room(submission.owner, upload.size)
                 _spend_quota(submission.owner, submission.version.edition)
             _note_findings(submission, upload)
+            _note_settings(submission, upload)
             submission.state = State.QUEUED
             submission.verified = submission.cleared = False
             submission.save()
@@ -126,15 +135,28 @@ def _note_findings(submission: Submission, upload: Upload) -> None:
         submission.visibility = Visibility.PRIVATE
 
 
-def _new_run(submission: Submission, levels: StoredLevels) -> Run:
+def _note_settings(submission: Submission, upload: Upload) -> None:
+    """What the files say of how they were made outweighs a form."""
+    submission.settings = merged_settings(
+        [submission.settings, *(row.settings for row in upload.reading.rows)]
+    )
+    if upload.reach not in (None, submission.reach):
+        if not submission._state.adding and any(run.reach for run in submission.runs.all()):
+            raise _refusal(f"These episodes had a reach of {upload.reach:g} m, and the entry’s had another.")
+        submission.reach = upload.reach
+
+
+def _new_run(submission: Submission, levels: StoredLevels, rows: list[scoring.Prediction]) -> Run:
     if submission.owner:
         count, _ = RunCount.objects.get_or_create(owner=submission.owner, level_set=levels.level_set)
         RunCount.objects.filter(pk=count.pk).update(runs=F("runs") + 1)
-    return submission.runs.create(level_set=levels.level_set)
+    return submission.runs.create(level_set=levels.level_set, played=any(ways_played(rows)))
 
 
 def _add_rows(submission: Submission, levels: StoredLevels, rows: list[scoring.Prediction]) -> bool:
-    run = submission.runs.filter(level_set=levels.level_set).first() or _new_run(submission, levels)
+    run = submission.runs.filter(level_set=levels.level_set).first() or _new_run(submission, levels, rows)
+    if ways_played(rows) - {run.played}:
+        raise _refusal(MIXED_PLAY.format(task=levels.level_set.task_name))
     stored = run.predictions.select_related("level").defer("level__record")
     earlier = {(each.level.slug, each.repeat): each for each in stored}
     added = combine((each.as_row() for each in earlier.values()), rows).added
@@ -153,7 +175,25 @@ def _store_rows(run: Run, levels: StoredLevels, rows: list[scoring.Prediction]) 
         ["run", "level", *ROW_FIELDS],
         ([run.pk, levels.rows[row.id].pk, *(getattr(row, name) for name in ROW_FIELDS)] for row in rows),
     )
+    _store_transcripts(run, {(levels.rows[row.id].pk, row.repeat): row.transcript for row in rows})
     queue.schedule(run)
+
+
+def _store_transcripts(run: Run, transcripts: dict[tuple[int, int], list[Record]]) -> None:
+    """`transcripts` is by level and repeat. Each replaces that of a failed request before it."""
+    earlier = run.episodes.values_list("pk", "level", "repeat")
+    run.episodes.filter(pk__in=[pk for pk, *key in earlier if tuple(key) in transcripts]).delete()
+    episodes = Episode.objects.bulk_create(
+        Episode(run=run, level_id=level, repeat=repeat, ended=True)
+        for (level, repeat), turns in transcripts.items()
+        if turns
+    )
+    rows = (
+        [episode.pk, number, turn.get("state", ReplyState.COMPLETE), *map(turn.get, TURN_FIELDS)]
+        for episode in episodes
+        for number, turn in enumerate(transcripts[episode.level_id, episode.repeat])
+    )
+    copy_rows(Turn, ["episode", "number", "state", *TURN_FIELDS], rows)
 
 
 def _refusal(message: str) -> scoring.InputError:

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable
 
 import scoring
-from tasks_app.submissions.models import Submission, Visibility
+from tasks_app.submissions.models import Origin, Submission, Visibility
 from tasks_app.submissions.rescoring import rescore
 
 VOUCHED_FOR = {"model", "tools", "token_limit", "visual_input", "reach"}
@@ -21,6 +21,8 @@ def save_changes(submission: Submission, changed: Iterable[str]) -> None:
         raise scoring.InputError(scoring.Problem(message))
     if "reach" in fields:
         runs = [run for run in submission.runs.select_related("level_set") if run.level_set.task.uses_reach]
+        if submission.origin != Origin.UPLOADED or any(run.played for run in runs):
+            raise scoring.InputError(scoring.Problem("Its episodes were played at this reach, so it stays."))
         if runs and submission.is_pending:
             raise scoring.InputError(scoring.Problem("The reach can be changed once scoring has ended."))
     if fields & VOUCHED_FOR:  # staff vouched for the entry as it was

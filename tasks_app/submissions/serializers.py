@@ -20,13 +20,16 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
     url = serializers.SerializerMethodField(help_text="Its page.")
     uploader = serializers.CharField(read_only=True)
     edition = serializers.CharField(source="version.edition.slug", read_only=True)
+    protocol = serializers.SerializerMethodField(
+        help_text="Where its runs were played: the least sound of them."
+    )
     version = serializers.IntegerField(source="version.number", read_only=True)
     tasks = serializers.SerializerMethodField(help_text="The figures of each task, once the state is `done`.")
     caveats = serializers.SerializerMethodField(help_text="What to know of each task's figures.")
 
     class Meta:
         model = Submission
-        read_only_fields = ["state", "failure", "verified"]
+        read_only_fields = ["state", "failure", "verified", "hidden_reason"]
         fields = [
             "id",
             "state",
@@ -36,8 +39,12 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
             "uploader",
             "edition",
             "version",
+            "origin",
+            "protocol",
+            "settings",
             *OWNERS_FIELDS,
             "verified",
+            "hidden_reason",
             "suspects",
             "tasks",
             "caveats",
@@ -47,7 +54,14 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
         return str(self.context["request"].build_absolute_uri(submission.get_absolute_url()))
 
     def get_tasks(self, submission: Submission) -> dict[str, Summary]:
-        return {task: run.scores.summary() for task, run in _scored(submission).items()}
+        return {
+            task: {**run.scores.summary(), "passed": None} if run.is_withheld else run.scores.summary()
+            for task, run in _scored(submission).items()
+        }
+
+    def get_protocol(self, submission: Submission) -> str | None:
+        venues = [run.protocol.venue for run in submission.runs.all() if run.played or run.counts is not None]
+        return max(venues).key if venues else None
 
     def get_caveats(self, submission: Submission) -> dict[str, list[str]]:
         return {task: list(map(str, run.caveats)) for task, run in _scored(submission).items()}
@@ -117,6 +131,7 @@ class ResultSerializer(serializers.ModelSerializer[Result]):
     repeat = serializers.IntegerField(source="prediction.repeat")
     state = serializers.ChoiceField(REPLY_STATES, source="prediction.state")
     reply = serializers.CharField(source="prediction.reply", allow_null=True)
+    reasoning = serializers.CharField(source="prediction.reasoning", allow_null=True)
     claimed = serializers.BooleanField(source="prediction.claimed", allow_null=True, help_text="By the file.")
     note = serializers.CharField(source="prediction.note")
     answer = serializers.SerializerMethodField(help_text="What was uploaded in place of a reply.")
@@ -126,7 +141,7 @@ class ResultSerializer(serializers.ModelSerializer[Result]):
         model = Result
         fields = [
             *("task", "id", "repeat", "status", "score", "errors", "reason", "detail", "evidence"),
-            *("efficiency", "rules_version", "state", "claimed", "note", "reply", "answer"),
+            *("efficiency", "rules_version", "state", "claimed", "note", "reply", "reasoning", "answer"),
         ]
 
     @extend_schema_field({"nullable": True})

@@ -19,8 +19,14 @@ from scoring.datasets.tree import SourceFile
 from scoring.predictions import Options, Reading, ReplyState, examine
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.catalog.selectors import StoredLevels
+from tasks_app.submissions.models.submissions import MAX_REACH, MIN_REACH
 
 Files: TypeAlias = Sequence["File[Any]"]
+
+MIXED_PLAY = (
+    "Some episodes of {task} were played on our own pictures, and some were not. "
+    "They are ranked apart, so upload them as two entries."
+)
 
 
 class Upload:
@@ -34,8 +40,24 @@ class Upload:
         else:
             sources = [SourceFile(name_of(file), partial(_reopened, file)) for file in files]
             self.reading = examine(sources, self.levels, options)
+        self._check_protocol()
         if version.edition.sealed:
             self._seal()
+
+    def _check_protocol(self) -> None:
+        """A run has one protocol, and an entry one reach."""
+        faults = [
+            MIXED_PLAY.format(task=task)
+            for task, rows in self.rows_by_task().items()
+            if len(ways_played(rows)) > 1
+        ]
+        reaches = {row.reach for row in self.reading.rows if row.reach}
+        if len(reaches) > 1:
+            faults.append("These episodes differ in reach. Upload each reach as an entry of its own.")
+        self.reach = min(reaches, default=None)
+        if self.reach and not MIN_REACH <= self.reach <= MAX_REACH:
+            faults.append(f"The reach must be from {MIN_REACH:g} to {MAX_REACH:g} m, not {self.reach:g}.")
+        self.reading.problems += map(scoring.Problem, faults)
 
     def _seal(self) -> None:
         """Leave the total as the only figure that a verdict can move."""
@@ -56,6 +78,12 @@ class Upload:
     def check(self) -> None:
         if self.reading.problems:
             raise scoring.InputError(*self.reading.problems)
+
+
+def ways_played(rows: Sequence[scoring.Prediction]) -> set[bool]:
+    """Whether a task's answers were played step by step on our pictures. A failed request does not say."""
+    answers = (row for row in rows if row.state is not ReplyState.ERROR)
+    return {row.played and bool(scoring.TASKS[row.task].played_protocol) for row in answers}
 
 
 def repeats_refused(rows: Sequence[scoring.Prediction]) -> list[scoring.Problem]:

@@ -1,6 +1,6 @@
 from django.urls import path, register_converter
 
-from tasks_app.submissions import api
+from tasks_app.submissions import api, episode_api
 from tasks_app.submissions.converters import EntryConverter
 from tasks_app.submissions.models import Visibility
 from tasks_app.submissions.views import manage, results, upload
@@ -30,6 +30,12 @@ urlpatterns = [
     path(f"{ONE}retry/", manage.retry, name="retry"),
     path(f"{ONE}delete/", manage.delete, name="delete"),
     path(f"{ONE}files/<int:file_pk>/", manage.download, name="download"),
+    path("entries/<uuid:address>/", results.detail),  # where played entries lay, which papers may cite
+    path("episodes/<uuid:pk>/", results.episode, name="episode"),
+    path("episodes/<uuid:pk>/replay/", results.episode_replay, name="episode-replay"),
+    path("api/v1/episodes/", episode_api.Reset.as_view(), name="api-episode-reset"),
+    path("api/v1/episodes/<uuid:pk>/", episode_api.Observe.as_view(), name="api-episode"),
+    path("api/v1/episodes/<uuid:pk>/step/", episode_api.Step.as_view(), name="api-episode-step"),
     path("api/v1/submissions/", api.SubmissionList.as_view(), name="api-list"),
     path("api/v1/submissions/check/", api.DryRunView.as_view(), name="api-check"),
     path(f"api/v1/{ONE}files/", api.MoreFiles.as_view(), name="api-files"),

@@ -73,7 +73,7 @@ def test_a_model_that_never_acts_is_stopped(arena, model, flat, monkeypatch):
 @pytest.mark.parametrize("sealed", [False, True])
 def test_a_site_s_episode_carries_on_where_it_stood(arena, model, running, flat, sealed):
     from tasks_app.catalog.models import Edition
-    from tasks_app.play.models import Attempt
+    from tasks_app.submissions.models import Turn
 
     load_edition("flats", **{TASK: records(TASK, 1)})
     Edition.objects.update(sealed=sealed)
@@ -85,9 +85,9 @@ def test_a_site_s_episode_carries_on_where_it_stood(arena, model, running, flat,
     result = arena(*command)
 
     assert result.status == 0
-    assert f"Private schematic entry: {running.url}/" in result.out
+    assert f"Private entry: {running.url}/" in result.out
     assert len(model.requests) == len(rest) + 2
-    assert Attempt.objects.get(player__entry__model="m").log == flat.solution()["actions"]
+    assert list(Turn.objects.values_list("action", flat=True)) == flat.solution()["actions"]
     lines = map(json.loads, Path("m.jsonl").read_text().splitlines())
     kept = [
         (line["answer"], line["protocol"], line["turns_before"], len(line["transcript"])) for line in lines

@@ -27,7 +27,10 @@ def fill(copies: int) -> None:
             rates = random.random((copies, run.level_set.ranked_count)) < skills[:, None]
             runs = Run.objects.bulk_create(
                 _copy(
-                    run, pk=None, submission=submission, vector=Scores(passes, passes, passes * 0).to_bytes()
+                    run,
+                    pk=None,
+                    submission=submission,
+                    vector=Scores(passes, passes, passes * 0, rates[0]).to_bytes(),
                 )
                 for submission, passes in zip(submissions, rates.astype(float), strict=True)
             )

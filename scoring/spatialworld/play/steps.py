@@ -59,5 +59,4 @@ PLAY = Play(
     steps=Steps(view=view, answer=lambda level, log: _played(level, log).answer),
     label="schematic view",
     comparable=False,
-    open_to_models=True,
 )

@@ -13,8 +13,6 @@ class SceneSource:
     licence: str
     sha256: str = ""
     """Of the one file, where the repository's listing does not give it."""
-    git_lfs: bool = False
-    """Whether the repository holds only a pointer to the file."""
 
 
 PROCTHOR_PACKAGE = SceneSource(
@@ -36,7 +34,6 @@ PROCTHOR_HOUSES = SceneSource(
     files=r"train\.jsonl\.gz",
     licence="Apache-2.0",
     sha256="ee3c4aa14b4d8f0895fecfb5fdaca59395427ca1018b2f9aeeedbc61e5824587",
-    git_lfs=True,
 )
 VIRTUALHOME_GRAPH = SceneSource(
     title="VirtualHome's flat",

@@ -72,7 +72,7 @@ def paper_table(version: EditionVersion, rows: list[Row]) -> PaperTable:
             Column(task=each.task_name, title=each.task.title, levels=each.ranked_count)
             for each in level_sets
         ],
-        rows=[_row(row) for row in sorted(rows, key=lambda row: row.key)],
+        rows=[_row(row) for row in sorted(rows, key=lambda row: row.protocol)],
     )
 
 
@@ -122,7 +122,7 @@ def _row(row: Row) -> PaperRow:
         model=row.submission.model,
         uploader=row.submission.uploader,
         withdrawn=False,
-        group=row.key.title,
+        group=row.protocol.title,
         mean=row.mean_rate,
         cells=[_cell(run) if run else None for run in row.runs],
     )

@@ -11,7 +11,6 @@ from tasks_app.insights.entries import MOST_COMPARED, Contender, chosen_runs, le
 from tasks_app.insights.failures import failed_levels, failure_kinds
 from tasks_app.insights.views.refusals import explains_refusals
 from tasks_app.leaderboards.boards import Board
-from tasks_app.leaderboards.tables import TableKey
 
 HARDEST_PER_PAGE = 12
 FAILURES_PER_PAGE = 50
@@ -24,7 +23,7 @@ def analysis(request: HttpRequest, edition: str, task: str) -> HttpResponse:
     version, level_set = find_level_set(request, edition, task)
     chosen, fields = chosen_runs(request, level_set, 0, MOST_COMPARED), fields_of(level_set)
     asked = (key for key in fields if key.title == request.GET.get("table"))
-    key = TableKey.of(chosen[0]) if chosen else next(asked, next(iter(fields), None))
+    key = chosen[0].protocol if chosen else next(asked, next(iter(fields), None))
     field = fields.get(key, []) if key else []
     contenders = lettered(chosen or field[:MOST_COMPARED])
     context = {
@@ -34,7 +33,7 @@ def analysis(request: HttpRequest, edition: str, task: str) -> HttpResponse:
         "table": key,
         "field_size": len(field),
         "is_chosen": bool(chosen),
-        "is_mixed": len(set(map(TableKey.of, chosen))) > 1,
+        "is_mixed": len({run.protocol for run in chosen}) > 1,
         "contenders": contenders,
     }
     if not version.edition.sealed:

@@ -5,11 +5,14 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from scoring.core.values import Record, as_number
+from tasks_app.catalog.replays import replay_response
 from tasks_app.catalog.selectors import find_level_set
 from tasks_app.catalog.spoilers import spoil, spoil_twins
 from tasks_app.play import attempts
@@ -67,6 +70,8 @@ def page(request: HttpRequest, pk: UUID) -> HttpResponse:
         context |= {
             "level": level,
             "drawing": drawn(level, attempt.answer) if attempt.answer is not None else None,
+            "viewer": level_set.task.viewer if _played(attempt) is not None else "",
+            "replay_url": reverse("play:attempt-replay", args=[attempt.pk]),
             "wanted": level.problem.page.draw_wanted(),
         }
         if attempt.player.pool == Pool.VOLUNTEERS:  # whoever resumes a study by an id is told nothing earlier
@@ -75,6 +80,23 @@ def page(request: HttpRequest, pk: UUID) -> HttpResponse:
     spoil_twins(request, level_set.task_name, [level.slug])
     context |= {"tutorial": play.baseline_tutorial, "game": _game(attempt)}
     return render(request, "play/attempt.html", context)
+
+
+@never_cache
+@require_safe
+@gzip_page
+def replay(request: HttpRequest, pk: UUID) -> HttpResponse:
+    attempt = find_attempt(request, pk)
+    if not (attempt.is_finished and attempt.player.gets_feedback):
+        raise Http404("An attempt can be viewed once it has ended, unless a study keeps its verdict.")
+    return replay_response(request, attempt.level, attempt.level.problem, _played(attempt))
+
+
+def _played(attempt: Attempt) -> object:
+    """Its answer or, if the player gave up, what their steps so far come to."""
+    if attempt.answer is None and attempt.log:
+        return answer_in({"log": attempt.log}, attempt.level)
+    return attempt.answer
 
 
 def _game(attempt: Attempt) -> Record:

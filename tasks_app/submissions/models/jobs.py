@@ -23,7 +23,6 @@ class Job(models.Model):
         db_default=Now(),
         help_text="When the sweeper steps in: a running job's lease, a queued job's patience.",
     )
-    rules_version = models.PositiveIntegerField(null=True, help_text="Of the results that it wrote.")
 
     class Meta:
         indexes = [

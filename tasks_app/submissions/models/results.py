@@ -30,12 +30,13 @@ CLAIM_DIFFERS = Q(prediction__claimed=False, status="passed") | Q(
 
 
 class Prediction(models.Model):
-    """One row of an upload, kept so that it can be scored again without its file."""
+    """A model's reply or answer to one level, kept so that it can be scored again."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="predictions", db_index=False)
     level = models.ForeignKey(Level, models.PROTECT, related_name="predictions")
     repeat = models.PositiveIntegerField()
     reply = ExactTextField(null=True)
+    reasoning = ExactTextField(null=True)
     answer = ExactJSONField(null=True)
     state = models.CharField(max_length=10, choices=REPLY_STATES)
     claimed = models.BooleanField(null=True, help_text="Whether the file itself says that it passed.")
@@ -58,6 +59,7 @@ class Prediction(models.Model):
             reply=self.reply,
             answer=self.answer,
             state=ReplyState(self.state),
+            played=self.run.played,
         )
 
     def answer_in(self, problem: scoring.Level) -> object:

@@ -8,7 +8,8 @@ from scoring.stats.scores import Scores
 from scoring.stats.tally import Caveat, Tally
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import LevelSet
-from tasks_app.submissions.models.submissions import Submission, is_public
+from tasks_app.submissions.models.submissions import Origin, Submission, is_public
+from tasks_app.submissions.protocols import SCHEMATIC, Protocol, venue_of
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -24,6 +25,7 @@ class Run(models.Model):
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="runs", db_index=False)
     level_set = models.ForeignKey(LevelSet, models.PROTECT, related_name="runs")
+    played = models.BooleanField(default=False, help_text="Step by step, on our own pictures.")
 
     rules_version = models.PositiveIntegerField(
         null=True, help_text="Of the results that the figures rest on."
@@ -49,7 +51,21 @@ class Run(models.Model):
         """Every page and export reads a run's figures through this, so none can show a sealed edition's."""
         assert self.vector is not None, "only a scored run has figures"
         tally = Tally(scores=Scores.from_bytes(bytes(self.vector)), **self.counts)
-        return tally.blinded() if self.level_set.edition.sealed else tally
+        if self.protocol.venue == SCHEMATIC:
+            tally = tally.only(self.level_set.fair_to_play)
+        if not self.level_set.edition.sealed:
+            return tally
+        # A total that moved with each episode would tell its verdict.
+        return tally.blinded(withheld=self.submission.origin == Origin.API and tally.scores.coverage < 1)
+
+    @property
+    def is_withheld(self) -> bool:
+        return self.scores.totals_only and self.scores.judged < self.scores.answered
+
+    @cached_property
+    def protocol(self) -> Protocol:
+        evidence = (self.counts or {}).get("evidence", "")
+        return Protocol(venue_of(self.level_set.task, evidence, played=self.played), self.reach or 0)
 
     @property
     def scores(self) -> Scores:
@@ -61,7 +77,9 @@ class Run(models.Model):
         submission, kept = self.submission, []
         for caveat in self.tally.caveats():
             if caveat.key == "partial":
-                if submission.declared_complete and self.scores.judged:
+                if self.is_withheld:
+                    caveat = caveat._replace(reason="Its figures stay sealed until it has ended every level.")
+                elif submission.declared_complete and self.scores.judged:
                     reason = f"{caveat.reason} Its owner declares it complete, so the rest count as failed."
                     caveat = Caveat("declared", "declared complete", reason)
             elif caveat.unranks and submission.is_baseline:
@@ -104,7 +122,7 @@ class Run(models.Model):
 
 
 class RunCount(models.Model):
-    """All the runs that a user has sent to a board, since publishing the best of many inflates a score."""
+    """The runs that a user has uploaded to a board, since publishing the best of many inflates a score."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="run_counts")
     level_set = models.ForeignKey(LevelSet, models.CASCADE, related_name="run_counts", db_index=False)

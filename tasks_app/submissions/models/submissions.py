@@ -5,12 +5,13 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Lower
 from django.urls import reverse
 
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import EditionVersion
 
-DEFAULT_REACH = 1.0
+MIN_REACH, DEFAULT_REACH, MAX_REACH = 0.1, 1.0, 10
 
 
 def is_public(path: str = "") -> Q:
@@ -31,6 +32,12 @@ class State(models.TextChoices):
 class Visibility(models.TextChoices):
     PRIVATE = "private"
     PUBLIC = "public"
+
+
+class Origin(models.TextChoices):
+    UPLOADED = "uploaded", "Uploaded"
+    API = "api", "Played through the site"
+    HOSTED = "hosted", "Run by this site"
 
 
 class Tools(models.TextChoices):
@@ -61,6 +68,8 @@ class SubmissionQuerySet(models.QuerySet["Submission"]):
 
 
 class Submission(models.Model):
+    """A model's entry, however it came."""
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     owner = models.ForeignKey(
         User, models.CASCADE, null=True, related_name="submissions", help_text="None for a built-in baseline."
@@ -68,6 +77,15 @@ class Submission(models.Model):
     version = models.ForeignKey(EditionVersion, models.PROTECT, related_name="submissions")
 
     model = models.CharField("model name", max_length=100)
+    model_key = models.GeneratedField(
+        expression=Lower("model"),
+        output_field=models.TextField(),
+        db_persist=True,
+        db_index=True,
+        help_text="The model's identity across entries and editions.",
+    )
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.UPLOADED, editable=False)
+    settings = models.JSONField(default=dict, editable=False, help_text="How its runs were made.")
     organisation = models.CharField(max_length=100, blank=True)
     link = models.URLField(blank=True, validators=[URLValidator(["http", "https"])])
     notes = models.TextField(max_length=4000, blank=True)
@@ -80,7 +98,7 @@ class Submission(models.Model):
     reach = models.FloatField(
         default=DEFAULT_REACH,
         blank=True,
-        validators=[MinValueValidator(0.1), MaxValueValidator(10)],
+        validators=[MinValueValidator(MIN_REACH), MaxValueValidator(MAX_REACH)],
         help_text="How far the agent could reach in AI2-THOR and ProcTHOR, in metres.",
     )
     declared_complete = models.BooleanField(
@@ -123,7 +141,7 @@ class Submission(models.Model):
         ordering = ["-created_at"]
         indexes = [models.Index(fields=["state"], condition=~Q(state="done"), name="unscored_submissions")]
         constraints = [
-            models.CheckConstraint(condition=Q(reach__range=(0.1, 10)), name="reach_in_range"),
+            models.CheckConstraint(condition=Q(reach__range=(MIN_REACH, MAX_REACH)), name="reach_in_range"),
             models.CheckConstraint(
                 condition=Q(state="failed") ^ Q(failure=""), name="failed_exactly_when_it_says_why"
             ),
@@ -166,6 +184,7 @@ class Submission(models.Model):
         """For a reviewer's eyes. The copy is never saved."""
         self.is_anonymised = True
         self.organisation = self.link = self.notes = ""
+        self.settings = {}
 
 
 def _stored_name(file: "SubmissionFile", filename: str) -> str:

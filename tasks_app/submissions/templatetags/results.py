@@ -35,9 +35,12 @@ def public_results(context: RequestContext, level: Level) -> Page[Result]:
     results = (
         current_results()
         .filter(prediction__level=level, prediction__run__in=Run.objects.published())
-        .select_related("prediction__run__submission__owner", "prediction__run__level_set__edition")
+        .select_related("prediction__run__submission__owner")
         .defer(None)
-        .defer("detail", "prediction__reply", "prediction__answer", *BULKY)
+        .defer("detail", "prediction__reply", "prediction__reasoning", "prediction__answer", *BULKY)
         .order_by("-score", "prediction__run__submission__model", "prediction")
     )
-    return Paginator(results, VERDICTS_PER_PAGE).get_page(context.request.GET.get("page"))
+    page = Paginator(results, VERDICTS_PER_PAGE).get_page(context.request.GET.get("page"))
+    for result in page:
+        result.prediction.run.level_set = level.level_set
+    return page

@@ -1,9 +1,10 @@
 """A submission, its runs and each of its results, for whoever may see them."""
 
 from contextlib import suppress
+from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
@@ -13,10 +14,12 @@ import scoring
 from scoring.core.verdict import InvalidAnswerError
 from tasks_app.catalog.filters import facet_filters
 from tasks_app.catalog.models import StoredScenes
+from tasks_app.catalog.replays import replay_response
 from tasks_app.catalog.spoilers import spoil
 from tasks_app.common.attachments import csv_attachment
 from tasks_app.submissions import selectors
-from tasks_app.submissions.models import Result, Run
+from tasks_app.submissions.episodes import find_episode, in_play
+from tasks_app.submissions.models import Episode, Result, Run, Turn
 from tasks_app.submissions.selectors import Address
 
 RESULTS_PER_PAGE = 50
@@ -37,10 +40,13 @@ def detail(request: HttpRequest, address: Address, task: str | None = None) -> H
         "submission": submission,
         "runs": runs,
         "is_owner": submission.owner == request.user and not submission.is_anonymised,
+        "under_way": Episode.objects.filter(run__submission=submission, ended=False).count(),
         "progress": selectors.progress_of(submission) if submission.is_pending else None,
     }
     if run := selectors.find_run(request, address, task) if task else next(iter(runs), None):
-        results = selectors.matching_results(run, request.GET).defer("detail", "prediction__reply")
+        results = selectors.matching_results(run, request.GET).defer(
+            "detail", "prediction__reply", "prediction__reasoning"
+        )
         page = Paginator(results, RESULTS_PER_PAGE).get_page(request.GET.get("page"))
         if run.level_set.task.reasons_reveal:
             spoil(request, run.level_set.task_name, [result.prediction.level.slug for result in page])
@@ -93,6 +99,9 @@ def result(request: HttpRequest, address: Address, task: str, slug: str) -> Http
         "wanted": problem.page.draw_wanted(),
         "solution": problem.solution(),
         "checklist": problem.page.checklist(result.detail),
+        "transcript": Turn.objects.filter(
+            episode__run=run, episode__level=prediction.level, episode__repeat=prediction.repeat
+        ),
         "repeats": results.filter(prediction__level=prediction.level),
         "replay_url": result.url_in(run, "submissions:replay"),
         "previous": earlier and earlier.url_in(run),
@@ -107,10 +116,41 @@ def replay(request: HttpRequest, address: Address, task: str, slug: str) -> Http
     run = selectors.find_run(request, address, task)
     result = _find_result(request, run, slug)
     problem = _problem(run, result)
-    with suppress(InvalidAnswerError):
-        if frames := problem.page.replay(result.prediction.answer_in(problem)):
-            return JsonResponse(frames, json_dumps_params={"separators": (",", ":")})
-    raise Http404("This answer has no replay.")
+    try:
+        return replay_response(
+            request, result.prediction.level, problem, result.prediction.answer_in(problem)
+        )
+    except InvalidAnswerError:
+        raise Http404("This reply holds no answer to replay.") from None
+
+
+@require_safe
+def episode(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """An episode of the step API, by the id that the API gave it."""
+    ended = _ended_episode(request, pk)
+    level = ended.level
+    if ended.run:
+        return result(request, ended.run.submission_id, level.level_set.task_name, level.slug)
+    with in_play(ended) as state:
+        return render(
+            request, "submissions/practice_episode.html", {"level": level, "verdict": state.verdict}
+        )
+
+
+@require_safe
+@gzip_page
+def episode_replay(request: HttpRequest, pk: UUID) -> HttpResponse:
+    ended = _ended_episode(request, pk)
+    with in_play(ended) as state:
+        return replay_response(request, ended.level, state.level, state.answer)
+
+
+def _ended_episode(request: HttpRequest, pk: UUID) -> Episode:
+    found = find_episode(request.user, pk)
+    if not found.ended or found.level.level_set.edition.sealed:
+        raise Http404("An episode can be viewed once it has ended, and its edition is not sealed.")
+    spoil(request, found.level.level_set.task_name, [found.level.slug])
+    return found
 
 
 def _find_result(request: HttpRequest, run: Run, slug: str) -> Result:

@@ -7,7 +7,7 @@ from tasks_app.play.models import Attempt
 from tests.browser.play import helpers
 from tests.browser.play.episodes import play_golden, steps_used, store_published
 from tests.browser.play.helpers import button, press, tab_to
-from tests.tasks_app.schematic.flats import load_flats
+from tests.support.flats import load_flats
 
 
 @pytest.fixture

@@ -81,7 +81,7 @@ def test_unlike_evidence_gets_no_verdict(client, enter):
     pairs = data(client, *entries)["pairs"]
 
     assert [pair["gap"] and pair["gap"]["p_value"] for pair in pairs] == [2 / 1024, None, None]
-    assert "evidence differs: replayed and reported" in client.get(PAGE + naming(*entries)).text
+    assert "protocols differ: replayed and submitter" in client.get(PAGE + naming(*entries)).text
 
 
 def test_unlike_reach_gets_no_verdict(client, upload):

@@ -1,11 +1,16 @@
 import json
+from dataclasses import replace
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tasks_app.play.models import Attempt, Player
-from tasks_app.schematic import episodes
-from tasks_app.schematic.models import Entry
-from tests.tasks_app.schematic.flats import EPISODES, play, post, reset, seal, step
+import scoring
+from scoring.spatialworld.play.episode import SceneEpisode
+from tasks_app.play.models import Player
+from tasks_app.submissions import episodes
+from tasks_app.submissions.models import Episode, Submission, Turn
+from tests.support.factories import run_jobs
+from tests.support.flats import EPISODES, play, post, reset, seal, step
 
 TURN, DONE = "Rotate(left)", "EndTask(DONE)"
 
@@ -23,7 +28,7 @@ def test_anyone_can_practise_to_a_verdict(client, flat):
     assert last["verdict"]["status"] == "passed"
     assert flat.problem.judge(last["answer"]).passed
     assert client.get(f"{EPISODES}{first['id']}/").json() == last
-    assert not Entry.objects.exists()
+    assert not Submission.objects.exists()
 
 
 def test_a_reply_that_holds_no_action_is_explained_and_free(client, flat):
@@ -74,29 +79,29 @@ def test_a_counted_episode_never_holds_the_map_the_goal_or_the_golden_actions(ap
 
 def test_an_entry_is_private_until_it_is_published(api, client, other_user, flat):
     episode = reset(api, flat, model="Scripted").json()
-    entry, url = f"/api/v1/schematic-entries/{episode['entry']}/", f"{EPISODES}{episode['id']}/"
+    entry, url = f"/api/v1/submissions/{episode['entry']}/", f"{EPISODES}{episode['id']}/"
     client.force_login(other_user)
     assert client.get(url).status_code == client.get(entry).status_code == 404
     api.patch(entry, {"visibility": "public"}, content_type="application/json")
     assert client.get(url).status_code == 200
     assert "owner" in message(step(client, episode, action=DONE), 403)
     assert "owner" in message(client.delete(entry), 403)
-    Entry.objects.update(hidden_reason="Spam")
+    Submission.objects.update(hidden_reason="Spam")
     assert client.get(url).status_code == 404
-    assert api.get("/api/v1/schematic-entries/").json()["results"][0]["hidden_reason"] == "Spam"
+    assert api.get("/api/v1/submissions/").json()["results"][0]["hidden_reason"] == "Spam"
     assert api.delete(entry).status_code == 204
-    assert not Attempt.objects.exists()
+    assert not Episode.objects.exists()
 
 
 def test_episodes_go_with_their_owners_account(api, user, flat):
     reset(api, flat, model="Scripted")
     user.delete()
-    assert not Player.objects.exists()
+    assert not Episode.objects.exists()
 
 
 def test_old_practice_is_dropped(client, flat):
     old = reset(client, flat).json()
-    Attempt.objects.update(started_at=Attempt.objects.get().started_at - 2 * episodes.PRACTICE_KEPT)
+    Episode.objects.update(started_at=Episode.objects.get().started_at - 2 * episodes.PRACTICE_KEPT)
     reset(client, flat)
     assert "no such episode" in message(step(client, old, action=TURN), 404)
 
@@ -131,3 +136,78 @@ def test_a_sealed_edition_has_no_practice_and_tells_no_verdict(api, client, flat
     assert not {"verdict", "answer"} & set(last)
     assert reset(api, flat, model="Second").status_code == 201
     assert "2 new models a day" in message(reset(api, flat, model="Third"), 429)
+
+
+def test_a_model_is_one_submission_with_its_transcript_and_no_player(api, client, user, flats, flat):
+    episode = reset(api, flat, model="Scripted", settings={"temperature": 0}).json()
+    step(api, episode, reply=f" I <b>turn</b>\0. <ACTION>{TURN}</ACTION>", reasoning="Hm.", output_tokens=7)
+    assert Turn.objects.values_list("reply", "action").get() == (
+        f" I <b>turn</b>\0. <ACTION>{TURN}</ACTION>",
+        TURN,
+    )
+    step(api, episode, action=DONE, output_tokens=2)
+    assert reset(api, flats.levels.last(), model="SCRIPTED").json()["entry"] == episode["entry"]
+
+    (entry,) = api.get("/api/v1/submissions/").json()["results"]
+
+    assert [entry[key] for key in ("id", "origin", "protocol", "settings")] == [
+        *(episode["entry"], "api", "schematic", {"temperature": 0})
+    ]
+    assert entry["tasks"]["procthor"] == {"passed": 0, "total": 4, "answered": 1, "mean_score": 0}
+    assert (Submission.objects.get().runs.get().output_tokens, Player.objects.filter(user=None).count()) == (
+        9,
+        0,
+    )
+    client.force_login(user)
+    page = client.get(f"/submissions/{entry['id']}/results/procthor/{flat.slug}/").text
+    assert all(part in page for part in ("I &lt;b&gt;turn", "Hm.", "<episode-replay"))
+    assert "1 episode is under way" in client.get(f"/entries/{entry['id']}/").text
+
+
+def test_a_played_entry_takes_no_files_and_no_other_reach(api, flat):
+    entry = f"/api/v1/submissions/{play(api, flat, model='Scripted')[0]['entry']}/"
+    file = SimpleUploadedFile("p.jsonl", json.dumps({"id": "lamp-p001", "reply": ""}).encode())
+
+    assert "takes no files" in message(api.post(f"{entry}files/", {"file": file}), 400)
+    assert "at this reach" in message(api.patch(entry, {"reach": 2}, content_type="application/json"), 400)
+
+
+@pytest.mark.usefixtures("plain_frames")
+def test_a_step_does_not_replay_the_ones_before_it(client, flat, monkeypatch):
+    taken, take = [], SceneEpisode._take
+    monkeypatch.setattr(
+        SceneEpisode, "_take", lambda self, action: taken.append(action) or take(self, action)
+    )
+    monkeypatch.setattr(episodes.transaction, "on_commit", lambda hold: hold())
+
+    last = play(client, flat, [TURN] * 5)[-1]
+    assert len(taken) == 5
+
+    episodes._held.clear()  # as another process would meet it
+    assert client.get(f"{EPISODES}{last['id']}/").json() == last
+
+
+@pytest.mark.usefixtures("plain_frames")
+def test_episodes_from_before_a_change_of_rules_are_judged_again(api, flats, monkeypatch):
+    first, second, *_ = flats.levels.all()
+    play(api, first, model="Scripted")
+    monkeypatch.setitem(scoring.TASKS, "procthor", replace(scoring.TASKS["procthor"], rules_version=99))
+
+    play(api, second, model="Scripted")
+    run_jobs()
+
+    run = Submission.objects.get(state="done").runs.get()
+    assert (run.rules_version, run.scores.passed) == (99, 2)
+
+
+def test_the_admin_tells_no_verdict_of_a_sealed_episode(api, admin_client, flats, flat):
+    seal(flats)
+    episode = play(api, flat, model="Scripted")[0]
+
+    pages = [
+        "/admin/play/attempt/",
+        f"/admin/play/attempt/{episode['id']}/change/",
+        f"/admin/submissions/submission/{episode['entry']}/change/",
+    ]
+
+    assert not any("Passed" in admin_client.get(page, follow=True).text for page in pages)

@@ -6,10 +6,12 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    initial = True
+    """The table of the former app `schematic`, so that the migration which empties it can read it."""
+
+    replaces = [("schematic", "0001_initial")]
 
     dependencies = [
-        ("catalog", "0001_initial"),
+        ("submissions", "0001_initial"),
         ("play", "0003_attempt_efficiency"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -64,7 +66,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name_plural": "entries",
+                "db_table": "schematic_entry",
                 "ordering": ["-created_at"],
                 "constraints": [
                     models.UniqueConstraint(fields=("owner", "edition", "model"), name="one_entry_per_model")

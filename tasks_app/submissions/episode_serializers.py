@@ -1,15 +1,17 @@
+"""The messages of the step API."""
+
 from typing import Any
 
 from rest_framework import serializers
 
 from scoring import SceneEpisode, Status
 from scoring.core.values import Record, storable
-from tasks_app.catalog.media import with_media
-from tasks_app.play.models import Attempt
-from tasks_app.schematic.episodes import entry_of
-from tasks_app.schematic.models import Entry
+from tasks_app.submissions.episodes import in_play
+from tasks_app.submissions.models import Episode, Turn
+from tasks_app.submissions.models.results import REPLY_STATES
 
 LONGEST_ACTION = 200
+MAX_TOKENS = 10**9
 
 
 class ResetSerializer(serializers.Serializer[Record]):
@@ -19,19 +21,24 @@ class ResetSerializer(serializers.Serializer[Record]):
     model = serializers.CharField(
         max_length=100, required=False, help_text="With a token, the episode counts for this model of yours."
     )
+    settings = serializers.DictField(required=False, help_text="How the model is run, for its entry.")
 
 
 class ModelText(serializers.CharField):
     """Whatever a model wrote, even nothing or a NUL: the observation says if it does not parse."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(required=False, allow_blank=True, **options)
+        super().__init__(required=False, allow_blank=True, trim_whitespace=False, **options)
         self.validators = []
 
 
 class StepSerializer(serializers.Serializer[Record]):
     action = ModelText(help_text="A unified action, such as Move(forward, large).")
     reply = ModelText(help_text="Instead of an action: a model's whole reply, in which we find it.")
+    reasoning = ModelText(help_text="For the transcript, as are the next three.")
+    state = serializers.ChoiceField(REPLY_STATES, required=False, help_text="How the reply ended.")
+    input_tokens = serializers.IntegerField(min_value=0, max_value=MAX_TOKENS, required=False)
+    output_tokens = serializers.IntegerField(min_value=0, max_value=MAX_TOKENS, required=False)
     agent = serializers.IntegerField(min_value=1, max_value=2, required=False, allow_null=True)
     step = serializers.IntegerField(
         min_value=0, required=False, help_text="How many actions were sent before. It makes a retry harmless."
@@ -42,13 +49,18 @@ class StepSerializer(serializers.Serializer[Record]):
             raise serializers.ValidationError("Send either 'action' or 'reply'.")
         return fields
 
-    def item(self, attempt: Attempt) -> object:
-        """The step as the episode's log holds it."""
-        fields = self.validated_data
-        episode = attempt.level.problem.start()
-        action = fields["action"] if "action" in fields else episode.action_in(fields["reply"])
-        action = action[:LONGEST_ACTION] if isinstance(action, str) else action
-        return {"agent": fields["agent"], "action": action} if fields.get("agent") else action
+    def turn(self, episode: Episode) -> Turn:
+        fields = dict(self.validated_data)
+        agent, _ = fields.pop("agent", None), fields.pop("step", None)
+        turn = Turn(**fields)
+        if turn.reply is not None:
+            with in_play(episode) as state:
+                turn.action = state.action_in(turn.reply)
+        if isinstance(turn.action, str):
+            turn.action = turn.action.strip()[:LONGEST_ACTION]
+        if agent:
+            turn.action = {"agent": agent, "action": turn.action}
+        return turn
 
 
 class AgentSerializer(serializers.Serializer[Record]):
@@ -79,8 +91,8 @@ class ObservationSerializer(serializers.Serializer[Record]):
     """Describes what `observation` gives."""
 
     id = serializers.UUIDField(help_text="The episode's.")
-    entry = serializers.UUIDField(allow_null=True, help_text="Null for practice.")
-    counted = serializers.BooleanField(help_text="Whether it bears on the schematic board.")
+    entry = serializers.UUIDField(allow_null=True, help_text="The submission's id. Null for practice.")
+    counted = serializers.BooleanField(help_text="Whether it bears on its task's board.")
     instruction = serializers.CharField()
     prompt = EpisodePromptSerializer()
     report = serializers.CharField(help_text="What to tell a model at this step, beside the frame.")
@@ -103,33 +115,19 @@ class ObservationSerializer(serializers.Serializer[Record]):
     answer = serializers.DictField(required=False, help_text="Likewise: the episode as an upload holds it.")
 
 
-def observation(attempt: Attempt, agent: int | None = None) -> Record:
-    level, entry = attempt.level, entry_of(attempt)
-    problem = with_media(level.problem, level)
-    episode = problem.start().play(attempt.log)
-    seen = episode.observe(agent=agent) if isinstance(episode, SceneEpisode) else episode.observe()
-    told = {
-        "id": attempt.pk,
-        "entry": entry.pk if entry else None,
-        "counted": bool(entry) and level.for_baseline,
-        "instruction": problem.page.headline,
-        "step": len(attempt.log),
-        **episode.as_record(seen),
-        "ended": attempt.is_finished,
-    }
-    if attempt.is_finished and not attempt.level_set.edition.sealed:
-        verdict = problem.judge(episode.answer)
-        told["verdict"] = {"status": verdict.status, "score": verdict.score, "reason": verdict.reason}
-        told["answer"] = storable(episode.answer)
+def observation(episode: Episode, agent: int | None = None) -> Record:
+    level, run = episode.level, episode.run
+    with in_play(episode) as state:
+        seen = state.observe(agent=agent) if isinstance(state, SceneEpisode) else state.observe()
+        told = {
+            "id": episode.pk,
+            "entry": run.submission_id if run else None,
+            "counted": bool(run) and level.for_baseline,
+            "instruction": level.headline,
+            "step": len(state.steps),
+            **state.as_record(seen),
+        }
+        if (verdict := state.verdict) and not level.level_set.edition.sealed:
+            told["verdict"] = {"status": verdict.status, "score": verdict.score, "reason": verdict.reason}
+            told["answer"] = storable(state.answer)
     return told
-
-
-class SchematicEntrySerializer(serializers.ModelSerializer[Entry]):
-    edition = serializers.CharField(source="edition.slug", read_only=True)
-    uploader = serializers.CharField(source="owner.username", read_only=True)
-    url = serializers.CharField(source="get_absolute_url", read_only=True)
-
-    class Meta:
-        model = Entry
-        fields = ["id", "edition", "model", "uploader", "visibility", "hidden_reason", "url"]
-        read_only_fields = ["model", "hidden_reason"]

@@ -1,15 +1,18 @@
+"""Episodes played on our own frames, on the boards and pages that uploads use."""
+
 import csv
 
 import pytest
 from django.urls import reverse
 
+from scoring import InputError
 from scoring.drawing.svg import to_svg
+from tasks_app.leaderboards.boards import Board
 from tasks_app.play import attempts, baseline
-from tasks_app.play.models import Attempt, Mode, Player
-from tasks_app.schematic.board import Board
-from tasks_app.schematic.models import Entry
-from tests.support.factories import load_edition, records
-from tests.tasks_app.schematic.flats import FLATS, play, reset, seal
+from tasks_app.play.models import Mode, Player
+from tasks_app.submissions.models import Episode, Submission
+from tests.support.factories import answers, load_edition, records
+from tests.support.flats import FLATS, play, reset, seal
 
 BOARD = "/leaderboards/practice/procthor/schematic/"
 BOARD_DATA = "/api/v1/editions/practice/leaderboards/procthor/schematic/"
@@ -21,8 +24,8 @@ pytestmark = pytest.mark.usefixtures("plain_frames")
 def enter(api, flats, model, *, passes, tries=FLATS, visibility="public"):
     for number, level in enumerate(flats.levels.all()[:tries]):
         play(api, level, None if number < passes else GIVE_UP, model=model)
-    Entry.objects.filter(model=model).update(visibility=visibility)
-    return Entry.objects.get(model=model)
+    Submission.objects.filter(model=model).update(visibility=visibility)
+    return Submission.objects.get(model=model)
 
 
 def text(client, url):
@@ -36,14 +39,24 @@ def test_a_scripted_agent_appears_on_the_board_once_published(api, client, user,
     assert "Scripted" not in text(client, BOARD)
     assert client.get(entry.get_absolute_url()).status_code == 404
     client.force_login(user)
-    client.post(reverse("schematic:visibility", args=[entry.pk]), {"visibility": "public"})
+    assert "Scripted" in text(client, "/submissions/")
+    client.post(f"{entry.get_absolute_url()}publish/")
     client.logout()
     page = text(client, BOARD)
-    assert all(part in page for part in ("Scripted", "25.0%", "This view is schematic", flats.board_url))
-    ordinary = text(client, flats.board_url)
-    assert BOARD in ordinary
-    assert "Scripted" not in ordinary
-    Entry.objects.update(hidden_reason="Spam")
+    assert all(part in page for part in ("Scripted", "25.0%", "Schematic, reach 1 m", flats.board_url))
+    others = [
+        flats.board_url,
+        "/leaderboards/practice/",
+        "/tables/practice/table.md",
+        "/models/?name=scripted",
+    ]
+    for url in [
+        *others,
+        flats.levels.first().get_absolute_url(),
+        f"/analysis/practice/procthor/?entry={entry.pk}",
+    ]:
+        assert "Scripted" in text(client, url), url
+    Submission.objects.update(hidden_reason="Spam")
     assert "Scripted" not in text(client, BOARD)
 
 
@@ -70,10 +83,10 @@ def test_unfinished_and_untried_levels_count_nothing(api, flats):
     enter(api, flats, "Whole", passes=0)
     enter(api, flats, "Part", passes=1, tries=1)
     reset(api, flats.levels.last(), model="Part")
-    whole, part = Board(flats).rows
-    assert (whole.entry.model, whole.rank, whole.scores.coverage) == ("Whole", (1, 1), 1)
-    assert (part.rank, part.scores.pass_rate, part.scores.coverage) == (None, 1 / FLATS, 1 / FLATS)
-    assert part.scores.step_efficiency == 1
+    (_, whole), (_, part) = Board(flats).entries
+    assert (whole.run.submission.model, whole.rank, whole.run.scores.coverage) == ("Whole", (1, 1), 1)
+    assert (part.rank, part.run.scores.pass_rate, part.run.scores.coverage) == (None, 1 / FLATS, 1 / FLATS)
+    assert part.run.scores.step_efficiency == 1
 
 
 def test_models_are_rated_on_the_levels_that_people_played(api, client, flats, flat, monkeypatch):
@@ -83,41 +96,31 @@ def test_models_are_rated_on_the_levels_that_people_played(api, client, flats, f
         attempts.submit(attempt, flat.problem.solution() if number else {"actions": GIVE_UP}, set())
     enter(api, flats, "Scripted", passes=1)
     board = Board(flats)
-    assert (board.human.people, board.human.figures.rate, board.human_efficiency) == (
+    assert (board.human.people, board.human.figures.rate, board.human.step_efficiency) == (
         5,
         pytest.approx(0.8),
         1,
     )
-    assert board.rows[0].on_human_levels == pytest.approx(1)
+    assert board.entries[0][1].on_human_levels == pytest.approx(1)
     assert "80.0%" in text(client, BOARD)
 
 
 def test_an_entrys_episodes_can_be_viewed_once_they_have_ended(api, client, flats, flat):
     entry = enter(api, flats, "Scripted", passes=1, tries=1)
     under_way = reset(api, flats.levels.last(), model="Scripted").json()
-    url = reverse("schematic:episode", args=[Attempt.objects.get(level=flat).pk])
-    assert url in text(client, entry.get_absolute_url())
+    url = reverse("submissions:episode", args=[Episode.objects.get(level=flat).pk])
+    assert f"/results/procthor/{flat.slug}/" in text(client, entry.get_absolute_url())
     assert "<episode-replay" in text(client, url)
     assert [
         step["action"] for step in client.get(f"{url}replay/").json()["steps"]
     ] == flat.problem.golden_actions
-    assert client.get(f"{url}frame/?step=0").json()["map"].startswith("<svg")
+    assert client.get(f"{url}replay/?step=0").json()["map"].startswith("<svg")
     for missing in (
-        f"{url}frame/?step=999",
-        f"{url}frame/?step=x",
-        f"/episodes/{under_way['id']}/frame/?step=0",
+        f"{url}replay/?step=999",
+        f"{url}replay/?step=x",
+        f"/episodes/{under_way['id']}/replay/?step=0",
     ):
         assert client.get(missing).status_code == 404
-
-
-def test_only_its_owner_deletes_an_entry(api, client, user, other_user, flats):
-    url = reverse("schematic:delete", args=[enter(api, flats, "Scripted", passes=0, tries=1).pk])
-    client.force_login(other_user)
-    assert client.post(url).status_code == 403
-    client.force_login(user)
-    assert "cannot be undone" in text(client, url)
-    client.post(url)
-    assert not Attempt.objects.exists()
 
 
 def test_a_sealed_edition_shows_only_the_figures_of_a_whole_task(api, client, flats, flat):
@@ -126,8 +129,8 @@ def test_a_sealed_edition_shows_only_the_figures_of_a_whole_task(api, client, fl
     for url in (BOARD, entry.get_absolute_url()):
         assert "25.0%" not in text(client, url)
         assert "Passed" not in text(client, url)
-    episode = reverse("schematic:episode", args=[Attempt.objects.get().pk])
-    assert {client.get(episode + part).status_code for part in ("", "replay/", "frame/?step=0")} == {404}
+    episode = reverse("submissions:episode", args=[Episode.objects.get().pk])
+    assert {client.get(episode + part).status_code for part in ("", "replay/", "replay/?step=0")} == {404}
     enter(api, flats, "Scripted", passes=1)
     assert "25.0%" in text(client, BOARD)
 
@@ -149,7 +152,7 @@ def test_a_level_without_its_scene_says_how_to_add_it(client, db):
         assert "arena ingest FOLDER" in text(client, url)
     assert "is not loaded" in reset(client, level).json()["problems"][0]["message"]
     assert client.post(f"{practice}advance/", {"log": []}, content_type="application/json").status_code == 400
-    for url in (level_set.url("play:start"), level_set.url("schematic:board"), "/play/"):
+    for url in (level_set.url("play:start"), level_set.url("leaderboards:protocol", "schematic"), "/play/"):
         assert "practice only" in text(client, url).lower()
 
 
@@ -159,10 +162,81 @@ def test_an_uploads_frames_follow_its_visibility_and_reach(client, flats, flat, 
 
     def goal_met(**fields):
         submission = upload(flats.versions.get(), rows, **fields)
-        url = reverse("schematic:result-frame", args=[submission.pk, "procthor", flat.slug, 1])
+        url = reverse("submissions:replay", args=[submission.pk, "procthor", flat.slug])
         response = client.get(url, {"step": len(golden)})
         return all(met for _, met in response.json()["checklist"]) if response.status_code == 200 else None
 
     assert goal_met() is True
     assert goal_met(reach=0.1, model="Short arms") is False
     assert goal_met(visibility="private", model="Secret") is None
+
+
+def played_rows(flats, **more):
+    """As `arena run` writes them: it solves the first level, and gives up on the rest."""
+    return [
+        {
+            "task": "procthor",
+            "id": level.slug,
+            "protocol": "schematic",
+            "answer": {"actions": GIVE_UP if level.position else level.problem.golden_actions},
+            "transcript": [{"reply": "A thought of mine", "action": "Rotate(left)"}],
+            **more,
+        }
+        for level in flats.levels.all()
+    ]
+
+
+def test_an_upload_is_filed_by_how_it_was_played(api, client, flats, flat, upload):
+    version = flats.versions.get()
+    through_the_api = enter(api, flats, "Through the API", passes=2)
+    played = upload(version, played_rows(flats, settings={"history": 8}), model="Played")
+    upload(version, played_rows(flats, reach=1.5), model="Far")
+    listed = upload(version, [{"id": row["id"], "answer": row["answer"]} for row in played_rows(flats)])
+
+    entries = client.get(BOARD_DATA.removesuffix("schematic/")).json()["entries"]
+
+    assert [(each["model"], each["table"], each["reach"]) for each in entries] == [
+        ("Test model", "replayed", 1),
+        ("Through the API", "schematic", 1),
+        ("Played", "schematic", 1),
+        ("Far", "schematic", 1.5),
+    ]
+    assert client.get(BOARD_DATA).json()["entries"] == entries[1:]
+    assert played.settings == {"history": 8}
+    assert "A thought of mine" in text(client, f"{played.get_absolute_url()}results/procthor/{flat.slug}/")
+    compared = {"entry": [through_the_api.pk, played.pk, listed.pk]}
+    pairs = client.get("/compare/practice/procthor/export.json", compared).json()["pairs"]
+    assert [pair["gap"] and pair["gap"]["difference"] for pair in pairs] == [0.25, None, None]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"), [({"protocol": None}, "two entries"), ({"reach": 2}, "in reach")]
+)
+def test_an_upload_cannot_mix_protocols(flats, upload, change, cause):
+    first, *rest = played_rows(flats, reach=1)
+
+    with pytest.raises(InputError, match=cause):
+        upload(flats.versions.get(), [first | change, *rest])
+
+
+def test_only_levels_that_are_fair_to_play_count(api, client, flats):
+    flats.levels.filter(position__gte=2).update(for_baseline=False)
+    enter(api, flats, "Scripted", passes=3)
+
+    (row,) = client.get(BOARD_DATA).json()["entries"]
+
+    assert [row[key] for key in ("passed", "total", "rank")] == [2, 2, [1, 1]]
+    assert sum(split["total"] for split in row["splits"].values()) == 2
+
+
+def test_a_model_has_a_row_for_each_way_that_it_met_the_scenes(api, client, flats, upload):
+    rows = [{"id": row["id"], "answer": row["answer"]} for row in played_rows(flats)]
+    upload(flats.versions.get(), rows + answers("lamp", right=10), model="scripted")
+    enter(api, flats, "Scripted", passes=2)
+
+    tables = client.get("/leaderboards/practice/").context["overview"].tables
+
+    assert [(key.venue.key, row.mean_rate) for key, (row,) in tables] == [
+        ("replayed", 0.625),
+        ("schematic", 0.75),
+    ]

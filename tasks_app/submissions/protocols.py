@@ -1,0 +1,71 @@
+"""What makes runs comparable: where they were played, and at what reach. Ranks never cross protocols."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scoring import Evidence, Task
+from scoring.stats.tally import CLAIMS
+
+
+class Venue(NamedTuple):
+    order: int
+    """The soundest comes first."""
+    key: str
+    title: str
+    note: str
+
+
+REPLAYED = Venue(0, "replayed", "Replayed here", "")
+TURN_BY_TURN = Venue(
+    1,
+    "turn-by-turn",
+    "Played turn by turn",
+    "The model saw a picture before each action, as people do, and our engine ran every step.",
+)
+SUBMITTER = Venue(
+    2,
+    "submitter",
+    "Run by the submitter",
+    "We judged the final states or counted the verdicts that the submitter sent. Both are claims.",
+)
+APPROXIMATE = Venue(
+    3, "approximate", "Approximate", "Only actions were sent, so no simulator vouches for these."
+)
+SCHEMATIC = Venue(
+    4,
+    "schematic",
+    "Schematic",
+    "People and models get the same labelled pictures of our light world, on the levels where it can be "
+    "trusted. Seeing is easier than in a simulator, so do not compare these figures with the paper’s.",
+)
+ACTION_LIST = Venue(
+    5,
+    "action-list",
+    "Lists of actions",
+    "These may have been made with sight of the whole level, which is another and far easier task.",
+)
+VENUES = {
+    venue.key: venue for venue in (REPLAYED, TURN_BY_TURN, SUBMITTER, APPROXIMATE, SCHEMATIC, ACTION_LIST)
+}
+
+
+def venue_of(task: Task, evidence: str, *, played: bool) -> Venue:
+    """`played` says that the episodes were played step by step on our own pictures."""
+    if evidence in CLAIMS:
+        return SUBMITTER
+    if played:
+        return VENUES[task.played_protocol]
+    if task.played_protocol == TURN_BY_TURN.key:
+        return ACTION_LIST
+    return APPROXIMATE if evidence == Evidence.APPROXIMATE else REPLAYED
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Protocol:
+    venue: Venue
+    reach: float
+    """0 where reach plays no part."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.venue.title}, reach {self.reach:g} m" if self.reach else self.venue.title

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from scoring.core.values import Record
 from scoring.predictions.limits import MAX_REPEATS
 from spatial_arena.batches import Settings
+from spatial_arena.selection import Selection
 
 LOCAL_SITE = "http://127.0.0.1:8000"
 DATA_HELP = "a dataset's folder, zip or JSONL file, or 'practice'"
@@ -42,9 +43,20 @@ def add_levels(parser: ArgumentParser) -> None:
     source("--edition", metavar="E", help="in place of DATA: an edition of a running site")
     add = parser.add_argument
     add("--task", metavar="T", action="append", default=[], help="only this task; may be repeated")
-    add("--limit", metavar="N", type=whole(1), help="only the first N levels of each task")
     add("--repeats", metavar="N", type=whole(1, MAX_REPEATS), default=1, help="ask each level N times")
+    add_subset(parser)
+    add("--shard", metavar="I/N", type=_shard, default=(1, 1), help="only the Ith of N equal shares")
     add_site(parser)
+
+
+def add_subset(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--subset", metavar="lite|FILE", help="only a fifth of each task, or the levels that a file names")
+    add("--limit", metavar="N", type=whole(1), help="only the first N of each task's fixed order")
+
+
+def selection(options: Namespace) -> Selection:
+    return Selection(options.subset, options.limit, getattr(options, "shard", (1, 1)))
 
 
 def add_model(parser: ArgumentParser, *, required: bool) -> None:
@@ -83,6 +95,13 @@ def number(text: str) -> float:
     if not 0 <= (value := float(text)) < math.inf:
         raise ArgumentTypeError(f"{text!r} is not a number of 0 or more")
     return value
+
+
+def _shard(text: str) -> tuple[int, int]:
+    share, _, shares = text.partition("/")
+    if not (share.isdecimal() and shares.isdecimal() and 1 <= int(share) <= int(shares)):
+        raise ArgumentTypeError(f"{text!r} is not a share such as 1/4, which is the first of four")
+    return int(share), int(shares)
 
 
 def _json_object(text: str) -> Record:

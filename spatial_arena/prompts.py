@@ -23,7 +23,7 @@ def main(argv: list[str]) -> int:
         raise CommandError(f"{earlier} is from an earlier batch. Remove it, or choose another --out.")
     with ExitStack() as stack:
         source = open_source(options, stack)
-        levels = choose_levels(source, options.task, options.limit, episodes=False)
+        levels = choose_levels(source, options.task, shared.selection(options), episodes=False)
         questions = map(source.question, stack.enter_context(progress_bar(levels, unit="level")))
         written = _write(options.out, batch_files(questions, provider, settings, options.repeats))
     for path in written:

@@ -129,7 +129,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     options = parser.parse_args(argv)
     if not options.model.strip():
         parser.error("--model is empty")
-    options.out = options.out or Path(re.sub(r"[^\w.-]+", "-", options.model).strip(".-") + ".jsonl")
+    share = "-{}of{}".format(*options.shard) if options.shard[1] > 1 else ""
+    options.out = options.out or Path(re.sub(r"[^\w.-]+", "-", options.model).strip(".-") + f"{share}.jsonl")
     return options
 
 
@@ -142,7 +143,7 @@ def _key(options: argparse.Namespace) -> str:
 
 def _jobs(source: Source, options: argparse.Namespace) -> list[Job]:
     """A whole pass over the levels comes before any repeat, so a run that is cut short covers the most."""
-    levels = repeatable = choose_levels(source, options.task, options.limit, episodes=True)
+    levels = repeatable = choose_levels(source, options.task, shared.selection(options), episodes=True)
     if isinstance(source, SiteSource) and (played := [level for level in levels if level.stepwise]):
         source.site.require_token(f"Playing {played[0].task} on a site")
         repeatable = [level for level in levels if not level.stepwise]
@@ -212,6 +213,8 @@ def _tell_next_steps(options: argparse.Namespace, source: Source, totals: Totals
         words += [] if options.site == shared.LOCAL_SITE else ["--site", options.site]
     else:
         words = ["score", options.data, options.out]
+        words += ["--subset", options.subset] if options.subset else []
+        words += ["--limit", options.limit] if options.limit else []
         words += ["--scenes", options.scenes] if options.scenes else []
         words += ["--reach", options.reach] if options.reach != 1 else []
     say(f"Next: arena {shlex.join(map(str, words))}")

@@ -12,6 +12,7 @@ from scoring.stats.tally import Outcome, Tally, tally
 from spatial_arena import options as shared
 from spatial_arena.console import command, say, say_some, tell_caveats, tell_reading, tell_suspect
 from spatial_arena.progress import progress_bar
+from spatial_arena.selection import candidates
 from spatial_arena.tables import scores_table
 
 Judged = list[tuple[scoring.Prediction, scoring.Verdict]]
@@ -29,7 +30,7 @@ MISHAPS = {
 def main(argv: list[str]) -> int:
     options = _parse(argv)
     data = scoring.load(options.data, options.scenes, options.reach)
-    rows = _read(options, data).rows
+    rows = _narrow(options, data, _read(options, data).rows)
     judged = [(row, row.judge(data[row.task][row.id])) for row in progress_bar(rows, unit="answer", delay=1)]
     if faulty := [row for row, verdict in judged if verdict.is_fault]:
         say(f"The scorer broke on {faulty[0].task} {faulty[0].id}, so there is no score.")
@@ -48,6 +49,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     parser.add_argument("data", metavar="DATA", help=shared.DATA_HELP)
     parser.add_argument("files", metavar="FILE", nargs="+", help="prediction files, or folders of them")
     parser.add_argument("--json", action="store_true", help="print the summary and every result as JSON")
+    shared.add_subset(parser)
     shared.add_scenes(parser)
     shared.add_reading(parser)
     return parser.parse_intermixed_args(argv)
@@ -66,6 +68,22 @@ def _read(options: argparse.Namespace, data: scoring.Dataset) -> Reading:
     skipped = [(file.file, file.reason) for file in reading.skipped]
     tell_reading(skipped, Counter(each.reason for each in reading.dropped), reading.warnings)
     return reading
+
+
+def _narrow(
+    options: argparse.Namespace, data: scoring.Dataset, rows: list[scoring.Prediction]
+) -> list[scoring.Prediction]:
+    """Take every level outside the subset out of `data`, and give the rows that answer the rest."""
+    if not (options.subset or options.limit):
+        return rows
+    chosen = shared.selection(options).pick({task: candidates(levels) for task, levels in data.items()})
+    for task, ids in chosen.items():
+        data[task] = {level_id: data[task][level_id] for level_id in ids}
+    if not (kept := [row for row in rows if row.id in data[row.task]]):
+        raise scoring.InputError(scoring.Problem("The files answer none of the subset’s levels."))
+    if len(kept) < len(rows):
+        say(f"Left out {counted(len(rows) - len(kept), 'answer')} to levels outside the subset.")
+    return kept
 
 
 def _tell_suspects(data: scoring.Dataset, judged: Judged) -> None:

@@ -12,15 +12,17 @@ from scoring.datasets.practice import practice_dataset, practice_tasks
 from spatial_arena.asking import Playable, SiteEpisode, SitePuzzle
 from spatial_arena.batches import Question, pose
 from spatial_arena.console import CommandError, say
+from spatial_arena.selection import Candidates, Selection, candidates
 from spatial_arena.site import Site
 
 
 class Listed(NamedTuple):
     task: str
     id: str
-    stepwise: bool
-    obstacle: str | None = None
-    """Why it cannot be put to a model, as far as is known beforehand."""
+
+    @property
+    def stepwise(self) -> bool:
+        return bool(scoring.TASKS[self.task].played_protocol)
 
 
 class LocalSource:
@@ -28,10 +30,16 @@ class LocalSource:
         self._data, self.name = data, name
         self.tasks = [task for task in scoring.TASKS if task in self._data]
 
-    def levels(self, task: str) -> list[Listed]:
-        return [
-            Listed(task, level.id, level.stepwise, _obstacle(level)) for level in self._data[task].values()
-        ]
+    def candidates(self, task: str) -> Candidates:
+        return candidates(self._data[task])
+
+    def obstacle(self, wanted: Listed) -> str | None:
+        """Why a level cannot be put to a model, as far as is known beforehand."""
+        try:
+            self._data[wanted.task][wanted.id].start()
+        except scoring.CannotPlayError as obstacle:
+            return str(obstacle)
+        return None
 
     def question(self, wanted: Listed) -> Question:
         return pose(self._data[wanted.task][wanted.id])
@@ -44,11 +52,16 @@ class SiteSource:
     def __init__(self, site: Site, edition: str) -> None:
         self.site, self.name = site, edition
         self.tasks = [each["task"] for each in site.edition(edition)["tasks"]]
+        if unknown := [task for task in self.tasks if task not in scoring.TASKS]:
+            say(f"Left out {listed(unknown)}, which only a later version of Spatial Arena knows.")
+            self.tasks = [task for task in self.tasks if task not in unknown]
 
-    def levels(self, task: str) -> list[Listed]:
-        ids = [level["id"] for level in self.site.pages(self._path(task))]
-        stepwise = self.site.api("GET", f"{self._path(task)}{ids[0]}/")["prompt"] is None
-        return [Listed(task, level_id, stepwise) for level_id in ids]
+    def candidates(self, task: str) -> Candidates:
+        levels = self.site.pages(self._path(task))
+        return {level["id"]: level["facets"] if level["ranked"] else None for level in levels}
+
+    def obstacle(self, wanted: Listed) -> None:
+        """A site says so only when an episode is started."""
 
     def question(self, wanted: Listed) -> Question:
         return Question.from_json(self.site.api("GET", f"{self._path(wanted.task)}{wanted.id}/question/"))
@@ -85,27 +98,21 @@ def _load(options: Namespace) -> scoring.Dataset:
     return data
 
 
-def choose_levels(source: Source, tasks: list[str], limit: int | None, *, episodes: bool) -> list[Listed]:
-    """The first `limit` usable levels of each task. It says what it leaves out."""
+def choose_levels(source: Source, tasks: list[str], selection: Selection, *, episodes: bool) -> list[Listed]:
+    """Those of the selected levels that can be put to a model. It says what it leaves out."""
     if unknown := [task for task in tasks if task not in source.tasks]:
         raise CommandError(f"{source.name} has no task {quoted(unknown[0])}. It has {listed(source.tasks)}.")
+    offered = {task: source.candidates(task) for task in tasks or source.tasks}
     chosen: list[Listed] = []
-    for task in dict.fromkeys(tasks) or source.tasks:
-        levels = source.levels(task)
-        if levels[0].stepwise and not episodes:
+    for task, ids in selection.pick(offered, is_whole=not tasks).items():
+        levels = [Listed(task, level_id) for level_id in ids]
+        if levels and levels[0].stepwise and not episodes:
             say(f"Left out {task}, which is played step by step. `arena run` does that.")
             continue
-        if blocked := [level for level in levels if level.obstacle]:
-            say(f"Left out {counted(len(blocked), f'{task} level')}. {blocked[0].id}: {blocked[0].obstacle}")
-        chosen += [level for level in levels if not level.obstacle][:limit]
+        if blocked := {level.id: why for level in levels if (why := source.obstacle(level))}:
+            first, why = next(iter(blocked.items()))
+            say(f"Left out {counted(len(blocked), f'{task} level')}. {first}: {why}")
+        chosen += [level for level in levels if level.id not in blocked]
     if not chosen:
         raise CommandError("No level is left to put to a model.")
     return chosen
-
-
-def _obstacle(level: scoring.Level) -> str | None:
-    try:
-        level.start()
-    except scoring.CannotPlayError as obstacle:
-        return str(obstacle)
-    return None

@@ -4,6 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from benchmark_site import cli
+from scoring import TASKS
+from scoring.datasets.subsets import fixed_order, ranked_facets
 from spatial_arena import connection, submit
 from tests.spatial_arena.mock_server import serving
 from tests.support.factories import dataset, records, run_jobs, write_lines
@@ -42,9 +44,10 @@ def closed_port():
 
 @pytest.fixture
 def lamps(tmp_path):
-    """The levels of a dataset that is written to the folder `data`."""
+    """The levels, in their fixed order, of a dataset that is written to the folder `data`."""
     write_lines(tmp_path / "data/lamp/test.jsonl", records("lamp"))
-    return list(dataset(lamp=records("lamp"))["lamp"].values())
+    levels = dataset(lamp=records("lamp"))["lamp"]
+    return [levels[level_id] for level_id in fixed_order(TASKS["lamp"], ranked_facets(levels))]
 
 
 @pytest.fixture

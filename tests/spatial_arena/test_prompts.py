@@ -24,7 +24,7 @@ def test_it_writes_a_batch_and_will_not_write_over_it(arena, lamps):
 
 def test_published_pictures_are_found_in_the_dataset(arena, lamps):
     Path("data/lamp/images").mkdir()
-    Path("data/lamp/images/lamp-p001.png").write_bytes(b"their picture")
+    Path(f"data/lamp/images/{lamps[0].id}.png").write_bytes(b"their picture")
 
     arena("prompts", "data", "--provider=plain", "--limit=1")
 

@@ -31,7 +31,7 @@ def test_a_run_is_ready_to_score(arena, run, model, lamps):
     result = run("--limit=3", "--repeats=2", "--max-tokens=50", "--temperature=0", '--extra={"seed": 1}')
 
     assert (result.status, result.out) == (0, "m.jsonl: 6 complete; 600 tokens in, 42 out.\n")
-    assert "Next: arena score data m.jsonl" in result.err
+    assert "Next: arena score data m.jsonl --limit 3" in result.err
     summary = json.loads(arena("score", "data", OUT, "--json").out)["tasks"]["lamp"]
     assert (summary["passed"], summary["answered"]) == (3, 3)
     assert model.calls == {("/v1/chat/completions", None)}
@@ -113,16 +113,18 @@ def test_resuming_asks_only_what_is_missing_failed_or_torn(arena, run, model, la
     assert "cut short" in result.err
     assert len(model.requests) == 3
     results = json.loads(arena("score", "data", OUT, "--json").out)["results"]
-    assert [each["status"] for each in results] == ["invalid_output", "passed", "passed", "passed"]
+    assert {each["id"]: each["status"] for each in results} == {
+        level.id: "passed" if place else "invalid_output" for place, level in enumerate(lamps[:4])
+    }
     assert "nothing new" in run("--limit=4").out
 
 
-def test_a_whole_last_line_needs_no_line_end(run):
+def test_a_whole_last_line_needs_no_line_end(run, lamps):
     run("--limit=1")
     OUT.write_bytes(OUT.read_bytes().rstrip())
     run("--limit=2")
 
-    assert [line["id"] for line in lines()] == ["lamp-p001", "lamp-p002"]
+    assert [line["id"] for line in lines()] == [level.id for level in lamps[:2]]
 
 
 @pytest.mark.parametrize(
@@ -219,4 +221,4 @@ def test_ctrl_c_keeps_the_replies_and_waits_for_no_request(arena, model, lamps):
             release.set()
 
     assert (process.returncode, said) == (130, "Stopped. Run the same command again to carry on.\n")
-    assert [line["id"] for line in lines()] == ["lamp-p001"]
+    assert [line["id"] for line in lines()] == [lamps[0].id]

@@ -1,5 +1,6 @@
 """How the commands speak: results go to stdout, and everything else to stderr."""
 
+import json
 import re
 import sys
 from collections import defaultdict
@@ -7,13 +8,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 
 from scoring import InputError, Problem
-from scoring.core.values import counted
+from scoring.core.values import Record, counted
 from scoring.predictions.wording import condensed
 
 BAD_INPUT = 2
+LONGEST_EXAMPLE = 200
 MOST_LINES = 20
 
-_OPTION = re.compile(r"'(id_column|reply_column|source_model|accept_suspects)'")
+_OPTION = re.compile(r"'(id_column|reply_column|source_model|task(?='\.)|accept_suspects)'")
 
 Command = Callable[[list[str]], int]
 
@@ -64,6 +66,15 @@ def tell_reading(skipped: Iterable[Sequence[str]], dropped: Mapping[str, int], w
     say_some([f"Skipped {names[0]}{others.get(reason, '')}: {reason}" for reason, names in files.items()])
     say_some([f"Dropped {counted(rows, 'row')}: {reason}" for reason, rows in dropped.items()])
     say_some([f"Warning: {warning}" for warning in warnings])
+
+
+def tell_choices(files: Iterable[Record], example: Record | None) -> None:
+    """Where the ids and the replies were found, and one row as it was read."""
+    paths = dict.fromkeys((file["id_path"], file["reply_path"]) for file in files if file["reply_path"])
+    say_some([f"Ids from {ids}; replies from {replies}." for ids, replies in paths])
+    if example:
+        answer = "no answer" if example["answer"] is None else json.dumps(example["answer"])[:LONGEST_EXAMPLE]
+        say(f"For example, {example['task']} {example['id']} has {answer}")
 
 
 def tell_caveats(caveats: Mapping[str, list[str]]) -> None:

@@ -7,8 +7,8 @@ import httpx2
 
 from scoring.core.values import Record
 from scoring.predictions import ReplyState
-from scoring.predictions.formats.record import dig, text
-from scoring.predictions.formats.responses import replies_in
+from scoring.predictions.general.leaves import first_completion
+from scoring.predictions.records import dig, text
 from spatial_arena.batches import Settings
 from spatial_arena.batches.providers import chat_body
 from spatial_arena.connection import Connection, NoResponseError, json_of
@@ -55,13 +55,11 @@ class Endpoint(Connection):
         body = json_of(response)
         if dig(body, "error", "code") == "content_filter":
             return Completion("", ReplyState.REFUSED)
-        choices, usage = replies_in(body)
-        broke_off = dig(body, "choices", 0, "finish_reason") == "error"
-        if not response.is_success or not choices or broke_off:
+        found = first_completion(body)
+        if not response.is_success or not found or found["state"] is ReplyState.ERROR:
             raise RequestFailedError(self._complaint(response))
-        message = dig(body, "choices", 0, "message")
-        reasoning = text(dig(message, "reasoning_content") or dig(message, "reasoning"))
-        return Completion(choices[0]["reply"], choices[0]["state"], reasoning or None, **usage)
+        found["reasoning"] = found["reasoning"] or None
+        return Completion(**found)
 
     def _complaint(self, response: httpx2.Response) -> str:
         body = json_of(response)

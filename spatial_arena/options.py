@@ -19,8 +19,8 @@ READING_OPTIONS = ("task", "id_column", "reply_column", "source_model")
 def add_reading(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("when the files are ambiguous").add_argument
     add("--task", metavar="T", help="the task of the rows that do not name their own")
-    add("--id-column", metavar="NAME", help="the column that holds the levels' ids")
-    add("--reply-column", metavar="NAME", help="the column that holds the replies")
+    add("--id-column", metavar="PATH", help="the column or path that holds the levels' ids")
+    add("--reply-column", metavar="PATH", help="the column or path that holds the replies")
     add("--source-model", metavar="NAME", help="which of several models in the files to take")
 
 

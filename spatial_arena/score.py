@@ -3,6 +3,7 @@
 import argparse
 import json
 from collections import Counter, defaultdict
+from dataclasses import asdict
 
 import scoring
 from scoring import Status
@@ -10,7 +11,15 @@ from scoring.core.values import counted
 from scoring.predictions import Options, Reading, ReplyState, examine, files_on_disk
 from scoring.stats.tally import Outcome, Tally, tally
 from spatial_arena import options as shared
-from spatial_arena.console import command, say, say_some, tell_caveats, tell_reading, tell_suspect
+from spatial_arena.console import (
+    command,
+    say,
+    say_some,
+    tell_caveats,
+    tell_choices,
+    tell_reading,
+    tell_suspect,
+)
 from spatial_arena.progress import progress_bar
 from spatial_arena.selection import candidates
 from spatial_arena.tables import scores_table
@@ -66,6 +75,7 @@ def _read(options: argparse.Namespace, data: scoring.Dataset) -> Reading:
     if reading.problems:
         raise scoring.InputError(*reading.problems)
     skipped = [(file.file, file.reason) for file in reading.skipped]
+    tell_choices(map(asdict, reading.files), asdict(reading.example) if reading.example else None)
     tell_reading(skipped, Counter(each.reason for each in reading.dropped), reading.warnings)
     return reading
 

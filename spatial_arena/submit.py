@@ -23,6 +23,7 @@ from spatial_arena.console import (
     say,
     say_some,
     tell_caveats,
+    tell_choices,
     tell_reading,
     tell_suspect,
 )
@@ -156,6 +157,7 @@ def _tell_result(submission: Record, options: argparse.Namespace) -> int:
 
 def _tell_dry_run(report: Record, *, as_json: bool) -> int:
     skipped = [(file["file"], file["reason"]) for file in report["skipped"]]
+    tell_choices(report["files"], report["example"])
     tell_reading(skipped, report["dropped"], report["warnings"])
     _tell_suspects(report["suspects"])
     say_some(condensed(Problem(**problem) for problem in report["problems"]))

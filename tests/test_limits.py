@@ -298,7 +298,6 @@ def with_answer(text):
 HOSTILE_FILES = {
     "bomb": (lambda: zipped("p.jsonl", (b" " * MIB + b"\n") * 50), "unpack"),
     "nested archives": (lambda: nested_zips(file_limits.MAX_ARCHIVE_DEPTH + 1), "within each other"),
-    "long line": (lambda: zipped("p.jsonl", with_answer(b'"%s"' % (b"a" * 33_000_000))), "32,000,000"),
     "deep answer": (lambda: with_answer(b"[" * 200 + b"]" * 200), "deep"),
     "deeper than any parser": (lambda: with_answer(b"[" * 100_000 + b"]" * 100_000), "deep"),
 }

@@ -1,40 +1,36 @@
 """Bytes to text to JSON, for files as people save them."""
 
-import codecs
 import json
 from collections.abc import Iterator
-from typing import Any
+from importlib import import_module
+from typing import IO, Any
+
+from charset_normalizer import from_bytes
 
 from scoring.core.problems import InputError, Problem
+from scoring.core.values import Record
 
 CUT_OFF = "The JSON is cut off before its end."
-
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-
-
-def encoding_of(head: bytes) -> str:
-    """The encoding that a file's first bytes show: by their mark, or by the zeros of UTF-16's ASCII."""
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    if len(head) >= 2 and head[:2].count(0) == 1:
-        return "utf-16-le" if head[0] else "utf-16-be"
-    return "utf-8-sig"
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def decode(content: bytes, file: str) -> str:
-    encoding = encoding_of(content)
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        message = f"This is not valid {error.encoding.upper()} text. Save the file as UTF-8."
-        raise InputError(Problem(message, file, line)) from error
+    """The text of a file in any of `ENCODINGS`. Raises `InputError` for one that is in none."""
+    # The start of a file is plain, whereas replies can look like the mess that a wrong encoding makes.
+    best = from_bytes(
+        content, steps=1, chunk_size=48, threshold=99, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if best is None:
+        raise InputError(Problem("This is not text in a known encoding. Save the file as UTF-8.", file))
+    return str(best)
+
+
+def parquet_records(stream: IO[bytes]) -> list[Record]:
+    """The rows of a Parquet file as plain JSON values. Pictures and other binary cells become None."""
+    parquet = import_module("pyarrow.parquet")  # slow to import, and seldom needed
+    rows = parquet.ParquetFile(stream).read(use_threads=False).to_pylist(maps_as_pydicts="strict")
+    records: list[Record] = json.loads(json.dumps(rows, default=lambda _: None))
+    return records
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

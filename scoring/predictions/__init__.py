@@ -1,19 +1,10 @@
-"""Reading what researchers upload: `files` turns bytes into records, and `formats` records into rows."""
+"""Reading what researchers upload: files become records, and records become rows that each answer a level."""
 
 from scoring.core.verdict import ReplyState
-from scoring.predictions.read import examine, files_on_disk, read_files, read_predictions
+from scoring.predictions.read import examine, files_on_disk, read_predictions
 from scoring.predictions.reading import Options, Reading
 from scoring.predictions.repeats import combine
 from scoring.predictions.rows import Prediction
 
-__all__ = [
-    "Options",
-    "Prediction",
-    "Reading",
-    "ReplyState",
-    "combine",
-    "examine",
-    "files_on_disk",
-    "read_files",
-    "read_predictions",
-]
+__all__ = ["Options", "Prediction", "Reading", "ReplyState", "combine", "examine", "files_on_disk"]
+__all__ += ["read_predictions"]

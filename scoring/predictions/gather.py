@@ -1,187 +1,132 @@
 """The drafts of every document, and what becomes of the documents that give none."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from scoring.core.problems import Problem
-from scoring.core.values import Record, printable, quoted
-from scoring.predictions import limits
-from scoring.predictions.drafts import Draft
-from scoring.predictions.files.document import (
-    BadFileError,
-    DamagedError,
-    Document,
-    Entry,
-    NotPredictionsError,
-    Unreadable,
-    Upload,
-)
-from scoring.predictions.formats import TOOL_FORMATS, format_of
-from scoring.predictions.formats.record import (
-    BadRecordError,
-    FileState,
-    Format,
-    Item,
-    UnclearColumnsError,
-)
-from scoring.predictions.index import LONGEST_NAME
-from scoring.predictions.reading import FileRead, Skipped, UnclearTable
+from scoring.core.problems import InputError, Problem
+from scoring.core.values import nests_deeper_than, quoted
+from scoring.predictions import limits, records
+from scoring.predictions.general.table import Table
+from scoring.predictions.reading import FileRead, Skipped
+from scoring.predictions.records import BadFileError, BadRecordError, Document, Draft, Item, Upload
+from scoring.predictions.tools import format_of
 
-SAMPLE_ROWS = 3
-SAMPLE_COLUMNS = 60
-SAMPLE_CHARACTERS = 80
-PROBLEMS_OF_A_STRAY = 50  # enough to conclude that a file in a bundle holds something else
-DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".eval", ".gz", ".7z", ".rar", "]")
-LOST_REPLIES = "'answer' holds the gold, so lines with no reply count as failed requests."
-NO_REPLIES = (
-    "every reply is empty, and 'answer' was taken for the gold. To score it, remove the reply column."
-)
+NOT_REPLIES = "Other files are about the same levels, and it seems to hold their prompts or gold answers."
+
+_DATA_NAME = re.compile(r"(\.(jsonl?|ndjson|[ct]sv|xlsx|parquet|arrow|eval|gz|7z|rar)|\])$", re.IGNORECASE)
 
 
-@dataclass(slots=True)
-class Harvest:
-    """What one document gave."""
+@dataclass(slots=True, eq=False)
+class Source:
+    """A document, or all those whose names differ only in a level's id, and what it gave."""
 
-    state: FileState
+    document: Document
+    table: Table
     drafts: list[Draft] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    formats: Counter[Format] = field(default_factory=Counter)
-    samples: dict[str, list[str]] = field(default_factory=dict)
-    """Cells of the records whose columns were unclear."""
-    harmless: bool = False
-    """It is known to hold no answers."""
-    damaged: bool = False
+    errors: set[type] = field(default_factory=set)
+    format: str = ""
 
-    @property
-    def name(self) -> str:
-        return self.state.document.name
-
-    def read(self) -> None:
-        try:
-            for entry in self.state.document.entries:
-                self.state.upload.budget.records.add()
-                if isinstance(entry, Unreadable):
-                    self._note_unreadable(entry)
-                else:
-                    self._read_entry(entry)
-                is_stray = self.state.document.bundled and not self.drafts
-                if len(self.problems) >= (PROBLEMS_OF_A_STRAY if is_stray else limits.MAX_PROBLEMS):
-                    break
-        except BadFileError as error:
-            self.harmless, self.damaged = (
-                isinstance(error, NotPredictionsError),
-                isinstance(error, DamagedError),
-            )
-            self.problems.append(Problem(str(error), self.name))
-        if not self.drafts and not self.problems:
-            self.harmless = self.state.document.bundled
-            message = "No level in it has been run yet." if self.formats else "The file is empty."
-            self.problems.append(Problem(message, self.name))
-        self._withhold_gold()
-
-    def _note_unreadable(self, entry: Unreadable) -> None:
-        if entry.ends_file and any(found in TOOL_FORMATS for found in self.formats):
-            self.state.upload.reading.warn(f"{self.name} ends in half a line, which was left out.")
-        else:
-            self.problems.append(Problem(entry.message, self.name, entry.line))
-
-    def _read_entry(self, entry: Entry) -> None:
-        try:
-            if not isinstance(entry.value, dict):
-                raise BadRecordError(f"Each line must be a JSON object, not {quoted(entry.value)}.")
-            item = Item(entry.value, entry.line, entry.header, self.state)
-            found = format_of(item)
-            for draft in found.read(item):
-                self._keep(draft)
-            self.formats[found] += 1
-        except RecursionError:
-            message = f"The JSON is nested more than {limits.MAX_NESTING} deep."
-            self.problems.append(Problem(message, self.name, entry.line))
-        except BadRecordError as error:
-            self.problems.append(Problem(str(error), self.name, entry.line))
-            if isinstance(error, UnclearColumnsError):
-                self._sample(entry.value)
-
-    def _keep(self, draft: Draft) -> None:
-        row, budget = draft.row, self.state.upload.budget
-        try:
-            size = sum(map(limits.footprint, (row.answer, row.settings, row.transcript)))
-        except RecursionError:
-            raise BadRecordError(f"The answer is nested more than {limits.MAX_NESTING} deep.") from None
-        texts = (
-            row.reply,
-            row.reasoning,
-            row.id,
-            row.task,
-            draft.model,
-            draft.stamp,
-            draft.episode and draft.episode.reason,
+    def note(self, error: Exception, file: str, line: int | None = None) -> None:
+        self.problems += (
+            error.problems if isinstance(error, InputError) else [Problem(str(error), file, line)]
         )
-        budget.kept.add(size + sum(len(text) for text in texts if text))
-        budget.rows.add()
-        self.drafts.append(draft)
+        self.errors.add(type(error))
 
-    def _sample(self, record: Record) -> None:
-        for name, value in record.items():
-            column = printable(name[:LONGEST_NAME])
-            if column in self.samples or len(self.samples) < SAMPLE_COLUMNS:
-                cells = self.samples.setdefault(column, [])
-                if len(cells) < SAMPLE_ROWS:
-                    cells.append(
-                        printable(value[:SAMPLE_CHARACTERS]) if isinstance(value, str) else quoted(value)
-                    )
+    def take(self, item: Item) -> None:
+        known = format_of(item)
+        if known and known.read:
+            self.drafts += known.read(item)
+        elif known and known.reshape:
+            if record := known.reshape(item):
+                self.table.add(Item(record, item.line, item.document, item.upload), is_tools=True)
+        elif nests_deeper_than(item.raw, limits.MAX_NESTING):
+            raise BadRecordError(f"The JSON is nested more than {limits.MAX_NESTING} deep.")
+        else:
+            self.table.add(item, is_tools=bool(known))
+        self.format = known.name if known else self.format or f"Plain {item.document.container}"
 
-    def _withhold_gold(self) -> None:
-        """Where other lines have a reply beside 'answer', a line with 'answer' alone has lost its reply.
-
-        Beside an empty reply, it is the model's only if some reply has no 'answer': gold is on every line.
-        """
-        state = self.state
-        for draft in self.drafts:
-            in_doubt = draft.beside_empty_reply and not state.has_lone_reply
-            if draft.if_gold is None or not (state.answer_is_gold or in_doubt):
-                continue
-            draft.amend(answer=None, claimed=None, **draft.if_gold)
-            if not state.answer_is_gold:
-                state.upload.reading.warn(f"{self.name}: {NO_REPLIES}")
-            elif not draft.beside_empty_reply:
-                state.upload.reading.warn(f"{self.name}: {LOST_REPLIES}")
+    def finish(self) -> None:
+        try:
+            self.drafts += self.table.drafts(self.problems)
+        except (BadFileError, InputError) as error:
+            self.note(error, self.document.name)
+        if not self.drafts and not self.problems:
+            message = "No level in it has been run yet." if self.format else "The file is empty."
+            self.note(
+                (records.NotPredictionsError if self.document.bundled else BadFileError)(message),
+                self.document.name,
+            )
 
 
 class Gatherer:
     def __init__(self, upload: Upload) -> None:
-        self._upload, self._reading = upload, upload.reading
-        self.drafts: list[Draft] = []
-        self.columns_seen: set[str] = set()
-        self._excuses: list[Problem] = []
-        """Why the skipped files gave nothing: the upload's problems, if no other file gives anything."""
+        self._upload, self._reading, self._records = upload, upload.reading, 0
+        self._sources: dict[object, Source] = {}
 
     def take(self, document: Document) -> None:
-        harvest = Harvest(FileState(document, self._upload))
-        harvest.read()
-        self.columns_seen |= harvest.state.columns_seen
-        if harvest.drafts:
-            self.drafts += harvest.drafts
-            names = " and ".join(
-                found.name if found in TOOL_FORMATS else f"{found.name} {document.container}"
-                for found in harvest.formats
-            )
-            self._reading.files.append(FileRead(document.name, names, len(harvest.drafts)))
-        is_data = not document.bundled or document.name.lower().endswith(DATA_SUFFIXES)
-        if harvest.samples and is_data and len(self._reading.unclear_tables) < PROBLEMS_OF_A_STRAY:
-            self._reading.unclear_tables.append(UnclearTable(document.name, harvest.samples))
-        if harvest.drafts or harvest.damaged or not (harvest.harmless or document.bundled):
-            self._reading.problems += harvest.problems
-        else:
-            self._skip(harvest, is_surprise=is_data and not harvest.harmless)
+        name, level_id = document.name, self._upload.index.level_in_name(document.name)
+        is_one_level = level_id and isinstance(document.entries, list) and len(document.entries) == 1
+        key = name.replace(level_id or "", "*") if is_one_level else len(self._sources)
+        source = self._sources.setdefault(key, Source(document, Table(name, self._upload)))
+        try:
+            for line, value in document.entries:
+                self._records += 1
+                if self._records > limits.MAX_ROWS:
+                    raise InputError(
+                        Problem(f"An upload may hold at most {limits.MAX_ROWS:,} records.", name)
+                    )
+                try:
+                    if isinstance(value, Exception):
+                        raise value
+                    if not (value and isinstance(value, dict)):
+                        raise BadRecordError(f"Each record must be a JSON object, not {quoted(value)}.")
+                    source.take(Item(value, line, document, self._upload))
+                except (BadRecordError, RecursionError) as error:
+                    source.note(error, name, line)
+        except BadFileError as error:
+            source.note(error, name)
 
-    def _skip(self, harvest: Harvest, *, is_surprise: bool) -> None:
-        first = harvest.problems[0]
-        self._reading.skipped.append(Skipped(harvest.name, first.message))
-        if is_surprise:
-            self._reading.warn(f"No answers were read from {first}")
-        if len(self._excuses) < limits.MAX_PROBLEMS:
-            self._excuses += harvest.problems
+    def drafts(self) -> list[Draft]:
+        """Every source's. Raises `InputError` if there are none."""
+        sources, reading, excuses = self._sources.values(), self._reading, []
+        for source in sources:
+            source.finish()
+        self._set_aside()
+        for source in sources:
+            name, table = source.document.name, source.table
+            for file, rows in Counter(draft.row.file for draft in source.drafts).items():
+                reading.files.append(FileRead(file, source.format, rows, table.id_path, table.reply_path))
+            is_harmless = records.NotPredictionsError in source.errors
+            may_hold_answers = source.drafts or source.errors & {records.DamagedError, InputError}
+            if may_hold_answers or not (is_harmless or source.document.bundled):
+                reading.problems += source.problems
+                continue
+            excuses += source.problems
+            reading.skipped.append(Skipped(name, source.problems[0].message))
+            if not is_harmless and (_DATA_NAME.search(name) or table.ids):
+                reading.warn(f"No answers were read from {source.problems[0]}")
+        if not reading.files and not reading.problems:
+            media = " Pictures and videos hold none." if reading.media_skipped else ""
+            raise InputError(*excuses or [Problem(f"The upload holds no file of answers.{media}")])
+        for option in {"id_column", "reply_column"} - self._upload.options_used:
+            if (column := getattr(self._upload.options, option)) and not reading.problems:
+                raise InputError(Problem(f"No file has a column or path {quoted(column)}."))
+        return [draft for source in sources for draft in source.drafts]
 
-    def excuses(self) -> list[Problem]:
-        return self._excuses or [Problem("The upload holds no file of answers.")]
+    def _set_aside(self) -> None:
+        """Gold and prompts often lie beside the replies, and would count as their repeats."""
+        sources = [source for source in self._sources.values() if source.table.ids or source.drafts]
+        ids = {source: {*source.table.ids, *(draft.row.id for draft in source.drafts)} for source in sources}
+        sharing = Counter(name for names in ids.values() for name in names)
+        aside = [
+            each for each in sources if any(sharing[name] > 1 for name in ids[each]) and each.table.is_aside
+        ]
+        answered = {name for source in sources if source not in aside for name in ids[source]}
+        for source in (source for source in aside if ids[source] & answered):
+            source.drafts, source.problems = [], [Problem(NOT_REPLIES, source.document.name)]
+            source.errors, source.document.bundled = set(), True
+            self._reading.questions = [
+                each for each in self._reading.questions if each.file != source.table.name
+            ]

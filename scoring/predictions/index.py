@@ -1,18 +1,19 @@
-"""An edition's ids, looked up as people spell them. No level is fetched."""
+"""An edition's ids, looked up as people spell them."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from difflib import get_close_matches
-from functools import cached_property
 from hashlib import blake2b
+from pathlib import PurePosixPath
 
 from scoring.core.level import Level
+from scoring.predictions.names import LONGEST_NAME, Role, folded, role_of
 
 Levels = Mapping[str, Mapping[str, Level]]
 
-LONGEST_NAME = 200
 _SAFE_ID = re.compile(r"(?!.*__)(?!r[0-9]+$)[A-Za-z0-9_-]{1,36}")  # never taken for a repeat's suffix
+_ID_WORD = re.compile(r"(?<![A-Za-z0-9])[A-Za-z][A-Za-z0-9]{0,40}?(?:[-_][a-z]?)?[0-9]+(?![A-Za-z0-9])")
+_REPEAT_SUFFIX = re.compile(r"(.+)__r([0-9]{1,6})")
 
 
 def request_id(task: str, level_id: str, repeat: int = 1) -> str:
@@ -26,9 +27,10 @@ def request_id(task: str, level_id: str, repeat: int = 1) -> str:
     return f"{task}__{name}" if repeat == 1 else f"{task}__{name}__r{repeat}"
 
 
-def folded(name: str) -> str:
-    """A name whatever its letter case, its width and the spaces around it."""
-    return unicodedata.normalize("NFKC", name[:LONGEST_NAME]).strip().strip("\ufeff\u200b").lower()
+def without_repeat(name: str) -> tuple[str, int | None]:
+    """A name less the repeat that it ends in, if any, and that repeat."""
+    suffixed = _REPEAT_SUFFIX.fullmatch(name[:LONGEST_NAME])
+    return (suffixed[1], int(suffixed[2])) if suffixed else (name, None)
 
 
 class LevelIndex:
@@ -36,9 +38,12 @@ class LevelIndex:
         self.data = data
         self._tasks = {folded(name): name for name in data}
         self._ids: dict[str, dict[str, str]] = {}
+        self._requests: dict[str, dict[str, str]] = {}
         for task, levels in data.items():
             for level_id in levels:
                 self._ids.setdefault(folded(level_id), {})[task] = level_id
+                self._requests.setdefault(level_id, {})[task] = level_id
+                self._requests[request_id(task, level_id)] = {task: level_id}
 
     def task(self, name: str) -> str | None:
         return self._tasks.get(folded(name))
@@ -49,17 +54,27 @@ class LevelIndex:
         found = re.findall(rf"(?<![a-z0-9])(?:{names})(?![a-z0-9])", text.lower())
         return {self._tasks[name] for name in found if name}
 
-    def levels(self, level_id: str) -> Mapping[str, str]:
-        """Each task that has the id, with its own spelling of it."""
-        return self._ids.get(folded(level_id), {})
-
-    @cached_property
-    def requests(self) -> Mapping[str, tuple[str, str]]:
-        """The task and the id behind each `request_id` of a first repeat."""
-        return {request_id(task, name): (task, name) for task, levels in self.data.items() for name in levels}
+    def levels(self, name: str) -> Mapping[str, str]:
+        """Each task that has the level of this id or `request_id`, with its own spelling of the id."""
+        return self._ids.get(folded(name)) or self._requests.get(without_repeat(name)[0], {})
 
     def knows(self, value: object) -> bool:
-        return isinstance(value, str) and folded(value) in self._ids
+        return isinstance(value, str) and len(value) <= LONGEST_NAME and bool(self.levels(value))
+
+    def fetch(self, name: str) -> list[Level]:
+        """The levels themselves, which may be costly."""
+        return [self.data[task][level_id] for task, level_id in self.levels(name).items()]
+
+    def named_in(self, text: str) -> list[str]:
+        """The ids that stand as words in a text, such as a prompt or a file's name."""
+        return list(dict.fromkeys(filter(self.knows, [text, *_ID_WORD.findall(text)])))
+
+    def level_in_name(self, file: str) -> str | None:
+        """The level that a file is called after, or its folder if the file is called a reply."""
+        path = PurePosixPath(file.replace("\\", "/"))
+        is_reply = role_of(path.stem) in (Role.REPLY, Role.ANSWER)
+        ids = self.named_in(path.stem) or (self.named_in(path.parent.name) if is_reply else [])
+        return ids[0] if len(ids) == 1 else None
 
     def nearest(self, level_id: str, task: str) -> str | None:
         known = {key: ids[name] for key, ids in self._ids.items() for name in ids if name == (task or name)}

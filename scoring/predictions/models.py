@@ -4,11 +4,9 @@ import re
 from collections import defaultdict
 from os.path import commonprefix
 
-from scoring.core.problems import InputError, Problem
 from scoring.core.values import listed, printable, quoted
 from scoring.core.verdict import ReplyState
-from scoring.predictions.drafts import Draft
-from scoring.predictions.files.document import Upload
+from scoring.predictions.records import Draft, Upload
 
 NAMES_SHOWN = 10
 
@@ -20,20 +18,19 @@ def one_models_drafts(drafts: list[Draft], upload: Upload) -> list[Draft]:
     upload.reading.models = found = [printable(name) for name in dict.fromkeys([*named, *folders])]
     names = listed(repr(name[:200]) for name in found[:NAMES_SHOWN])
     wanted = (upload.options.model or "").strip()
-    if not wanted:
-        if len(named) > 1 or folders:
-            message = (
-                f"The upload holds the answers of several models: {names}. Choose one with 'source_model'."
-            )
-            raise InputError(Problem(message))
+    if not wanted and len(named) <= 1 and not folders:
         return drafts
     if wanted in named:
         return _of_named_model(drafts, wanted)
-    folder = re.compile(rf"(^|/| \[){re.escape(wanted)}(_[0-9]{{8}}_[0-9]{{6}})?(/|\]?$)")
-    if kept := [draft for draft in drafts if folder.search(draft.row.file)]:
+    folder = re.compile(rf"(^|/| \[|\.){re.escape(wanted)}(_[0-9]{{8}}_[0-9]{{6}})?(/|(\.\w+|\])?$)")
+    if wanted and (kept := [draft for draft in drafts if folder.search(draft.row.file)]):
         return kept
-    message = f"'source_model' is {quoted(wanted)}, but no model or folder has that name. Found: {names}."
-    raise InputError(Problem(message))
+    fault = (
+        f"No model or folder is called {quoted(wanted)}. Found"
+        if wanted
+        else "The upload holds several models"
+    )
+    raise upload.ask("source_model", f"{fault}: {names}.", "", found, "one")
 
 
 def _of_named_model(drafts: list[Draft], wanted: str) -> list[Draft]:
@@ -46,6 +43,8 @@ def _of_named_model(drafts: list[Draft], wanted: str) -> list[Draft]:
 
     def belongs(draft: Draft) -> bool:
         nearest = next(filter(None, map(models_in.get, _places(draft))), {wanted})
+        if not draft.model and len(nearest) > 1 and draft.row.state is not ReplyState.ERROR:
+            raise draft.problem("The row names no model, as happens under merged cells. Fill that in.")
         return wanted in ({draft.model} if draft.model else nearest)
 
     return list(filter(belongs, drafts))
@@ -60,10 +59,7 @@ def _rival_folders(drafts: list[Draft]) -> list[str]:
     folders_of: dict[object, set[str]] = defaultdict(set)
     for draft in drafts:
         if draft.owner_folder and draft.row.state is not ReplyState.ERROR:
-            level = (
-                (draft.task_hint.partition("samples")[2], draft.position.index) if draft.position else None
-            )
-            folders_of[level or draft.level].add(draft.owner_folder)
+            folders_of[draft.level].add(draft.owner_folder)
     rivals: set[str] = set()
     for folders in folders_of.values():
         paths = [folder.split("/") for folder in folders]

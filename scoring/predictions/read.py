@@ -2,25 +2,25 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from functools import partial
+from io import FileIO
 from pathlib import Path
-from typing import IO
 
 from scoring.core.problems import InputError, Problem, collecting
-from scoring.core.values import counted, quoted
+from scoring.core.values import counted
 from scoring.datasets.tree import SourceFile, is_litter
 from scoring.predictions import limits
-from scoring.predictions.files.document import Upload
+from scoring.predictions.doubts import check_answers
 from scoring.predictions.files.unpack import Unpacker
-from scoring.predictions.formats import TOOL_FORMATS
 from scoring.predictions.gather import Gatherer
 from scoring.predictions.index import LevelIndex, Levels
-from scoring.predictions.matching import Matcher
+from scoring.predictions.matching import known_task, matched
 from scoring.predictions.models import one_models_drafts
 from scoring.predictions.reading import Options, Reading
+from scoring.predictions.records import Upload
 from scoring.predictions.repeats import number_repeats, without_copies
 from scoring.predictions.rows import Prediction
+from scoring.predictions.tools import FORMATS, format_of
 
 MANY_IDS = 10  # too many to be slips of the pen
 
@@ -36,22 +36,21 @@ def read_predictions(
 
     `task` and the other keywords are those of `Options`.
     """
-    return read_files(files_on_disk(paths), data, task, **options)
-
-
-def read_files(
-    files: Iterable[SourceFile], data: Levels, task: str | None = None, **options: str | None
-) -> list[Prediction]:
-    reading = examine(files, data, Options(task=task, **options))
+    reading = examine(files_on_disk(paths), data, Options(task=task, **options))
     if reading.problems:
         raise InputError(*reading.problems)
     return reading.rows
 
 
-def examine(files: Iterable[SourceFile], data: Levels, options: Options | None = None) -> Reading:
-    """All that can be learnt from an upload. Bad input gives problems, never an exception."""
+def examine(
+    files: Iterable[SourceFile], data: Levels, options: Options | None = None, *, sealed: bool = False
+) -> Reading:
+    """All that can be learnt from an upload. Bad input gives problems, never an exception.
+
+    For a `sealed` edition no answer is tried on its level, so that a refusal gives no solution away.
+    """
     reading = Reading()
-    upload = Upload(LevelIndex(data), options or Options(), limits.Budget(), reading)
+    upload = Upload(LevelIndex(data), options or Options(), reading, sealed)
     with collecting(reading.problems):
         _read(files, upload)
     reading.problems.sort(key=lambda problem: (problem.file or "", problem.line or 0))
@@ -66,58 +65,34 @@ def files_on_disk(paths: Iterable[str | os.PathLike[str]]) -> Iterator[SourceFil
     """The named files, and all those in the named folders, for `examine`."""
     for path in map(Path, paths):
         if not path.is_dir():
-            yield SourceFile(str(path), partial(_open, path))
+            yield SourceFile(str(path), partial(FileIO, path))
         # The folder's own name can be a level's id, so "." will not do.
         for folder, subfolders, names in os.walk(path if path.name else path.absolute()):
             subfolders[:] = sorted(name for name in subfolders if not is_litter(name))
             for file in (Path(folder, name) for name in sorted(names) if not is_litter(name)):
                 if file.is_file():
-                    yield _FoundFile(str(file), partial(_open, file))
-
-
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
+                    yield _FoundFile(str(file), partial(FileIO, file))
 
 
 def _read(files: Iterable[SourceFile], upload: Upload) -> None:
-    reading, matcher = upload.reading, Matcher(upload)
-    gatherer = _gather(files, upload)
-    if not gatherer.drafts:
-        reading.problems = reading.problems or gatherer.excuses()
-        return
-    for option in ("id_column", "reply_column"):
-        if (column := getattr(upload.options, option)) and column not in gatherer.columns_seen:
-            raise InputError(Problem(f"'{option}' is {quoted(column)}, but no table has such a column."))
-    drafts = matcher.match(one_models_drafts(gatherer.drafts, upload))
+    reading = upload.reading
+    if upload.options.task:
+        known_task(upload.options.task, upload.index)
+    gatherer, unpacker = Gatherer(upload), Unpacker(upload, format_of)
+    for file in files:
+        for document in unpacker.documents(file.name, file.open, bundled=isinstance(file, _FoundFile)):
+            gatherer.take(document)
+    drafts = matched(one_models_drafts(gatherer.drafts(), upload), upload)
     if not drafts and len(reading.unknown_ids) >= MANY_IDS:
-        reading.problems.append(
-            Problem("No id in the upload is known here. Check the edition and the id column.")
-        )
-    for settle in dict.fromkeys(found.settle for found in TOOL_FORMATS if found.settle):
+        reading.problems.append(Problem("No id in the upload is known here. Check the edition."))
+    for settle in dict.fromkeys(known.settle for known in FORMATS if known.settle):
         drafts = settle(drafts, upload)
-    drafts = without_copies(drafts, reading.dropped)
-    reading.rows = number_repeats((draft.row for draft in drafts), reading.dropped)
+    reading.rows = number_repeats(without_copies(drafts, reading.dropped), reading.dropped)
+    check_answers(reading.rows, upload)
     if not reading.rows and not reading.problems:
         reading.problems.append(Problem(reading.dropped[-1].reason, reading.dropped[-1].row.file))
     if repeated := len(reading.repeated):
         reading.warn(
             f"Several answers to one level are averaged as repeats ({counted(repeated, 'level')}). "
-            "If they are of different models, name one’s file, folder or sheet with 'source_model'."
+            "If they are of different models, choose one’s file, folder or sheet with 'source_model'."
         )
-
-
-def _gather(files: Iterable[SourceFile], upload: Upload) -> Gatherer:
-    gatherer, unpacker = Gatherer(upload), Unpacker(upload)
-    for file in files:
-        name = file.name
-        try:
-            with closing(unpacker.documents(file, bundled=isinstance(file, _FoundFile))) as documents:
-                for document in documents:
-                    name = document.name
-                    gatherer.take(document)
-                    name = file.name
-                    if len(upload.reading.problems) >= limits.MAX_PROBLEMS:
-                        return gatherer
-        except limits.LimitError as error:
-            raise InputError(Problem(str(error), name)) from None
-    return gatherer

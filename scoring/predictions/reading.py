@@ -1,7 +1,10 @@
 """What a caller may choose, and all that reading an upload finds."""
 
 from collections import Counter
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
 
 from scoring.core.problems import Problem
 from scoring.predictions.rows import Prediction
@@ -15,8 +18,9 @@ class Options:
     """The task of the rows that do not name their own."""
     id_column: str | None = None
     reply_column: str | None = None
+    """Each is a column's name or a path, such as `response.outputs[].text`, or the start of one."""
     model: str | None = None
-    """Which of several models to take. Messages call it `source_model`, as pages and the API do."""
+    """Which of several models to take. Messages call it `source_model`, as the API does."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,19 @@ class FileRead:
     format: str
     rows: int
     """Before copies and retries were dropped."""
+    id_path: str = ""
+    reply_path: str = ""
+    """Where the general reader found the ids and the replies. Empty for a tool's own format."""
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A row as it was read, with the answer found in it, if any. It is not judged."""
+
+    task: str
+    id: str
+    reply: str | None
+    answer: Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +65,14 @@ class UnknownId:
 
 
 @dataclass(frozen=True, slots=True)
-class UnclearTable:
-    """A file whose id or reply column has to be picked."""
+class Question:
+    """A choice that the files leave open. One of the problems says why."""
 
+    option: str
+    """What answers it: `task`, `id_column`, `reply_column` or `source_model`."""
     file: str
-    columns: dict[str, list[str]]
-    """Each column's name, with the starts of its first few cells."""
+    candidates: dict[str, list[str]]
+    """Each possible answer, with the starts of its first few values."""
 
 
 @dataclass(slots=True)
@@ -70,7 +89,24 @@ class Reading:
     warnings: list[str] = field(default_factory=list)
     dropped: list[Dropped] = field(default_factory=list)
     unknown_ids: list[UnknownId] = field(default_factory=list)
-    unclear_tables: list[UnclearTable] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    stray_names: set[str] = field(default_factory=set)
+    """Short values that are no level here, but may be ids of another edition."""
+
+    @property
+    def example(self) -> Example | None:
+        """The first row that holds an answer, or else the first."""
+        examples = (Example(row.task, row.id, row.reply, row.extracted()) for row in self.rows)
+        first = next(examples, None)
+        return next(
+            (found for found in chain([first], examples) if found and found.answer is not None), first
+        )
+
+    def better_editions(self, editions: Mapping[str, Container[str]]) -> list[str]:
+        """Of editions given by their ids, those that know most of the upload's, if more than this one."""
+        known = {row.id for row in self.rows}
+        counts = {slug: sum(name in ids for name in self.stray_names) for slug, ids in editions.items()}
+        return [slug for slug, count in counts.items() if count == max(counts.values()) > len(known)]
 
     @property
     def repeated(self) -> dict[tuple[str, str], int]:

@@ -10,8 +10,8 @@ from scoring.core.problems import InputError, Problem
 from scoring.core.values import quoted, storable
 from scoring.core.verdict import ReplyState
 from scoring.predictions import limits
-from scoring.predictions.drafts import Draft
 from scoring.predictions.reading import Dropped
+from scoring.predictions.records import Draft
 from scoring.predictions.rows import Prediction
 
 RETRIED = "The request failed and was tried again."
@@ -53,12 +53,18 @@ def without_copies(drafts: list[Draft], dropped: list[Dropped]) -> list[Draft]:
     return kept
 
 
-def number_repeats(rows: Iterable[Prediction], dropped: list[Dropped]) -> list[Prediction]:
+def number_repeats(drafts: list[Draft], dropped: list[Dropped]) -> list[Prediction]:
     """Rows for one level are repeats, but a failed request beside a reply was merely tried again.
 
     A failure that its file numbers as a repeat of its own stays one.
     """
-    rows = list(rows)
+    last = {(*draft.level, draft.row.repeat): draft for draft in drafts}
+    rows = [
+        replace(draft.row, state=ReplyState.ERROR)
+        if draft.blank and not last[*draft.level, draft.row.repeat].blank
+        else draft.row
+        for draft in drafts
+    ]
     settled = {(row.task, row.id, row.repeat) for row in rows if row.state is not ReplyState.ERROR}
     kept = []
     for row in rows:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from scoring.core.extraction import extract_answer
 from scoring.core.level import Level
 from scoring.core.values import Record
-from scoring.core.verdict import Evidence, ReplyState, Verdict
+from scoring.core.verdict import Evidence, InvalidAnswerError, ReplyState, Verdict
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,8 +55,19 @@ class Prediction:
         """May raise `InvalidAnswerError`."""
         return self.answer if self.reply is None else level.read_reply(self.reply)
 
+    def extracted(self) -> object:
+        """The bare answer, or the object that the reply gives as its answer, if any."""
+        return self.answer if self.reply is None else answer_in_text(self.reply)
+
     def without_claim(self) -> Self:
         """The row less its episode's reported outcome, so that judging it replays the actions."""
         if not isinstance(self.answer, dict):
             return self
         return replace(self, answer={key: value for key, value in self.answer.items() if key != "success"})
+
+
+def answer_in_text(reply: str) -> Record | None:
+    try:
+        return extract_answer(reply)
+    except InvalidAnswerError:
+        return None

@@ -1,5 +1,6 @@
 """Problems as a person reads them. Programs get every one."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,6 +9,11 @@ from scoring.core.problems import Problem
 from scoring.core.values import listed
 
 LINES_NAMED = 8
+
+
+def without_options(message: str) -> str:
+    """A message less the option that it names, for a page, where the choice is made by clicking."""
+    return re.sub(r" with '(task|id_column|reply_column|source_model)'", "", message)
 
 
 def condensed(problems: Iterable[Problem]) -> list[Problem]:

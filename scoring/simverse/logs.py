@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from scoring.core.extraction import extract_answer
 from scoring.core.values import Record
-from scoring.core.verdict import InvalidAnswerError
-from scoring.predictions.drafts import Draft
-from scoring.predictions.formats.record import Format, Item, flag, objects, replied, text, tokens
+from scoring.predictions.endings import replied
+from scoring.predictions.records import Draft, Format, Item, flag, objects, text, tokens, without_answers
+from scoring.predictions.rows import answer_in_text
 
 Path = tuple[str, ...]
 
+SUMMARY = "This is a run’s summary, with no answers. Upload the whole folder as a zip."
+SUMMARY_NAMES = ("summary.json", "model_summary.json", "sample_manifest.json")
 FALLBACK = "The file has no raw reply, so the runner’s parsed answer was scored as a fallback."
 UNREADABLE = "The runner read an answer from this reply, but the benchmark’s published rule finds none."
 NOT_KEPT = "The runner did not keep the reply."
@@ -80,25 +81,20 @@ def _read(item: Item) -> Iterator[Draft]:
 def _content(item: Item, runner: Runner) -> tuple[Record, str]:
     """The raw reply wherever there is one, since runners accept what the published rule does not."""
     reply, parsed = text(item.get(*runner.reply)), item.get(*runner.parsed)
-    stop = item.get("completion", "finish_reason")
+    stop = text(item.get("completion", "finish_reason"))
     if reply.strip():
-        content = replied(reply, refused=stop == "content_filter", cut=stop == "length")
-        return content, UNREADABLE if parsed and not _is_readable(reply) else ""
+        return replied(reply, stop), UNREADABLE if parsed and answer_in_text(reply) is None else ""
     if parsed and isinstance(parsed, dict):
         return {"answer": parsed}, FALLBACK
     if parsed and isinstance(parsed, str):
         return replied(parsed), FALLBACK
     failed = item.get("evaluation_status") in ("error", "request_error")
     failed = failed or item.get("completion", "request_error")
-    return replied("", failed=failed, cut=stop == "length"), NOT_KEPT if failed else ""
+    return replied("", stop, failed=failed), NOT_KEPT if failed else ""
 
 
-def _is_readable(reply: str) -> bool:
-    try:
-        extract_answer(reply)
-    except InvalidAnswerError:
-        return False
-    return True
-
-
-FORMATS = (Format("SimVerse runner result", _runner, _read),)
+FORMATS = (
+    # Summaries can quote parts of results, which must not count as further answers.
+    without_answers(SUMMARY, lambda item: item.path.rpartition("/")[2] in SUMMARY_NAMES),
+    Format("SimVerse runner result", _runner, _read),
+)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import scoring
 from scoring.core.values import storable
@@ -31,6 +31,8 @@ class FileFound(TypedDict):
     file: str
     format: str
     rows: int
+    id_path: str
+    reply_path: str
 
 
 class FileSkipped(TypedDict):
@@ -56,6 +58,19 @@ class UnclearTable(TypedDict):
     columns: dict[str, list[str]]
 
 
+class Question(TypedDict):
+    option: str
+    file: str
+    candidates: dict[str, list[str]]
+
+
+class Example(TypedDict):
+    task: str
+    id: str
+    reply: str | None
+    answer: Any
+
+
 class ProblemFound(TypedDict):
     file: str | None
     line: int | None
@@ -74,6 +89,8 @@ class DryRun(TypedDict):
     repeated_ids: list[RepeatedId]
     dropped: dict[str, int]
     unclear_tables: list[UnclearTable]
+    questions: list[Question]
+    example: Example | None
     warnings: list[str]
     suspects: dict[str, int]
 
@@ -94,7 +111,13 @@ def dry_run(upload: Upload) -> DryRun:
             "unknown_ids": [asdict(unknown) for unknown in reading.unknown_ids[:EXAMPLES]],
             "repeated_ids": repeated[:EXAMPLES],
             "dropped": Counter(dropped.reason for dropped in reading.dropped),
-            "unclear_tables": [asdict(table) for table in reading.unclear_tables[:EXAMPLES]],
+            "unclear_tables": [
+                {"file": question.file, "columns": question.candidates}
+                for question in reading.questions
+                if question.option.endswith("_column")
+            ],
+            "questions": [asdict(question) for question in reading.questions],
+            "example": reading.example and asdict(reading.example),
             "warnings": reading.warnings[:EXAMPLES],
             "suspects": reading.suspects,
         }

@@ -19,6 +19,7 @@ from scoring.datasets.tree import SourceFile
 from scoring.predictions import Options, Reading, ReplyState, examine
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.catalog.selectors import StoredLevels
+from tasks_app.submissions.capped import read_capped
 from tasks_app.submissions.models.submissions import MAX_REACH, MIN_REACH
 
 Files: TypeAlias = Sequence["File[Any]"]
@@ -39,7 +40,8 @@ class Upload:
             self.reading = Reading(problems=[scoring.Problem(f"The upload is {sizes}.")])
         else:
             sources = [SourceFile(name_of(file), partial(_reopened, file)) for file in files]
-            self.reading = examine(sources, self.levels, options)
+            read = partial(examine, sources, options=options, sealed=version.edition.sealed)
+            self.reading = read_capped(read, self.levels, self.size)
         self._check_protocol()
         if version.edition.sealed:
             self._seal()

@@ -53,7 +53,9 @@ def test_a_folder_goes_without_its_frames(arena, running):
 
 
 def test_a_repeated_fault_is_told_once(arena, running):
-    faulty = write_lines(Path("p.jsonl"), [{"id": "lamp-p001"}] * 30 + [{"id": "lamp-p01", "reply": ""}])
+    faulty = write_lines(
+        Path("p.jsonl"), [{"id": "lamp-p001", "reply": 5}] * 30 + [{"id": "lamp-p01", "reply": ""}]
+    )
 
     repeated, other = arena("submit", faulty, *NEW).err.splitlines()
 

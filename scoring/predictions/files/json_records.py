@@ -1,106 +1,163 @@
-"""The records of JSON Lines, of a list, of a list under a name, and of a map from id."""
+"""The records in JSON text: a line each, a list, a map from id or a data frame, under any wrapper."""
 
+import json
 import re
-from collections.abc import Callable, Iterable
-from json import JSONDecodeError
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from scoring.core.text import CUT_OFF, json_fault
 from scoring.core.values import Record
-from scoring.predictions import limits
-from scoring.predictions.columns import CONTENT_KEYS, ID_KEYS, column_key
-from scoring.predictions.files.document import Entries, Entry, Unreadable
-from scoring.predictions.files.frames import frame_records, split_record
-from scoring.predictions.files.json_values import DECODER, REMARKS, JsonError, Scanner
 from scoring.predictions.index import LevelIndex
+from scoring.predictions.names import ID_NAME, Role, column_key, role_of
+from scoring.predictions.records import BadRecordError, DamagedError, Document, Upload, objects
 
-WRAPPERS = {"samples", "predictions", "results", "replies", "outputs", "answers", "data", "rows", "items"}
-WRAPPERS |= {"records", "responses", "inlined_responses", "inlinedresponses"}
+DECODER = json.JSONDecoder(strict=False)  # a raw tab or NUL in a string is plain in its meaning
+MAX_FAULTS = 100  # of one file: each costs a pass over its text
 
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]++|(?:#|//|```)[^\n]*+)*+")  # comments and code fences too
+_OPENING = re.compile(r'\{|\[\s*([\[\]{"\d]|$)|"[\[{]\s*(\\n\s*)?[{\\]')
+_NEXT_RECORD = re.compile(r"^\ufeff?\{", re.MULTILINE)
 _ID_LIKE = re.compile(r"[A-Za-z][\w.-]*\d\d")
 
-Member = tuple[int, str, Any]
+Found = Iterator[tuple[list[str], list[Any], Record]]
+"""The keys that lead to some records, those records, and what lies beside them on the way."""
 
 
-def line_entries(lines: Iterable[str]) -> Entries:
-    for number, line in enumerate(lines, 1):
-        text = line.strip().lstrip("\ufeff").removesuffix(",")  # joined files have a mark at each seam
-        if text and not text.startswith(REMARKS):
-            try:
-                yield Entry(number, _decoded(text))
-            except (ValueError, RecursionError) as error:
-                yield Unreadable(number, json_fault(error), ends_file=not line.endswith(("\n", "\r")))
+def is_json(text: str) -> bool:
+    """In a table, no line starts as a record does: the quotes of a quoted cell are doubled."""
+    return bool(_OPENING.match(text, _skip(text, 0)) or re.search(r'\n\{"\w', text[:1000]))
 
 
-def _decoded(line: str) -> object:
-    try:
-        return DECODER.decode(line)
-    except JSONDecodeError as error:
-        if line[error.pos :] == "}" and (body := line[:-1].rstrip()).endswith(","):
-            return DECODER.decode(body[:-1] + "}")  # a comma after the record's last field
-        raise
+def json_documents(
+    name: str, text: str, upload: Upload, is_known: Callable[[Record], object]
+) -> list[Document]:
+    """`is_known` tells a tool's record, which is never taken for a wrapper."""
+    entries, index = (
+        list(_values(name, text if "\n" in text else text.replace("\r", "\n"), upload)),
+        upload.index,
+    )
+    value = entries[0][1] if len(entries) == 1 else None
+    if isinstance(value, dict) and not is_known(value) and (found := _tables_in(value, name, index)):
+        found = [table for table in found if any(map(is_known, objects(table[1][:1])))] or found
+        labels = [f"{name} [{'.'.join(keys)}]" if found[1:] else name for keys, _, _ in found]
+        return [
+            Document(label, "JSON", [(None, record) for record in records], header, bundled=len(found) > 1)
+            for label, (_, records, header) in zip(labels, found, strict=True)
+        ]
+    entries = [(line, record) for line, value in entries for record in _by_id(value, index) or [value]]
+    return [Document(name, "JSON" if re.match(r"\s*(\[|\{\s*\n)", text) else "JSON Lines", entries)]
 
 
-def document_entries(read: Callable[[int], str], index: LevelIndex) -> Entries:
-    scanner = Scanner(read)
-    whole_records = 0
-    try:
-        while opener := scanner.peek():
-            if opener == "[":
-                yield from _elements(scanner, {})
-            elif opener == "{":
-                yield from _object(scanner, index)
-                whole_records += 1
-            else:
-                yield Entry(scanner.line, scanner.value())
-    except JsonError as error:
-        yield Unreadable(error.line, str(error), ends_file=whole_records > 0 and str(error) == CUT_OFF)
-    except RecursionError:
-        yield Unreadable(scanner.line, f"The JSON is nested more than {limits.MAX_NESTING} deep.")
+def _skip(text: str, at: int) -> int:
+    return found.end() if (found := _BETWEEN_VALUES.match(text, at)) else at
 
 
-def _elements(scanner: Scanner, header: Record) -> Entries:
-    for number, _ in enumerate(scanner.items("]")):
-        yield Entry(scanner.line, split_record(header, number, scanner.value()), header)
-
-
-def _object(scanner: Scanner, index: LevelIndex) -> Entries:
-    first_line, wraps, is_record = scanner.line, False, False
-    members: list[Member] = []
-    header: Record = {}
-    held = limits.Budget().kept
-    for _ in scanner.items("}"):
-        line, key = scanner.line, scanner.key()
-        name = column_key(key)
-        if not is_record and (name in WRAPPERS or index.task(key)) and scanner.peek() == "[":
-            wraps = True
-            yield from _elements(scanner, {**header, "task": key} if index.task(key) else header)
+def _values(name: str, text: str, upload: Upload) -> Iterator[tuple[int, Any]]:
+    """Each value at the top, or in a list at the top, with its line."""
+    at, counted, line, faults, in_list, seen = 0, 0, 1, 0, False, False
+    while (at := _skip(text, at)) < len(text) and faults < MAX_FAULTS:
+        if text[at] == ("]" if in_list else "["):
+            at, in_list = at + 1, not in_list
             continue
-        header[key] = value = scanner.value()
-        held.add(limits.footprint([key, value]))
-        members.append((line, key, value))
-        is_record |= (name in ID_KEYS and index.knows(value)) or name in ("evaluation_info", "custom_id")
-    if not wraps:
-        mapped = [] if is_record else list(_mapped(members, index, header))
-        mapped = mapped or [Entry(first_line, record) for record in frame_records(header, index)]
-        yield from mapped or [Entry(first_line, header)]
+        line, counted = line + text.count("\n", counted, at), at
+        try:
+            value, at = DECODER.raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            following = _NEXT_RECORD.search(text, at + 1)
+            is_cut = json_fault(error) == CUT_OFF or not text.rstrip().endswith(("}", "]", ","))
+            if is_cut and seen and not (following or in_list) and text[at] == "{":
+                upload.reading.warn(f"{name} ends in half a line, which was left out.")
+            else:
+                yield line if following else getattr(error, "lineno", line), BadRecordError(json_fault(error))
+            at, faults, in_list = following.start() if following else len(text), faults + 1, False
+            continue
+        seen = True
+        if isinstance(value, str) and not in_list:  # it was encoded twice
+            with suppress(ValueError, RecursionError):
+                value = DECODER.decode(value)
+        yield from ((line, each) for each in (value if isinstance(value, list) and not in_list else [value]))
+    if in_list:
+        yield line, DamagedError(CUT_OFF)
 
 
-def _mapped(members: list[Member], index: LevelIndex, header: Record, depth: int = 0) -> Entries:
-    """The records of a map from id, which may lie under a task's name or a word such as 'predictions'."""
-    keys = [key for _, key, _ in members]
-    is_map = any(map(index.knows, keys)) or all(map(_ID_LIKE.fullmatch, keys))
-    for line, key, value in members:
-        if is_map and (index.knows(key) or any(map(str.isdigit, key))):
-            yield Entry(line, _record(key, value), header)
-        elif isinstance(value, dict) and depth < 2 and (index.task(key) or column_key(key) in WRAPPERS):
-            inner = [(line, name, member) for name, member in value.items()]
-            yield from _mapped(
-                inner, index, {**header, "task": key} if index.task(key) else header, depth + 1
+def _tables_in(value: Record, file: str, index: LevelIndex) -> list[tuple[list[str], list[Any], Record]]:
+    """Empty if the object is itself a record. Records are told by their ids, or else by a name for one."""
+
+    def has_level(member: object, depth: int = 0) -> bool:
+        inner = member.values() if isinstance(member, dict) and depth < 4 else ()
+        return index.knows(member) or any(has_level(each, depth + 1) for each in inner)
+
+    def has_id(record: object) -> bool:
+        return isinstance(record, dict) and any(ID_NAME.search(column_key(key)) for key in record)
+
+    found = [] if any(map(index.knows, value.values())) else list(_collections(value, index, [], {}))
+    if with_levels := [table for table in found if any(map(has_level, table[1]))]:
+        return with_levels
+    is_reply = any(role_of(key) is Role.REPLY and isinstance(value[key], str) for key in value)
+    is_record = is_reply or has_level(value) or index.level_in_name(file)
+    return [] if is_record else [table for table in found if has_id(table[1][0])]
+
+
+def _collections(value: Any, index: LevelIndex, keys: list[str], header: Record) -> Found:
+    if records := (objects(value) and value) or _frame(value, index) or _by_id(value, index):
+        yield keys, records, header
+    elif isinstance(value, dict) and len(keys) < 4:
+        for key, member in value.items():
+            yield from _collections(
+                member,
+                index,
+                [*keys, key],
+                header | value | {"task": index.task(key) or value.get("task") or header.get("task")},
             )
 
 
-def _record(level_id: str, value: object) -> Record:
-    if isinstance(value, dict) and any(column_key(key) in CONTENT_KEYS for key in value):
-        return {**value, "id": level_id}
-    return {"id": level_id, "reply": value}
+def _by_id(value: object, index: LevelIndex) -> list[Record]:
+    """The records of a map from id. Keys with no digit, such as 'model', are no ids."""
+    if not isinstance(value, dict) or not (
+        any(map(index.knows, value)) or all(map(_ID_LIKE.fullmatch, value))
+    ):
+        return []
+    return [
+        {**member, "id": key} if isinstance(member, dict) else {"id": key, "reply": member}
+        for key, member in value.items()
+        if index.knows(key) or any(map(str.isdigit, key))
+    ]
+
+
+def _frame(value: Any, index: LevelIndex) -> list[Record]:
+    """The rows of a table that was saved as one object, in any of the ways of pandas and `datasets`."""
+    match value:
+        case {"columns": [*names], "data": [[*_], *_] as rows}:
+            labels = value.get("index") if isinstance(value.get("index"), list) else []
+            columns = [
+                [dict(enumerate(row)).get(n) for row in rows if isinstance(row, list)]
+                for n in range(len(names))
+            ]
+            return _zipped(
+                ({"index": labels} if labels else {}) | dict(zip(map(str, names), columns, strict=True))
+            )
+        case dict() if value and all(map(str.isdigit, value)):
+            return [
+                {"index": key, **(row if isinstance(row, dict) else {"reply": row})}
+                for key, row in value.items()
+            ]
+        case dict() if value and all(isinstance(part, dict) and part for part in value.values()):
+            labels = list(next(iter(value.values())))
+            is_frame = all(map(str.isdigit, labels)) or any(map(index.knows, labels))
+            if is_frame and all(list(part) == labels and not index.task(key) for key, part in value.items()):
+                return _zipped(
+                    {"index": labels} | {name: list(part.values()) for name, part in value.items()}
+                )
+        case dict():
+            lists = {name: part for name, part in value.items() if isinstance(part, list)}
+            has_replies = any(role_of(name) in (Role.REPLY, Role.ANSWER) for name in lists) or lists == value
+            if has_replies and any(part and index.knows(part[0]) for part in lists.values()):
+                return _zipped(lists)
+    return []
+
+
+def _zipped(columns: dict[str, Any]) -> list[Record]:
+    if len(set(map(len, columns.values()))) > 1:
+        raise DamagedError("The columns differ in length, so ids and replies cannot be paired.")
+    return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]

@@ -1,189 +1,159 @@
 """Every document in an upload, however it is packed. Members' names are labels, never paths."""
 
 import gzip
+import importlib
 import io
-import posixpath
 import re
-import shutil
+import sys
 import tarfile
-import tempfile
-import zipfile
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO, cast
+from functools import partial
+from pathlib import PurePosixPath
+from typing import IO, Any
 
+from scoring.core.problems import InputError, Problem
+from scoring.core.text import decode, parquet_records
 from scoring.core.values import printable
-from scoring.datasets.tree import SourceFile, is_litter
+from scoring.datasets.tree import is_litter
 from scoring.predictions import limits
-from scoring.predictions.files.document import (
-    BadFileError,
-    Document,
-    Entries,
-    Entry,
-    NotPredictionsError,
-    Upload,
-    refused,
-)
-from scoring.predictions.files.json_values import whole_value
-from scoring.predictions.files.spreadsheet import sheets
-from scoring.predictions.files.streams import metered, open_member, open_zip, unpacking
-from scoring.predictions.files.text_file import text_document
-from scoring.predictions.limits import LimitError
+from scoring.predictions.files.json_records import DECODER, is_json, json_documents
+from scoring.predictions.files.tables import delimited_document, sheets
 from scoring.predictions.reading import Skipped
+from scoring.predictions.records import BadFileError, DamagedError, Document, Item, Upload
 
-ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-GZIP = b"\x1f\x8b"
-TAR = re.compile(rb".{257}ustar(\x00|  \x00)", re.DOTALL)
-TAR_HEADER_BYTES = 4096
-INSPECT_HEADERS = ("header.json", "_journal/start.json")
+# Inspect packs its logs with Zstandard.
+zipfile = importlib.import_module("zipfile" if sys.version_info >= (3, 14) else "backports.zstd.zipfile")
 
 MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".mp4", ".avi", ".mov", ".webm", ".npy", ".npz")
 NOT_DATA = (".log", ".md", ".py", ".sh", ".yaml", ".yml", ".toml", ".html", ".pdf")
+INSPECT_HEADERS = ("header.json", "_journal/start.json")
 OTHER_KINDS = {
-    rb"\x80[\x02-\x05]": (
-        "This is a pickle, which runs code when loaded. Upload the .xlsx, .tsv or .json file beside it."
-    ),
-    rb"PAR1": "This is a Parquet file. Save it as JSON Lines or CSV.",
+    rb"\x80[\x02-\x05]": "This is a pickle, which runs code when loaded. Upload the table or JSON beside it.",
+    rb"ARROW1|\xff{4}": "This is an Arrow file. Save it as Parquet or JSON Lines.",
     rb"\xd0\xcf\x11\xe0": "This is an old or locked Excel file. Save it as .xlsx or CSV, with no password.",
     rb"7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd": "This is an unusual archive. Use zip or gzip.",
-    rb"\x89PNG|\xff\xd8\xff|%PDF": "This is a picture or a PDF, which holds no answers that can be read.",
+    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|%PDF": "This is a picture or a PDF, whose answers cannot be read.",
+    rb"version https://git-lfs": "This is a Git LFS pointer. Run `git lfs pull` to get the file itself.",
 }
 
-
-class Unpacker:
-    def __init__(self, upload: Upload) -> None:
-        self._upload = upload
-        self._budget = upload.budget
-
-    def documents(self, file: SourceFile, *, bundled: bool) -> Generator[Document, None, None]:
-        self._budget.members.add()
-        # A folder dropped on a page arrives as loose files, frames and all.
-        if self._passes_over(file.name, by_suffix=bundled or file.name.lower().endswith(MEDIA)):
-            return
-        try:
-            with unpacking():
-                stream = file.open()
-            with stream:
-                with unpacking():
-                    is_zip = stream.read(4) in ZIP
-                    stream.seek(0)
-                if is_zip:
-                    yield from self._zip(file.name, stream, 1, bundled)
-                else:
-                    yield from self._any(file.name, metered(stream, self._budget), 0, bundled)
-        except BadFileError as error:
-            yield refused(file.name, error, bundled=bundled)
-
-    def _passes_over(self, name: str, *, by_suffix: bool = True) -> bool:
-        """Whether a name alone shows that the file need not be opened."""
-        reading = self._upload.reading
-        if by_suffix and name.lower().endswith(MEDIA):
-            reading.media_skipped += 1
-        elif by_suffix and name.lower().endswith(NOT_DATA):
-            reading.skipped.append(Skipped(name, "Files of this kind hold no answers."))
-        elif posixpath.basename(name).startswith((".DS_Store", "._", "Thumbs.db", "desktop.ini")):
-            reading.skipped.append(Skipped(name, "The operating system made this file."))
-        else:
-            return False
-        return True
-
-    def _any(self, name: str, stream: io.BufferedReader, depth: int, bundled: bool) -> Iterator[Document]:
-        head = stream.peek()
-        if head.startswith(ZIP):
-            with _seekable(stream) as copy:
-                yield from self._zip(name, copy, _deeper(depth), bundled)
-        elif head.startswith(GZIP):
-            unpacked = cast(IO[bytes], gzip.GzipFile(fileobj=stream))
-            yield from self._any(name, metered(unpacked, self._budget), _deeper(depth), bundled)
-        elif TAR.match(head):
-            yield from self._tar(name, stream, _deeper(depth))
-        else:
-            for magic, message in OTHER_KINDS.items():
-                if re.match(magic, head):
-                    raise BadFileError(message)
-            yield text_document(name, stream, self._upload, bundled=bundled)
-
-    def _zip(self, name: str, stream: IO[bytes], depth: int, bundled: bool) -> Iterator[Document]:
-        archive = open_zip(stream, self._budget)
-        # Where a name occurs twice, the last one counts.
-        members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
-        if "xl/workbook.xml" in members:
-            yield from sheets(name, stream, archive, self._upload, bundled=bundled)
-        elif any(header in members for header in INSPECT_HEADERS) and _has_samples(members):
-            yield Document(name, ".eval", self._inspect_samples(archive, members), bundled)
-        else:
-            for inner in sorted(members):
-                if label := self._label(name, inner):
-                    try:
-                        with open_member(archive, members[inner], self._budget) as content:
-                            yield from self._any(label, content, depth, True)
-                    except BadFileError as error:
-                        yield refused(label, error, bundled=True)
-
-    def _tar(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Document]:
-        with unpacking():
-            archive = tarfile.open(fileobj=stream, mode="r|", tarinfo=_BoundedTarInfo)  # noqa: SIM115
-        while True:
-            with unpacking():
-                member = archive.next()
-            if member is None:
-                return
-            self._budget.members.add()
-            label = member.isfile() and self._label(name, member.name)
-            if label and (content := archive.extractfile(member)):
-                try:
-                    yield from self._any(label, metered(content, self._budget), depth, True)
-                except BadFileError as error:
-                    yield refused(label, error, bundled=True)
-
-    def _label(self, archive: str, member: str) -> str | None:
-        """What to call a member, or None if it is not to be opened."""
-        parts = [part for part in member.split("/") if part not in ("", ".", "..")]
-        if not parts or member.endswith("/") or any(map(_is_litter, parts)):
-            return None
-        label = printable("/".join([archive, *parts]))
-        return None if self._passes_over(label) else label
-
-    def _inspect_samples(self, archive: zipfile.ZipFile, members: dict[str, zipfile.ZipInfo]) -> Entries:
-        def read(name: str) -> object:
-            with open_member(archive, members[name], self._budget) as stream:
-                return whole_value(stream)
-
-        header = read(next(name for name in INSPECT_HEADERS if name in members))
-        samples = [name for name in members if name.startswith("samples/") and name.endswith(".json")]
-        if not samples:
-            raise NotPredictionsError("This Inspect log has no samples. Run it with sample logging on.")
-        for name in samples:
-            yield Entry(None, read(name), header if isinstance(header, dict) else {})
-
-
-class _BoundedTarInfo(tarfile.TarInfo):
-    """`tarfile` reads a long name or an extended header whole, whatever size it declares."""
-
-    def _proc_member(self, archive: tarfile.TarFile) -> object:  # its hook for subclasses
-        if self.size < 0 or (not self.isfile() and self.size > TAR_HEADER_BYTES):
-            raise tarfile.ReadError("a header has an impossible size")
-        return super()._proc_member(archive)  # type: ignore[misc]
-
-
-def _has_samples(members: dict[str, zipfile.ZipInfo]) -> bool:
-    """A bundle may happen to hold a header.json."""
-    return any(name.startswith(("samples/", "_journal/")) for name in members)
-
-
-def _is_litter(name: str) -> bool:
-    return is_litter(name) or name.startswith("~$")  # Excel's lock on an open workbook
-
-
-def _deeper(depth: int) -> int:
-    if depth >= limits.MAX_ARCHIVE_DEPTH:
-        raise LimitError(f"Archives may lie within each other at most {limits.MAX_ARCHIVE_DEPTH} deep.")
-    return depth + 1
+Opener = Callable[[], IO[bytes] | None]
 
 
 @contextmanager
-def _seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
-    """A zip is read out of order, and each step back in a packed stream would unpack it from its start."""
-    with tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(stream, copy)
-        yield copy
+def _unpacking() -> Iterator[None]:
+    """Gives one name to the many ways in which libraries report a broken file."""
+    try:
+        yield
+    except (BadFileError, InputError, MemoryError):
+        raise
+    except Exception as error:
+        cause = getattr(error, "strerror", None) or str(error)[:100]
+        raise DamagedError(f"It cannot be read ({cause}).") from error
+
+
+class Unpacker:
+    def __init__(self, upload: Upload, is_known: Callable[[Item], object]) -> None:
+        """`is_known` tells the records of the tools that have a format of their own."""
+        self._upload, self._is_known, self._unpacked = upload, is_known, 0
+
+    def documents(self, name: str, open_file: Opener, *, bundled: bool, depth: int = 0) -> Iterator[Document]:
+        reading, suffix = self._upload.reading, PurePosixPath(name).suffix.lower()
+        if suffix in MEDIA:  # a folder dropped on a page arrives as loose files, frames and all
+            reading.media_skipped += 1
+        elif re.search(r"(^|/)(\.DS_Store|\._|~\$|Thumbs\.db|desktop\.ini)[^/]*$", name):
+            reading.skipped.append(Skipped(name, "The operating system made this file."))
+        elif (
+            bundled
+            and suffix in NOT_DATA
+            and not (suffix == ".md" and self._upload.index.level_in_name(name))
+        ):
+            reading.skipped.append(Skipped(name, "Files of this kind hold no answers."))
+        else:
+            try:
+                with _unpacking(), open_file() or io.BytesIO() as stream:
+                    for document in self._opened(name, stream, depth):
+                        document.bundled |= bundled
+                        yield document
+            except BadFileError as error:
+                yield Document(name, "", [(None, error)], bundled=bundled)
+
+    def _opened(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Document]:
+        if depth > limits.MAX_ARCHIVE_DEPTH:
+            raise DamagedError(f"Archives may lie within each other at most {limits.MAX_ARCHIVE_DEPTH} deep.")
+        head = stream.read(512)
+        stream.seek(0)
+        if reasons := [reason for magic, reason in OTHER_KINDS.items() if re.match(magic, head)]:
+            raise BadFileError(reasons[0])
+        if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            yield from self._zip(name, stream, depth + 1)
+        elif head.startswith(b"\x1f\x8b"):
+            yield from self._opened(name, self._whole(name, gzip.GzipFile(fileobj=stream)), depth + 1)
+        elif head.startswith(b"PAR1"):
+            yield Document(name, "Parquet", [(None, record) for record in parquet_records(stream)])
+        elif head[257:262] == b"ustar":
+            with tarfile.open(fileobj=stream, mode="r:") as archive:
+                files = {file.name: partial(archive.extractfile, file) for file in archive if file.isreg()}
+                yield from self._members(name, files, depth + 1)
+        else:
+            yield from self._text(name, stream)
+
+    def _text(self, name: str, stream: IO[bytes]) -> list[Document]:
+        try:
+            text = decode(stream.read(), name)
+        except InputError as error:
+            raise BadFileError(error.problems[0].message) from None
+        suffix = PurePosixPath(name.removesuffix(".gz")).suffix.lower()
+        if suffix in (".txt", ".md", ".out", "") and self._upload.index.level_in_name(name):
+            return [Document(name, "text", [(None, {"reply": text})])]
+        if not is_json(text):
+            return [delimited_document(name, text, self._upload)]
+        whole = Document(name, "JSON", [])
+        return json_documents(
+            name, text, self._upload, lambda raw: self._is_known(Item(raw, None, whole, self._upload))
+        )
+
+    def _zip(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Document]:
+        archive = zipfile.ZipFile(stream)
+        # Where a name occurs twice, the last one counts.
+        members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
+        if any(member.flag_bits & 1 for member in members.values()):
+            raise DamagedError("It is locked with a password. Zip it again without one.")
+        self._count(
+            name, sum(each.file_size for key, each in members.items() if not key.lower().endswith(MEDIA))
+        )
+        header = next((key for key in INSPECT_HEADERS if key in members), None)
+        if "xl/workbook.xml" in members:
+            yield from sheets(name, stream, self._upload)
+        elif header and any(key.startswith(("samples/", "_journal/")) for key in members):
+            names = [header, *(key for key in members if re.fullmatch(r"samples/.*\.json", key))]
+            values = ((None, _json_member(archive, members[key])) for key in names)
+            yield Document(name, ".eval", values, dict(next(values)[1]))
+        else:
+            files = {key: lambda key=key: io.BytesIO(archive.read(members[key])) for key in members}
+            yield from self._members(name, files, depth)
+
+    def _members(self, archive: str, files: dict[str, Any], depth: int) -> Iterator[Document]:
+        for name in sorted(files):
+            parts = [part for part in name.split("/") if part not in ("", ".", "..")]
+            if parts and not name.endswith("/") and not any(map(is_litter, parts)):
+                label = printable("/".join([archive, *parts]))
+                yield from self.documents(label, files[name], bundled=True, depth=depth)
+
+    def _whole(self, name: str, stream: io.BufferedIOBase) -> IO[bytes]:
+        content = io.BytesIO()
+        while chunk := stream.read(1 << 24):
+            self._count(name, content.write(chunk))
+        content.seek(0)
+        return content
+
+    def _count(self, name: str, size: int) -> None:
+        self._unpacked += size
+        if self._unpacked > limits.MAX_UNPACKED_BYTES:
+            limit = f"{limits.MAX_UNPACKED_BYTES:,} bytes once unpacked, pictures and videos aside"
+            raise InputError(Problem(f"An upload may hold at most {limit}.", name))
+
+
+def _json_member(archive: Any, member: object) -> Any:
+    with _unpacking():
+        return DECODER.decode(archive.read(member).decode())

@@ -5,17 +5,18 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from scoring.core.problems import InputError, Problem
-from scoring.core.text import decode, encoding_of, numbered_lines, parse_json
+from scoring.core.text import decode, numbered_lines, parse_json
 from scoring.core.values import Record, listed, quoted
-from scoring.datasets.tree import UNREADABLE, SourceFile, Tree
+from scoring.datasets.tree import SourceFile, Tree
 from scoring.spatialworld.forms.form import Entry, Form, Kind
 from scoring.spatialworld.record import make_record
 
 PLATFORMS = ("ai2thor", "procthor", "virtualhome", "carla")
 JSON_COLUMNS = ("golden_actions", "success_conditions", "target_object_types", "platform_specific")
-HEAD_BYTES = 32_768
+LINES_SNIFFED = 20
 
 
 def find_forms(tree: Tree) -> Iterator[Form]:
@@ -30,12 +31,7 @@ def find_forms(tree: Tree) -> Iterator[Form]:
 
 def _is_card_table(file: SourceFile) -> bool:
     """Any row near the top will do, so that a table whose first line is bad is still known for one."""
-    try:
-        with file.open() as stream:
-            head = stream.read(HEAD_BYTES)
-    except UNREADABLE:
-        head = file.read()  # which says what is wrong with it
-    for _, text in numbered_lines(head.decode(encoding_of(head), errors="replace")):
+    for _, text in islice(numbered_lines(decode(file.read(), file.name)), LINES_SNIFFED):
         with suppress(ValueError, RecursionError):
             match json.loads(text):
                 case {"platform": _, "success_conditions": _} | {"platform": _, "success_conditions_json": _}:

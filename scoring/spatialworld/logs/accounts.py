@@ -4,10 +4,9 @@ from collections import defaultdict
 
 from scoring.core.values import counted
 from scoring.core.verdict import ReplyState
-from scoring.predictions.drafts import Draft, Witness
-from scoring.predictions.files.document import Upload
 from scoring.predictions.reading import Dropped
-from scoring.spatialworld.logs.faults import TRACKER_OVERRULES, mark_faults
+from scoring.predictions.records import Draft, Upload
+from scoring.spatialworld.logs.faults import TRACKER_OVERRULES, EpisodeFacts, mark_faults
 
 NO_ACTIONS = (
     "The tracker lists verdicts but no actions, so nothing can be checked, and ProcTHOR’s can even record "
@@ -15,11 +14,11 @@ NO_ACTIONS = (
 )
 
 
-def one_episode_each(drafts: list[Draft], upload: Upload) -> list[Draft]:
+def settle(drafts: list[Draft], upload: Upload) -> list[Draft]:
     """Leaves the drafts that are not from a harness's episodes as they are."""
     accounts: dict[tuple[str, str], list[Draft]] = defaultdict(list)
     for draft in drafts:
-        if draft.episode:
+        if isinstance(draft.facts, EpisodeFacts):
             accounts[draft.level].append(draft)
     reading, overruled = upload.reading, 0
     chosen: list[Draft] = []
@@ -28,8 +27,8 @@ def one_episode_each(drafts: list[Draft], upload: Upload) -> list[Draft]:
         best, *others = sorted(rivals, key=_merit, reverse=True)
         reading.dropped.extend(Dropped(other.row, _why_dropped(other, best)) for other in others)
         contrary = [other for other in others if {other.row.claimed, best.row.claimed} == {True, False}]
-        overruled += any(not other.from_tracker for other in contrary)
-        if best.row.claimed and not best.from_tracker and any(other.from_tracker for other in contrary):
+        overruled += any(not other.is_summary for other in contrary)
+        if best.row.claimed and not best.is_summary and any(other.is_summary for other in contrary):
             best.amend(suspect=TRACKER_OVERRULES)
         (bare if best.row.reply is None and best.row.answer is None else chosen).append(best)
     if overruled:
@@ -38,19 +37,17 @@ def one_episode_each(drafts: list[Draft], upload: Upload) -> list[Draft]:
         reading.dropped.extend(Dropped(draft.row, NO_ACTIONS) for draft in bare)
         reading.warn(f"{counted(len(bare), 'level')} of {bare[0].row.file} went uncounted. {NO_ACTIONS}")
     mark_faults(chosen, upload)
-    return [draft for draft in drafts if not draft.episode] + chosen
+    return [draft for draft in drafts if not isinstance(draft.facts, EpisodeFacts)] + chosen
 
 
 def _merit(draft: Draft) -> tuple[object, ...]:
-    facts = draft.episode
-    assert facts
+    facts = draft.facts
     has_verdict = draft.row.state is not ReplyState.ERROR
-    return not draft.from_tracker, has_verdict, facts.order, not facts.is_copy, facts.witness
+    return not draft.is_summary, has_verdict, facts.order, not facts.is_copy, facts.witness
 
 
 def _why_dropped(draft: Draft, best: Draft) -> str:
-    assert draft.episode
-    if draft.episode.witness is Witness.TRACKER and not best.from_tracker:
+    if draft.is_summary and not best.is_summary:
         return "The episode’s own file counts rather than the tracker."
     if draft.row.answer == best.row.answer:
         return "It is another record of the same episode."

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import IntEnum
 
 from scoring.core.values import counted
-from scoring.predictions.drafts import Draft, EpisodeFacts
-from scoring.predictions.files.document import Upload
+from scoring.predictions.records import Draft, Upload
 from scoring.spatialworld.level import EpisodeLevel
 from scoring.spatialworld.outdoor import CarlaLevel
 
@@ -30,6 +30,25 @@ HARNESS_RADIUS = 8
 TWO_HANDED = ("procthor906", "procthor907", "procthor908", "procthor909")
 _DONE = re.compile(r"done(\(\))?|endtask\(\s*done\s*\)", re.IGNORECASE)
 _VIRTUALHOME_VERB = re.compile(r"\b(Grab|PutIn|PutBack|SwitchOn|SwitchOff|Open|Close)\(")
+
+
+class Witness(IntEnum):
+    """The files that tell of an episode, the least trusted first."""
+
+    TRACKER = 0
+    LOG = 1
+    EPISODE = 2
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EpisodeFacts:
+    witness: Witness
+    reason: str = ""
+    """The harness's own words for a failure, which may be private."""
+    max_steps: int | None = None
+    order: tuple[str, int] = ("", 0)
+    """When it ran, and which retry it was."""
+    is_copy: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +86,9 @@ class _Run:
 
 def mark_faults(drafts: list[Draft], upload: Upload) -> None:
     runs = [
-        _Run(draft, draft.episode, level)
+        _Run(draft, draft.facts, level)
         for draft in drafts
-        if draft.episode and draft.row.claimed is not None
+        if draft.row.claimed is not None
         if isinstance(level := upload.index.data[draft.row.task][draft.row.id], EpisodeLevel)
     ]
     thor = [run for run in runs if run.level.task == "ai2thor"]

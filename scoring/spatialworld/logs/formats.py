@@ -6,20 +6,29 @@ from collections.abc import Iterator
 from typing import Any
 
 from scoring.core.values import Record, as_number
-from scoring.predictions.drafts import Draft, EpisodeFacts, Witness
-from scoring.predictions.files.document import NotPredictionsError
-from scoring.predictions.formats.record import Format, Item, count, flag, objects, replied, text, tokens
-from scoring.spatialworld.logs.accounts import one_episode_each
-from scoring.spatialworld.logs.faults import CLAIMED_DONE, PARSE_FAILURE
+from scoring.predictions.endings import replied
+from scoring.predictions.records import (
+    Draft,
+    Format,
+    Item,
+    NotPredictionsError,
+    as_flag,
+    count,
+    flag,
+    objects,
+    text,
+    tokens,
+    without_answers,
+)
+from scoring.spatialworld.logs.accounts import settle
+from scoring.spatialworld.logs.faults import CLAIMED_DONE, PARSE_FAILURE, EpisodeFacts, Witness
 
 TWO_AGENTS = "multi-"
 NO_VERDICT_TYPES = ("api_error", "env_error", "external_error")
 NO_VERDICT_REASONS = ("API error", "Environment exception")
 GAVE_UP = ("Model determined", "Model indicated FAIL")
-TRACKER_VERDICTS = {
-    **dict.fromkeys(("true", "1", "yes", "success", "pass", "passed"), True),
-    **dict.fromkeys(("false", "0", "no", "failure", "fail", "failed"), False),
-}
+SUMMARY = "This is a run’s summary, with no answers. Upload the whole folder as a zip."
+GAME = "This is from one of SpatialWorld’s games, which are not scored here."
 LONE_AGENT = "The second agent never acted, as happens with the harness as published."
 
 _ID = re.compile(r"(?:ai2thor|procthor|virtualhome|carla|embodiedcity_)[0-9]+")
@@ -48,7 +57,7 @@ def _is_log(item: Item) -> bool:
 def _read_log(item: Item) -> Iterator[Draft]:
     replies = [message for message in objects(item.get("messages")) if message.get("role") == "assistant"]
     steps = [(reply.get("agent_id"), reply.get("action_executed")) for reply in replies]
-    success = TRACKER_VERDICTS.get(text(item.get("metadata", "task_result")))
+    success = flag(as_flag(item.get("metadata", "task_result")))
     yield _logged(item, Witness.LOG, item.get("metadata"), steps, success)
 
 
@@ -98,8 +107,7 @@ def _is_tracker(item: Item) -> bool:
 
 def _read_tracker(item: Item) -> Iterator[Draft]:
     stated = next((item.get(key) for key in ("completed", "status", "result") if item.has(key)), None)
-    word = str(stated).strip().lower() if isinstance(stated, str | int) else ""
-    success, reason = TRACKER_VERDICTS.get(word), text(item.get("failure_reason"))
+    success, reason = flag(as_flag(stated)), text(item.get("failure_reason"))
     if success is None and not reason:  # not run yet
         return
     content = _outcome(_tracked_actions(item, success, reason), success)
@@ -108,7 +116,7 @@ def _read_tracker(item: Item) -> Iterator[Draft]:
     counts = {"input_tokens": item.get("token_prompt"), "output_tokens": item.get("token_completion")}
     limit = _STEP_LIMIT.search(reason)
     facts = EpisodeFacts(witness=Witness.TRACKER, reason=reason, max_steps=int(limit[1]) if limit else None)
-    yield Draft(item.row(item.get("task_id"), **content, **tokens(counts)), episode=facts)
+    yield Draft(item.row(item.get("task_id"), **content, **tokens(counts)), facts=facts, is_summary=True)
 
 
 def _tracked_actions(item: Item, success: bool | None, reason: str) -> list[object]:
@@ -154,7 +162,7 @@ def _filed(item: Item, draft: Draft, witness: Witness, reason: str, max_steps: i
     """Adds what the file's path says of the episode."""
     path, is_copy = item.path, bool(_COPY.search(item.path))
     order = max(_TIME.findall(path), default=""), max(map(int, _RETRY.findall(path)), default=0)
-    draft.episode = EpisodeFacts(
+    draft.facts = EpisodeFacts(
         witness=witness, reason=reason, max_steps=max_steps, order=order, is_copy=is_copy
     )
     if not is_copy:
@@ -165,12 +173,13 @@ def _filed(item: Item, draft: Draft, witness: Witness, reason: str, max_steps: i
     return draft
 
 
-FORMATS = tuple(
-    Format(f"SpatialWorld {name}", recognises, read, one_episode_each)
-    for name, recognises, read in (
-        ("flight", lambda item: item.has("trajectory", "final_dist"), _read_flight),
-        ("episode", _is_episode, _read_episode),
-        ("log", _is_log, _read_log),
-        ("tracker", _is_tracker, _read_tracker),
-    )
+FORMATS = (
+    Format("SpatialWorld flight", lambda item: item.has("trajectory", "final_dist"), _read_flight, settle),
+    Format("SpatialWorld episode", _is_episode, _read_episode, settle),
+    Format("SpatialWorld log", _is_log, _read_log, settle),
+    without_answers(GAME, lambda item: item.has("evaluation_info") or item.has("total_frames", "max_steps")),
+    without_answers(GAME, lambda item: item.has("game", "task_id", "completed")),
+    Format("SpatialWorld tracker", _is_tracker, _read_tracker, settle),
+    without_answers(SUMMARY, lambda item: item.has("task_records") or item.has("group_type", "tsr_percent")),
+    without_answers(SUMMARY, lambda item: item.has("task_id", "final_dist") and not item.has("actions")),
 )

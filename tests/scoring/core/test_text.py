@@ -4,14 +4,15 @@ from scoring.core.problems import InputError
 from scoring.core.text import decode, numbered_lines, parse_json
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-def test_the_encoding_is_told_from_the_first_bytes(encoding):
-    assert decode("a 30° turn".encode(encoding), "f") == "a 30° turn"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+def test_each_documented_encoding_is_read(encoding):
+    text = '{"id": "lamp-000", "reply": "A 30° turn — or so.\\n$\\frac{1}{2}$ ±×÷ |---|"}\n'
+    assert decode(text.encode(encoding), "f") == text
 
 
-def test_undecodable_text_is_named_with_its_line():
-    with pytest.raises(InputError, match="f, line 2: This is not valid UTF-8"):
-        decode(b"one\n\xff", "f")
+def test_what_is_not_text_is_named():
+    with pytest.raises(InputError, match="f: This is not text"):
+        decode(b"one\n\x81\xff\x81", "f")
 
 
 def test_only_a_line_feed_ends_a_line():

@@ -2,7 +2,6 @@ import re
 from pathlib import Path
 
 from scoring.predictions import limits
-from scoring.predictions.columns import ID_KEYS, REPLY_KEYS
 from tests.scoring.predictions.uploads import rows_of
 
 PAGE = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")
@@ -16,7 +15,3 @@ def test_every_example_is_read():
 def test_the_limits_are_those_in_force():
     stated = dict(re.findall(r"\| `(MAX_\w+)` \| ([\d,]+) \|", PAGE))
     assert stated == {name: f"{value:,}" for name, value in vars(limits).items() if name.startswith("MAX_")}
-
-
-def test_every_column_name_is_listed():
-    assert [key for key in (*ID_KEYS, *REPLY_KEYS) if f"`{key}`" not in PAGE] == []

@@ -34,12 +34,26 @@ def test_lists_and_objects_in_cells_are_unpacked(write):
 
 
 @pytest.mark.parametrize(
-    ("reply", "warning"), [(repr(ANSWER), "Python’s objects"), (json.dumps(REPLY), "escaped wrongly")]
+    ("reply", "cause"),
+    [
+        (repr(ANSWER), "as Python or numpy prints them"),
+        (json.dumps(REPLY), "backslash"),
+        (REPLY.replace('"', '""'), "escaped"),
+        (REPLY.replace('"', "&quot;"), "escaped"),
+        (json.dumps({"answer": ANSWER}), "wrapped"),
+    ],
 )
-def test_a_spoilt_reply_is_not_repaired_but_pointed_out(reply, warning):
-    reading = read(table(["id", "reply"], ["lamp-000", reply]))
-    assert reading.rows[0].reply == reply
-    assert warning in reading.warnings[0]
+def test_spoilt_replies_are_refused_and_never_repaired(reply, cause):
+    assert cause in refusal(table(["id", "reply"], ["lamp-000", reply], ["lamp-001", reply]))
+    assert rows_of(table(["id", "reply"], ["lamp-000", reply], ["lamp-001", REPLY]))[0].reply == reply
+
+
+def test_the_user_says_who_wrapped_the_answers():
+    text = lines(
+        *({"id": name, "reply": json.dumps({"answer": ANSWER})} for name in ("lamp-000", "lamp-001"))
+    )
+    assert rows_of(text, reply_column="reply")[0].extracted() == {"answer": ANSWER}
+    assert rows_of(text, reply_column="reply.answer")[0].extracted() == ANSWER
 
 
 def test_a_table_may_hold_replies_and_answers():
@@ -47,12 +61,12 @@ def test_a_table_may_hold_replies_and_answers():
     assert rows_of(table(head, answered, ["lamp-001", REPLY, ""]))[0].answer == ANSWER
     beside_gold = rows_of(table(head, answered, ["lamp-001", REPLY, json.dumps(ANSWER)]))[0]
     assert (beside_gold.reply, beside_gold.answer) == ("", None)
-    assert "taken for the gold" in read(table(head, answered)).warnings[0]
+    assert "Choose your model’s replies" in refusal(table(head, answered))
 
 
 @pytest.mark.parametrize("other", [{"pred": None}, {"mine": {"actions": []}}, {"tries": [REPLY]}])
 def test_gold_beside_replies_of_an_unknown_name_is_not_scored(other):
-    assert "may be the gold" in refusal(lines({"id": "lamp-000", "answer": ANSWER, **other}))
+    assert "Choose your model’s replies" in refusal(lines({"id": "lamp-000", "answer": ANSWER, **other}))
 
 
 def test_metadata_does_not_cast_doubt_on_an_answer():

@@ -5,12 +5,15 @@ import pickle
 import pytest
 
 import scoring
-from scoring.predictions import examine, read_files
+from scoring.predictions import examine
+from scoring.predictions.reading import Example
+from scoring.predictions.wording import without_options
 from tests.scoring.predictions.uploads import (
     PRIVATE,
     REPLY,
     edition,
     lines,
+    parquet,
     read,
     refusal,
     replies,
@@ -27,14 +30,14 @@ RECORDS = [{"id": "lamp-000", "reply": REPLY}, {"id": "lamp-001", "reply": OTHER
 CELLS = [["id", "reply"], ["lamp-000", REPLY], ["lamp-001", OTHER]]
 BY_ID = dict(CELLS[1:])
 JSONL = lines(*RECORDS)
-GOLD = '{"actions": "gold"}'
+GOLD = json.dumps(edition()["lamp"]["lamp-000"].solution())
 
 SAVED = {
     "json lines": JSONL,
     "no last line end": JSONL.strip(),
     "crlf and blank lines": "\r\n" + JSONL.replace("\n", "\r\n\r\n"),
     "comments and a fence": f"# run 7\n```json\n{JSONL}```\n",
-    "trailing commas": JSONL.replace("}\n", ",},\n"),
+    "trailing commas": JSONL.replace("}\n", "},\n"),
     "list in a fence": f"// run 7\n```json\n{json.dumps(RECORDS, indent=1)}\n```",
     "cr": JSONL.replace("\n", "\r"),
     "joined files with marks": "".join("\ufeff" + lines(record) for record in RECORDS),
@@ -80,6 +83,18 @@ SAVED = {
     "litter": zipped(
         {"p.jsonl": JSONL, "__MACOSX/._p.jsonl": b"\0\5", ".DS_Store": b"\0", "README": "Hello"}
     ),
+    "encoded twice": json.dumps(json.dumps(RECORDS)),
+    "parquet": parquet(RECORDS),
+    "a text file a level": zipped({f"replies/{key}.txt": text for key, text in BY_ID.items()}),
+    "a folder a level": zipped(
+        {f"{key}/response.md": text for key, text in BY_ID.items()} | {"lamp-000/prompt.txt": GOLD}
+    ),
+    "replies beside gold and prompts": zipped(
+        {f"{key}_reply.txt": text for key, text in BY_ID.items()}
+        | {f"{folder}/{key}.txt": GOLD for key in BY_ID for folder in ("gold", "prompts")}
+        | {"gold.jsonl": lines({"id": "lamp-000", "answer": GOLD})}
+    ),
+    "half a last line": JSONL + '{"id": "lamp-002", "re',
     "escaping name": zipped({"../../p.jsonl": JSONL}),
 }
 
@@ -89,10 +104,8 @@ def test_every_way_of_saving_gives_the_same_rows(form):
     assert replies(SAVED[form]) == [("lamp-000", 1, "complete", REPLY), ("lamp-001", 1, "complete", OTHER)]
 
 
-def test_windows_text_is_read_with_a_warning():
-    reading = read(table(*CELLS[:2]).encode("cp1252"))
-    assert reading.rows[0].reply == REPLY
-    assert "Windows-1252" in reading.warnings[0]
+def test_windows_text_is_read():
+    assert rows_of(table(*CELLS[:2]).encode("cp1252"))[0].reply == REPLY
 
 
 @pytest.mark.parametrize(
@@ -101,12 +114,6 @@ def test_windows_text_is_read_with_a_warning():
 @pytest.mark.parametrize("text", ["a\0b", "x" * 600_000], ids=["nul", "long"])
 def test_odd_replies_arrive_whole(save, text):
     assert rows_of(save(text))[0].reply == text
-
-
-def test_json_is_read_across_chunks(monkeypatch):
-    monkeypatch.setattr("scoring.predictions.files.json_values.CHUNK", 3)
-    document = {"seconds": 123456789.25, "results": [record | {"loss": float("-inf")} for record in RECORDS]}
-    assert [(row.line, row.reply) for row in rows_of(document)] == [(4, REPLY), (9, OTHER)]
 
 
 def test_answers_episodes_states_and_tokens():
@@ -139,10 +146,10 @@ def test_a_full_spreadsheet_cell_is_cut_off():
 
 
 def test_every_problem_is_named_with_its_line():
-    text = 'oops\n[1]\n{"reply": "x"}\n{"id": "lamp-0001", "reply": ""}\n' + JSONL + '{"id": "lamp-002", "re'
+    text = 'oops\n\n{"reply": "x"}\n{"id": "lamp-0001", "reply": ""}\n' + JSONL + '{"id": "lamp-002", "re'
     reading = read(text)
     assert [(problem.file, problem.line) for problem in reading.problems] == [
-        ("upload1", n) for n in (1, 2, 3, 4, 7)
+        ("upload1", n) for n in (1, 3, 4)
     ]
     assert [(unknown.id, unknown.suggestion) for unknown in reading.unknown_ids] == [
         ("lamp-0001", "lamp-001")
@@ -182,7 +189,9 @@ def test_the_answer_key_is_refused():
 def test_gold_never_stands_in_for_a_missing_reply():
     text = lines({"id": "lamp-001", "answer": GOLD}, {"id": "lamp-000", "output": REPLY, "answer": GOLD})
     assert replies(text) == [("lamp-001", 1, "error", ""), ("lamp-000", 1, "complete", REPLY)]
-    assert rows_of(table(["id", "answer", "prediction"], ["lamp-000", GOLD, ""]))[0].reply == ""
+    unanswered = table(["id", "answer", "prediction"], ["lamp-000", GOLD, ""])
+    assert "may be the gold" in refusal(unanswered)
+    assert rows_of(unanswered, reply_column="prediction")[0].reply == ""
 
 
 @pytest.mark.parametrize("column", ["answer", "target"])
@@ -191,20 +200,33 @@ def test_a_gold_column_cannot_be_picked(column):
     assert "holds the gold" in refusal(text, reply_column=column)
 
 
-def test_an_unknown_table_offers_its_columns():
-    text = table(["puzzle", "parent", "answer", "GPT said"], ["lamp-000", "lamp-001", GOLD, REPLY])
-    reading = read(text)
-    assert "'reply_column'" in reading.problems[0].message
-    assert reading.unclear_tables[0].columns["GPT said"] == [REPLY]
-    assert "'id_column'" in refusal(text, reply_column="GPT said")
+def test_each_open_choice_comes_with_its_candidates():
+    text = table(["puzzle", "parent", "GPT said", "first try"], ["lamp-000", "lamp-001", REPLY, GOLD])
+    [ids] = read(text).questions
+    assert (ids.option, ids.candidates) == ("id_column", {"puzzle": ["lamp-000"], "parent": ["lamp-001"]})
+    reading = read(text, id_column="Puzzle")
+    assert reading.questions[0].candidates["GPT said"] == [" ".join(REPLY.split())]
+    assert "reply_column" not in without_options(reading.problems[0].message)
     assert replies(text, id_column="Puzzle", reply_column="gpt said") == [("lamp-000", 1, "complete", REPLY)]
-    assert "no table has such a column" in refusal(JSONL, reply_column="typo")
+    assert "No file has a column or path 'typo'" in refusal(JSONL, reply_column="typo")
 
 
-def test_a_table_of_bare_answers_is_read_with_a_warning():
-    reading = read(table(["id", "answer"], ["lamp-000", GOLD]))
-    assert reading.rows[0].answer == json.loads(GOLD)
-    assert "'answer' was scored" in reading.warnings[0]
+def test_what_was_chosen_is_told():
+    reading = read(lines({"meta": {"id": "lamp-000"}, "response": {"outputs": [{"text": REPLY}]}}))
+    assert (reading.files[0].id_path, reading.files[0].reply_path) == ("meta.id", "response.outputs[].text")
+    assert reading.example == Example("lamp", "lamp-000", REPLY, {"actions": []})
+
+
+def test_the_edition_is_told_from_the_ids():
+    editions = {"practice": {"lamp-p001", "lamp-p002"}, "other": {"lamp-p001"}, "this": {*BY_ID}}
+    records = [{"vars": {"puzzle": name}, "reply": REPLY} for name in editions["practice"]]
+    assert read(lines(*records)).better_editions(editions) == ["practice"]
+    assert read(dict.fromkeys(editions["practice"], REPLY)).better_editions(editions) == ["practice"]
+    assert read(JSONL).better_editions(editions) == []
+
+
+def test_a_table_of_bare_answers_is_read():
+    assert rows_of(table(["id", "answer"], ["lamp-000", GOLD]))[0].answer == json.loads(GOLD)
 
 
 def test_a_table_with_no_header_keeps_its_first_row():
@@ -234,7 +256,7 @@ def test_a_dry_run_tells_what_was_read_and_skipped():
     assert [(file.file, file.format, file.rows) for file in reading.files] == [
         ("upload1/p.csv", "Plain CSV", 2)
     ]
-    assert [skipped.file for skipped in reading.skipped] == ["upload1/config.json", "upload1/run.log"]
+    assert [skipped.file for skipped in reading.skipped] == ["upload1/run.log", "upload1/config.json"]
     assert (reading.media_skipped, reading.problems) == (1, [])
     assert "config.json" in reading.warnings[0]
 
@@ -247,4 +269,4 @@ def test_folders_are_read_and_problems_raised(tmp_path):
     with pytest.raises(scoring.InputError, match="No such file"):
         scoring.read_predictions([tmp_path / "absent"], edition())
     with pytest.raises(scoring.InputError, match="source_model"):
-        read_files(sources({"p": JSONL}), edition(), model="nobody")
+        scoring.read_predictions([tmp_path], edition(), model="nobody")

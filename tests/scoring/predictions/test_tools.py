@@ -59,7 +59,7 @@ def test_the_reply_comes_without_reasoning_and_with_its_tokens(write, name):
         ({"custom_id": ID, "response": None, "error": {"message": PRIVATE}}, "error"),
         (samples.anthropic(ID, "", "max_tokens"), "truncated"),
         (samples.anthropic(ID, "", "refusal"), "refused"),
-        (samples.anthropic(ID, "", "a new reason"), "complete"),
+        (samples.anthropic(ID, "", "a new reason"), "error"),
         ({"custom_id": ID, "result": {"type": "expired"}}, "error"),
         (samples.gemini(ID, "", "MAX_TOKENS"), "truncated"),
         (samples.gemini(ID, "", "RECITATION"), "refused"),
@@ -120,10 +120,11 @@ def test_numbered_rows_are_matched_by_place_and_checked():
 
     reading = read(zipped({"20260101_samples_lamp.jsonl": numbered(1)}))
     assert (reading.rows[0].id, reading.warnings) == ("lamp-001", [])
-    assert "is that of 'lamp-001'" in refusal(numbered(0), task="lamp")
+    assert rows_of(numbered(0), task="lamp")[0].id == "lamp-001"
+    assert "not that of lamp-001" in refusal(numbered(0, "Solve lamp-001."), task="lamp")
     assert "do not confirm" in read(numbered(0, "other"), task="lamp").warnings[0]
-    assert "beyond the 3 levels" in refusal(numbered(3), task="lamp")
-    assert "with 'task'" in refusal(numbered(1))
+    assert "no level with the number 3" in refusal(numbered(3, ""), task="lamp")
+    assert "with 'task'" in refusal(numbered(1, ""))
     assert rows_of(lines(samples.inspect_sample(1, REPLY)), task="lamp")[0].id == ID
 
 

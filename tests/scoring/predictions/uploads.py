@@ -8,6 +8,7 @@ import zipfile
 from functools import cache, partial
 
 import openpyxl
+import pyarrow.parquet
 
 from scoring import TASKS
 from scoring.datasets.tree import SourceFile
@@ -70,6 +71,12 @@ def workbook(**sheets):
     return content.getvalue()
 
 
+def parquet(records):
+    content = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.Table.from_struct_array(pyarrow.array(records)), content)
+    return content.getvalue()
+
+
 def zipped(files, method=zipfile.ZIP_DEFLATED):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", method) as archive:
@@ -100,7 +107,7 @@ def read(*contents, **options):
 
 def rows_of(*contents, **options):
     reading = read(*contents, **options)
-    assert reading.problems == []
+    assert not reading.problems, "\n".join(map(str, reading.problems[:3]))
     return reading.rows
 
 

@@ -13,7 +13,9 @@ def test_the_form_works_without_scripts(client, user, practice):
     client.force_login(user)
     fields = {"edition": "practice", "model": "Plain", "visibility": "private", "reach": ""}
 
-    refused = client.post("/submit/", fields | {"file": SimpleUploadedFile("p.jsonl", b'{"id": 1}\n')})
+    refused = client.post(
+        "/submit/", fields | {"file": SimpleUploadedFile("p.jsonl", b'{"id": "lamp", "reply": ""}\n')}
+    )
     accepted = client.post(
         "/submit/", fields | {"file": SimpleUploadedFile("p.jsonl", json_lines(answers("lamp", right=1)))}
     )

@@ -2,9 +2,16 @@
 
 from scoring.core.values import Record, as_number, quoted
 from scoring.core.verdict import ReplyState
-from scoring.predictions.formats.record import BadRecordError, Item, count, text
+from scoring.predictions.records import BadRecordError, Item, count
 
 RUN_KEYS = {"task", "id", "repeat", "model", "edition", "state"}
+READ_KEYS = RUN_KEYS | {"reply", "answer", "usage", "error", "reasoning"}
+
+
+def is_run_line(item: Item) -> bool:
+    return item.get("protocol") == "schematic" or (
+        item.fields.keys() >= RUN_KEYS and (item.has("reply") or item.has("answer"))
+    )
 
 
 def is_played(item: Item) -> bool:
@@ -20,20 +27,17 @@ def is_played(item: Item) -> bool:
 def played_content(item: Item, state: ReplyState) -> Record:
     """The actions alone: our replay decides a played episode, whatever else the line claims."""
     if isinstance(actions := item.get("answer", "actions"), list):
-        return {"answer": {"actions": actions}, "state": state, "played": True}
+        return {"reply": None, "answer": {"actions": actions}, "claimed": None, "played": True}
     if state is ReplyState.ERROR:
-        return {"reply": "", "state": state, "played": True}
+        return {"reply": "", "answer": None, "claimed": None, "played": True}
     raise BadRecordError("A played episode needs an 'answer' with its list of 'actions'.")
 
 
 def provenance(item: Item) -> Record:
-    """A row's reach, settings, reasoning and transcript. Other tools use those names for other things."""
+    """A row's reach, settings and transcript. Other tools use those names for other things."""
     settings, reach = item.get("settings"), item.get("reach")
-    found = {
-        "reasoning": text(item.get("reasoning")),
-        "settings": settings if isinstance(settings, dict) else {},
-    }
-    if not (item.get("protocol") == "schematic" or item.fields.keys() >= RUN_KEYS):
+    found: Record = {"settings": settings} if isinstance(settings, dict) else {}
+    if not is_run_line(item):
         return found
     if reach is not None and (as_number(reach) or 0) <= 0:
         raise BadRecordError(f"'reach' must be a distance in metres, not {quoted(reach)}.")

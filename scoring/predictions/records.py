@@ -1,0 +1,213 @@
+"""What passes between the steps of a reading: documents, their records, and drafts of rows."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from scoring.core.problems import InputError, Problem
+from scoring.core.values import Record, as_integer, printable, quoted
+from scoring.predictions.index import LevelIndex, without_repeat
+from scoring.predictions.names import column_key
+from scoring.predictions.reading import Options, Question, Reading
+from scoring.predictions.rows import Prediction
+
+MAX_COUNT = 2**31 - 1
+BLANKS = ("", "NA", "N/A", "NaN", "nan", "None", "null", "NULL", "<NA>")
+FLAGS = dict.fromkeys(("true", "t", "1", "1.0", "yes", "y", "success", "pass", "passed"), True)
+FLAGS |= dict.fromkeys(("false", "f", "0", "0.0", "no", "n", "failure", "fail", "failed"), False)
+INPUT_TOKENS = ("input_tokens", "prompt_tokens", "prompt_token_count", "prompt_eval_count")
+OUTPUT_TOKENS = ("output_tokens", "completion_tokens", "candidates_token_count", "eval_count")
+CACHED_TOKENS = re.compile(r"cache_(read|creation|write)_input_tokens|input_tokens_cache_(read|write)")
+
+
+class BadRecordError(Exception):
+    """One record cannot be read; the next may be."""
+
+
+class BadFileError(Exception):
+    """The rest of a file cannot be read. Among other files, one that has given no row is skipped."""
+
+
+class NotPredictionsError(BadFileError):
+    """A file of a known kind that holds no answers, so skipping it needs no warning."""
+
+
+class DamagedError(BadFileError):
+    """Answers may be lost, so the file is never skipped."""
+
+
+@dataclass(slots=True)
+class Upload:
+    """What every step of one reading shares."""
+
+    index: LevelIndex
+    options: Options
+    reading: Reading
+    sealed: bool = False
+    """The levels' solutions are secret, so nothing that is said of the upload may depend on them."""
+    options_used: set[str] = field(default_factory=set)
+
+    def ask(
+        self,
+        option: str,
+        reason: str,
+        file: str,
+        candidates: Iterable[str],
+        what: str = "the task",
+        line: int | None = None,
+    ) -> InputError:
+        """Notes a choice that the user must make, and gives its problem. `candidates` may map to samples."""
+        if all(question.option != option for question in self.reading.questions):
+            samples: Record = {printable(name): dig(candidates, name) or [] for name in candidates}
+            self.reading.questions.append(Question(option, file, samples))
+        return InputError(Problem(printable(f"{reason} Choose {what} with '{option}'."), file or None, line))
+
+
+@dataclass(slots=True)
+class Document:
+    """A file, or a sheet or a list within one."""
+
+    name: str
+    container: str
+    """How the records are written, such as "CSV"."""
+    entries: Iterable[tuple[int | None, object]]
+    """Each value with its line. An exception stands for a part that cannot be read."""
+    header: Record = field(default_factory=dict)
+    """What the file says of all its records."""
+    bundled: bool = False
+    """It came among other things in an archive, a folder or a workbook."""
+
+
+@dataclass(slots=True)
+class Draft:
+    """A row, with what it takes to match it and to weed it out."""
+
+    row: Prediction
+    model: str = ""
+    owner_folder: str = ""
+    """For a tool that names no model: the folder that it writes one model's files to."""
+    stamp: str = ""
+    """What tells a copy from an equal repeat: a response's id, or a time."""
+    blank: bool = False
+    """The reply is missing and nothing says why. Beside a later reply, it was a failed request."""
+    facts: Any = None
+    """Whatever a harness's format keeps for its own `settle`."""
+    is_summary: bool = False
+    """It only sums up an episode, so it does not show its task, and the episode's own log replaces it."""
+
+    @property
+    def level(self) -> tuple[str, str]:
+        return self.row.task, self.row.id
+
+    def amend(self, **changes: Any) -> None:
+        self.row = replace(self.row, **changes)
+
+    def problem(self, message: str) -> InputError:
+        return InputError(Problem(message, self.row.file, self.row.line))
+
+
+class Item:
+    """One record. `fields` has its keys in one spelling, whatever their case and separators."""
+
+    def __init__(self, raw: Record, line: int | None, document: Document, upload: Upload) -> None:
+        self.raw, self.line, self.document, self.upload = raw, line, document, upload
+        self.fields: Record = {column_key(key): value for key, value in raw.items()}
+        self.path, self.index = document.name.replace("\\", "/"), upload.index
+
+    def has(self, *keys: str) -> bool:
+        return keys[0] in self.fields and all(key in self.fields for key in keys)
+
+    def get(self, key: str, *path: str | int) -> Any:
+        return dig(self.fields.get(key), *path)
+
+    def warn(self, message: str) -> None:
+        self.upload.reading.warn(f"{self.document.name}: {message}")
+
+    @contextmanager
+    def collecting(self, problems: list[Problem]) -> Iterator[None]:
+        try:
+            yield
+        except BadRecordError as error:
+            problems.append(Problem(str(error), self.document.name, self.line))
+
+    def row(self, level_id: object, *, task: str = "", repeat: int = 1, **content: Any) -> Prediction:
+        if not isinstance(level_id, str) or not level_id.strip():
+            raise BadRecordError(f"The id must be text that names a level, not {quoted(level_id)}.")
+        name, suffix = without_repeat(level_id)
+        repeat += suffix - 1 if suffix else 0
+        return Prediction(
+            task=task, id=name, repeat=repeat, file=self.document.name, line=self.line, **content
+        )
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Format:
+    name: str
+    recognises: Callable[[Item], object]
+    read: Callable[[Item], Iterable[Draft]] | None = None
+    """Without it, the general reader reads the record, or what `reshape` makes of it."""
+    settle: Callable[[list[Draft], Upload], list[Draft]] | None = None
+    """Takes the upload's drafts once they have their levels, and drops or amends this format's own."""
+    reshape: Callable[[Item], Record | None] | None = None
+
+
+def without_answers(reason: str, recognises: Callable[[Item], object]) -> Format:
+    """A file that lies beside results, or is uploaded by mistake. `reason` says what to upload instead."""
+
+    def refuse(item: Item) -> Iterable[Draft]:
+        raise NotPredictionsError(reason)
+
+    return Format(reason, recognises, refuse)
+
+
+def dig(value: Any, *path: str | int) -> Any:
+    """What lies at a path of keys and places, or None."""
+    for step in path:
+        if isinstance(step, int):
+            value = value[step] if isinstance(value, list) and step < len(value) else None
+        else:
+            value = value.get(step) if isinstance(value, Mapping) else None
+    return value
+
+
+def text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def objects(value: object) -> list[Record]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def flag(value: object) -> bool | None:
+    return value if isinstance(value, bool) else None
+
+
+def as_flag(value: Any) -> Any:
+    """True or false for any word for them. Anything else stays as it is."""
+    return FLAGS.get(str(value).strip().lower(), value) if isinstance(value, str | int | float) else value
+
+
+def is_blank(value: object) -> bool:
+    """Whether it is what pandas, R or a database writes for a missing value."""
+    return value is None or value != value or (isinstance(value, str) and value.strip() in BLANKS)
+
+
+def count(*values: object) -> int | None:
+    """The sum of those values that are plausible counts, if any is."""
+    counts = [number for number in map(as_integer, values) if number is not None and number >= 0]
+    return sum(counts) if counts and sum(counts) <= MAX_COUNT else None
+
+
+def tokens(usage: object) -> Record:
+    """A row's token counts from a usage object. Some providers count cached input and thoughts apart."""
+    given = usage if isinstance(usage, dict) else {}
+    inputs, outputs = (
+        [given[key] for key in keys if key in given][:1] for keys in (INPUT_TOKENS, OUTPUT_TOKENS)
+    )
+    inputs += [given[key] for key in given if CACHED_TOKENS.fullmatch(key)]
+    return {
+        "input_tokens": count(*inputs),
+        "output_tokens": count(*outputs, given.get("thoughts_token_count")),
+    }

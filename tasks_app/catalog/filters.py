@@ -1,9 +1,10 @@
 """Narrowing a list of levels by the query string."""
 
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from django.db.models import Q
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 
 from tasks_app.catalog.models import LevelSet
 from tasks_app.catalog.selectors import facet_counts
@@ -33,3 +34,10 @@ def matching_levels(level_set: LevelSet, query: QueryDict, via: str = "") -> Q:
     if words := query.get("q", "").strip():
         match &= Q((f"{via}slug__icontains", words)) | Q((f"{via}headline__icontains", words))
     return match
+
+
+def kept_filters(request: HttpRequest, **changes: object) -> str:
+    """The query string that carries a list's filters to one of its items, and on to that one's neighbours."""
+    query = request.GET.dict() | {"page": None} | changes
+    kept = urlencode({name: value for name, value in query.items() if value})
+    return kept and f"?{kept}"

@@ -40,7 +40,7 @@ def levels(request: HttpRequest, edition: str, task: str) -> HttpResponse:
 def level(request: HttpRequest, edition: str, task: str, slug: str) -> HttpResponse:
     level = selectors.find_level(request, edition, task, slug)
     spoil(request, task, [slug])
-    siblings = level.level_set.levels.defer("record")
+    siblings = level.level_set.levels.filter(matching_levels(level.level_set, request.GET)).defer("record")
     shown = figures(level)
     context = {
         "level": level,
@@ -48,8 +48,8 @@ def level(request: HttpRequest, edition: str, task: str, slug: str) -> HttpRespo
         "figures": shown,
         "lacks_published_media": level.level_set.edition.benchmark.url
         and len(published_figures(level)) < len(level.problem.media()),
-        "previous": siblings.filter(position=level.position - 1).first(),
-        "next": siblings.filter(position=level.position + 1).first(),
+        "previous": siblings.filter(position__lt=level.position).last(),
+        "next": siblings.filter(position__gt=level.position).first(),
     }
     return render(request, "catalog/level.html", context)
 

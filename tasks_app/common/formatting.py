@@ -1,4 +1,4 @@
-"""Template filters that every page has."""
+"""Template filters and tags that every page has."""
 
 import json
 import math
@@ -10,8 +10,12 @@ from scoring.core import values
 from scoring.drawing import Drawing
 from scoring.drawing.svg import to_svg
 from scoring.stats.intervals import Interval
+from tasks_app.common import glossary
 
 register = template.Library()
+register.simple_tag(glossary.term)
+register.simple_tag(glossary.meanings)
+register.simple_tag(glossary.evidence_meanings)
 
 HEAT_STEPS = 5
 

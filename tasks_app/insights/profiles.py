@@ -30,13 +30,14 @@ class Listing:
 
 
 def model_names(user: User | AnonymousUser) -> QuerySet[Any, Any]:
-    """Names that differ only in letter case are one."""
+    """Names that differ only in letter case are one. A built-in baseline is no model."""
     return (
         _visible_runs(user)
+        .filter(submission__owner__isnull=False)
         .values(folded=F("submission__model_key"))
         .annotate(
             name=Min("submission__model"),
-            runs=Count("pk"),
+            entries=Count("submission", distinct=True),
             tasks=Count("level_set__task_name", distinct=True),
             latest=Max("submission__created_at"),
         )

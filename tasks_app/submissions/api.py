@@ -5,22 +5,25 @@ from django.db.models import Prefetch, QuerySet
 from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import generics, permissions, status
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.parsers import FormParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
 from rest_framework.views import APIView
 
 from tasks_app.accounts.models import User
 from tasks_app.catalog.spoilers import spoil
 from tasks_app.common.errors import ProblemsSerializer
-from tasks_app.submissions import intake, selectors
+from tasks_app.submissions import authors, intake, selectors
+from tasks_app.submissions.authors import find_authored, find_owned
 from tasks_app.submissions.dry_run import DryRun, dry_run
 from tasks_app.submissions.models import Result, Run, Submission
 from tasks_app.submissions.removal import delete_submission
 from tasks_app.submissions.serializers import (
+    CoAuthorSerializer,
     DryRunSerializer,
     FilesSerializer,
+    InvitationSerializer,
     MissingLevelSerializer,
     ResultSerializer,
     SubmissionSerializer,
@@ -28,6 +31,7 @@ from tasks_app.submissions.serializers import (
 )
 
 RUNS = Prefetch("runs", Run.objects.select_related("level_set__edition").defer("level_set__findings"))
+PUBLISHING_FIELDS = ("visibility", "accept_suspects")
 REFUSALS = dict.fromkeys([401, 404], ProblemsSerializer)
 WRITE_REFUSALS = dict.fromkeys([400, 401, 403, 404], ProblemsSerializer)
 
@@ -36,13 +40,15 @@ class SubmissionList(generics.ListAPIView[Submission]):
     serializer_class = SubmissionSerializer
     permission_classes = [permissions.IsAuthenticated]
     parser_classes = [MultiPartParser, FormParser]
-    queryset = Submission.objects.select_related("owner", "version__edition").prefetch_related(RUNS)
+    queryset = Submission.objects.none()
 
     def get_queryset(self) -> QuerySet[Submission]:
-        return super().get_queryset().filter(owner=cast(User, self.request.user))
+        authored = Submission.objects.authored_by(self.request.user)
+        return authored.select_related("owner", "version__edition").prefetch_related(RUNS, "co_authorships")
 
     @extend_schema(
-        summary="List your submissions", responses={200: SubmissionSerializer(many=True), **REFUSALS}
+        summary="List the submissions that you own or co-author",
+        responses={200: SubmissionSerializer(many=True), **REFUSALS},
     )
     def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         return super().get(request, *args, **kwargs)
@@ -85,7 +91,7 @@ class MoreFiles(APIView):
         responses={202: SubmissionSerializer, **WRITE_REFUSALS},
     )
     def post(self, request: Request, pk: UUID) -> Response:
-        submission, fields = _own(request, pk), FilesSerializer(data=request.data)
+        submission, fields = find_authored(request, pk), FilesSerializer(data=request.data)
         fields.is_valid(raise_exception=True)
         intake.add_files(submission, fields.upload(submission.version))
         return Response(
@@ -102,15 +108,58 @@ class MissingLevels(APIView):
     )
     def get(self, request: Request, pk: UUID) -> Response:
         return Response(
-            [{"task": task, "id": slug} for task, slug in selectors.missing_levels(_own(request, pk))]
+            [
+                {"task": task, "id": slug}
+                for task, slug in selectors.missing_levels(find_authored(request, pk))
+            ]
         )
 
 
-def _own(request: Request, pk: UUID) -> Submission:
-    submission = selectors.find_submission(request, pk)
-    if submission.owner != request.user:
-        raise PermissionDenied("Only the submission’s owner can do that.")
-    return submission
+class CoAuthorList(APIView):
+    permission_classes = [permissions.IsAuthenticated]
+
+    @extend_schema(
+        summary="List your submission's co-authors, and those invited",
+        responses={200: CoAuthorSerializer(many=True), 403: ProblemsSerializer, **REFUSALS},
+    )
+    def get(self, request: Request, pk: UUID) -> Response:
+        return Response(CoAuthorSerializer(find_authored(request, pk).co_authorships.all(), many=True).data)
+
+    @extend_schema(
+        summary="Invite a co-author",
+        request=CoAuthorSerializer,
+        responses={201: CoAuthorSerializer, **WRITE_REFUSALS},
+    )
+    def post(self, request: Request, pk: UUID) -> Response:
+        submission, fields = find_owned(request, pk), CoAuthorSerializer(data=request.data)
+        fields.is_valid(raise_exception=True)
+        invited = authors.invite(submission, fields.validated_data["user"]["username"])
+        return Response(CoAuthorSerializer(invited).data, status.HTTP_201_CREATED)
+
+
+class CoAuthorDetail(APIView):
+    @extend_schema(
+        summary="Remove a co-author or, with your own name, decline or leave",
+        responses={204: None, **WRITE_REFUSALS},
+    )
+    def delete(self, request: Request, pk: UUID, username: str) -> Response:
+        authors.remove(request, pk, username)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class InvitationList(APIView):
+    permission_classes = [permissions.IsAuthenticated]
+
+    @extend_schema(summary="List your invitations to co-author", responses=InvitationSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        return Response(InvitationSerializer(authors.invitations(cast(User, request.user)), many=True).data)
+
+
+class Acceptance(APIView):
+    @extend_schema(summary="Accept an invitation", request=None, responses={204: None, **WRITE_REFUSALS})
+    def post(self, request: Request, pk: UUID) -> Response:
+        authors.accept(cast(User, request.user), pk)
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 @extend_schema_view(
@@ -127,8 +176,17 @@ class SubmissionDetail(generics.RetrieveUpdateDestroyAPIView[Submission]):
     http_method_names = ["get", "head", "patch", "delete", "options"]
 
     def get_object(self) -> Submission:
-        find = selectors.find_submission if self.request.method in permissions.SAFE_METHODS else _own
-        return find(self.request, self.kwargs["pk"])
+        request, pk = self.request, self.kwargs["pk"]
+        if request.method in permissions.SAFE_METHODS:
+            return selectors.find_submission(request, pk)
+        return find_owned(request, pk) if request.method == "DELETE" else find_authored(request, pk)
+
+    def perform_update(self, serializer: BaseSerializer[Submission]) -> None:
+        submission = cast(Submission, serializer.instance)
+        asked = serializer.validated_data
+        if any(name in asked and asked[name] != getattr(submission, name) for name in PUBLISHING_FIELDS):
+            find_owned(self.request, submission.pk)
+        serializer.save()
 
     def perform_destroy(self, instance: Submission) -> None:
         delete_submission(instance)

@@ -19,6 +19,7 @@ OWNERS_FIELDS = [*ENTRY_FIELDS, "accept_suspects"]
 class SubmissionSerializer(serializers.ModelSerializer[Submission]):
     url = serializers.SerializerMethodField(help_text="Its page.")
     uploader = serializers.CharField(read_only=True)
+    co_authors = serializers.ListField(child=serializers.CharField(), read_only=True)
     edition = serializers.CharField(source="version.edition.slug", read_only=True)
     protocol = serializers.SerializerMethodField(
         help_text="Where its runs were played: the least sound of them."
@@ -37,6 +38,7 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
             "created_at",
             "url",
             "uploader",
+            "co_authors",
             "edition",
             "version",
             "origin",
@@ -82,6 +84,17 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
 def _scored(submission: Submission) -> dict[str, Run]:
     runs = [] if submission.is_pending else list(submission.runs.all())
     return {run.level_set.task_name: run for run in runs if run.counts is not None}
+
+
+class CoAuthorSerializer(serializers.Serializer[Any]):
+    username = serializers.CharField(source="user.username")
+    accepted = serializers.BooleanField(read_only=True)
+
+
+class InvitationSerializer(serializers.Serializer[Any]):
+    submission = serializers.UUIDField(source="submission_id")
+    model = serializers.CharField(source="submission.model")
+    uploader = serializers.CharField(source="submission.uploader")
 
 
 class FilesSerializer(serializers.Serializer[Any]):

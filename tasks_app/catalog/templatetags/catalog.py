@@ -1,6 +1,8 @@
 from django import template
+from django.template import RequestContext
 
-from tasks_app.catalog.models import Gap, LevelSet
+from tasks_app.catalog.filters import kept_filters
+from tasks_app.catalog.models import Gap, Level, LevelSet
 from tasks_app.catalog.selectors import bare_current_versions, missing_benchmarks
 
 register = template.Library()
@@ -24,3 +26,11 @@ def gaps_in(slug: str) -> list[Gap]:
 @register.simple_tag
 def set_url(level_set: LevelSet, view: str, *args: object, **query: object) -> str:
     return level_set.url(view, *args, **query)
+
+
+@register.simple_tag(takes_context=True)
+def level_url(context: RequestContext, level: Level | None) -> str:
+    """A level's address, with the filters that led to this page."""
+    if level is None:
+        return ""
+    return level.get_absolute_url().partition("?")[0] + kept_filters(context.request)

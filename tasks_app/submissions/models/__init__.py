@@ -4,9 +4,17 @@ from tasks_app.submissions.models.episodes import Episode, Turn
 from tasks_app.submissions.models.jobs import Job
 from tasks_app.submissions.models.results import Prediction, Result
 from tasks_app.submissions.models.runs import Run, RunCount
-from tasks_app.submissions.models.submissions import Origin, State, Submission, SubmissionFile, Visibility
+from tasks_app.submissions.models.submissions import (
+    CoAuthor,
+    Origin,
+    State,
+    Submission,
+    SubmissionFile,
+    Visibility,
+)
 
 __all__ = [
+    "CoAuthor",
     "Episode",
     "Job",
     "Origin",

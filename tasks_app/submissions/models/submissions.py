@@ -56,15 +56,21 @@ class SubmissionQuerySet(models.QuerySet["Submission"]):
     def public(self) -> Self:
         return self.filter(PUBLIC)
 
+    def authored_by(self, user: User | AnonymousUser) -> Self:
+        """The one rule of who may change an entry and read its files: its owner and its co-authors."""
+        return self.filter(_is_author(user)) if isinstance(user, User) else self.none()
+
     def visible_to(self, user: User | AnonymousUser) -> Self:
         """The one rule of who sees what, for pages and the API alike."""
         if isinstance(user, AnonymousUser):
             return self.public()
-        return (
-            self.all()
-            if user.has_perm("submissions.view_submission")
-            else self.filter(PUBLIC | Q(owner=user))
-        )
+        if user.has_perm("submissions.view_submission"):
+            return self.all()
+        return self.filter(PUBLIC | _is_author(user))
+
+
+def _is_author(user: User) -> Q:
+    return Q(owner=user) | Q(pk__in=user.co_authorships.filter(accepted=True).values("submission"))
 
 
 class Submission(models.Model):
@@ -180,11 +186,40 @@ class Submission(models.Model):
             return "anonymous"
         return self.owner.username if self.owner else "built-in baseline"
 
+    @property
+    def co_authors(self) -> list[str]:
+        """The user names of those who have agreed to be listed."""
+        if self.is_anonymised:
+            return []
+        return [each.user.username for each in self.co_authorships.all() if each.accepted]
+
     def anonymise(self) -> None:
         """For a reviewer's eyes. The copy is never saved."""
         self.is_anonymised = True
         self.organisation = self.link = self.notes = ""
         self.settings = {}
+
+
+class CoAuthorManager(models.Manager["CoAuthor"]):
+    def get_queryset(self) -> models.QuerySet["CoAuthor"]:
+        return super().get_queryset().select_related("user")
+
+
+class CoAuthor(models.Model):
+    """Someone whom an entry's owner has invited. Until they accept, they are unlisted and have no access."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="co_authorships", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="co_authorships")
+    accepted = models.BooleanField(default=False)
+
+    objects = CoAuthorManager()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["submission", "user"], name="one_place_per_author")]
+
+    def __str__(self) -> str:
+        return self.user.username
 
 
 def _stored_name(file: "SubmissionFile", filename: str) -> str:
@@ -193,7 +228,7 @@ def _stored_name(file: "SubmissionFile", filename: str) -> str:
 
 
 class SubmissionFile(models.Model):
-    """An uploaded file, byte for byte. Only its owner can download it."""
+    """An uploaded file, byte for byte. Only the entry's authors can download it."""
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="files")
     name = models.CharField(max_length=255)

@@ -4,6 +4,7 @@ from django import template
 from django.core.paginator import Page, Paginator
 from django.template import RequestContext
 
+from tasks_app.catalog.filters import kept_filters
 from tasks_app.catalog.models import Level
 from tasks_app.submissions.models import Result, Run
 from tasks_app.submissions.selectors import BULKY, KINDS, current_results
@@ -27,6 +28,16 @@ def kinds(run: Run) -> list[Kind]:
 
 
 register.filter(Result.url_in)
+
+
+@register.simple_tag(takes_context=True)
+def result_url(context: RequestContext, result: Result | None) -> str:
+    """The address of a result of the page's run, with the filters that led to this page."""
+    if result is None:
+        return ""
+    repeat = result.prediction.repeat
+    path = result.url_in(context["run"]).partition("?")[0]
+    return path + kept_filters(context.request, repeat=repeat if repeat > 1 else None)
 
 
 @register.simple_tag(takes_context=True)

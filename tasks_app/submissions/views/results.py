@@ -18,6 +18,7 @@ from tasks_app.catalog.replays import replay_response
 from tasks_app.catalog.spoilers import spoil
 from tasks_app.common.attachments import csv_attachment
 from tasks_app.submissions import selectors
+from tasks_app.submissions.authors import is_author
 from tasks_app.submissions.episodes import find_episode, in_play
 from tasks_app.submissions.models import Episode, Result, Run, Turn
 from tasks_app.submissions.selectors import Address
@@ -39,6 +40,7 @@ def detail(request: HttpRequest, address: Address, task: str | None = None) -> H
     context: dict[str, object] = {
         "submission": submission,
         "runs": runs,
+        "is_author": is_author(request, submission),
         "is_owner": submission.owner == request.user and not submission.is_anonymised,
         "under_way": Episode.objects.filter(run__submission=submission, ended=False).count(),
         "progress": selectors.progress_of(submission) if submission.is_pending else None,
@@ -86,8 +88,10 @@ def result(request: HttpRequest, address: Address, task: str, slug: str) -> Http
         drawing = problem.page.draw_answer(answer)
     results = selectors.current_results().filter(prediction__run=run)
     position = prediction.level.position
-    earlier = results.filter(prediction__level__position__lt=position, prediction__repeat=1).last()
-    later = results.filter(prediction__level__position__gt=position).first()
+    listed = selectors.matching_results(run, request.GET)
+    earlier = listed.filter(prediction__level__position__lt=position)
+    earlier = earlier.order_by("-prediction__level__position", "prediction__repeat")
+    later = listed.filter(prediction__level__position__gt=position)
     context = {
         "submission": run.submission,
         "run": run,
@@ -104,8 +108,8 @@ def result(request: HttpRequest, address: Address, task: str, slug: str) -> Http
         ),
         "repeats": results.filter(prediction__level=prediction.level),
         "replay_url": result.url_in(run, "submissions:replay"),
-        "previous": earlier and earlier.url_in(run),
-        "next": later and later.url_in(run),
+        "previous": earlier.first(),
+        "next": later.first(),
     }
     return render(request, "submissions/result.html", context)
 

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -17,6 +17,7 @@ from tasks_app.catalog.models import EditionVersion
 from tasks_app.catalog.selectors import missing_benchmarks
 from tasks_app.common.attachments import attachment
 from tasks_app.submissions import intake
+from tasks_app.submissions.authors import find_authored
 from tasks_app.submissions.dry_run import dry_run
 from tasks_app.submissions.forms import FilesForm, UploadForm
 from tasks_app.submissions.practice import sample_lines
@@ -48,7 +49,7 @@ def submit(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def add_files(request: SignedInRequest, pk: UUID) -> HttpResponse:
-    submission = get_object_or_404(request.user.submissions, pk=pk)
+    submission = find_authored(request, pk)
     form = FilesForm(request.POST, request.FILES) if request.method == "POST" else FilesForm()
     form.offer_tasks([submission.version])
     context: Context = {"problems": form.problems()}

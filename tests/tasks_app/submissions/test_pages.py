@@ -71,8 +71,8 @@ def test_only_the_owner_manages_a_submission_and_gets_its_files(client, practice
     client.force_login(other_user)
     assert {
         client.post(f"{address}{action}/").status_code for action in ("edit", "unpublish", "retry", "delete")
-    } == {404}
-    assert client.get(file).status_code == 404
+    } == {403}
+    assert client.get(file).status_code == 403
     client.force_login(user)
     assert client.get(file).getvalue() == json_lines(answers("lamp", right=1))
     client.post(f"{address}edit/", {"model": "Renamed", "visibility": "private"})

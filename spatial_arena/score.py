@@ -136,6 +136,7 @@ def _tallies(data: scoring.Dataset, judged: Judged) -> dict[str, Tally]:
         task: tally(
             {each.id: each.cluster for each in data[task].values() if not each.unranked_reason},
             outcomes[task],
+            scoring.TASKS[task].metric,
         )
         for task in scoring.TASKS
         if task in outcomes

@@ -59,8 +59,14 @@ def candidates(levels: Mapping[str, scoring.Level]) -> Candidates:
 
 
 def _named(file: str, tasks: Mapping[str, Candidates], is_whole: bool) -> set[tuple[str, str]]:
-    """The task and id of each level in a file. A misspelt one must not shrink the subset unnoticed."""
     text = decode(Path(file).expanduser().read_bytes(), file).lstrip("\ufeff")
+    return named_levels(text, file, tasks, is_whole=is_whole)
+
+
+def named_levels(
+    text: str, file: str, tasks: Mapping[str, Candidates], *, is_whole: bool = True
+) -> set[tuple[str, str]]:
+    """The task, if given, and the id of each level in a list. A misspelt one raises `InputError`."""
     named = list(_in_json(text, file) if text.lstrip().startswith(("[", "{")) else _in_lines(text))
     if not named:
         raise InputError(Problem("It names no level. Write one id on each line.", file))

@@ -1,6 +1,56 @@
-"""Where levels come from, and how to credit them."""
+"""Where levels come from, how to credit them, and how each benchmark sums its tasks up."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Formula(NamedTuple):
+    """How the rates on several tasks come to one figure."""
+
+    name: str
+    method: str
+    pools_levels: bool = False
+    """Whether every level weighs the same, rather than every task."""
+    rescales: bool = False
+    """Whether each task's rate is first rescaled so that chance is 0."""
+
+
+MEAN_OF_TASKS = Formula("Mean", "The mean weighs every task alike.")
+POOLED = Formula("Average", "The average weighs every level alike.", pools_levels=True)
+ARENA_SCORE = Formula(
+    "Arena score",
+    "The Arena score is the mean over the tasks that we run exactly, each rescaled so that chance is 0.",
+    rescales=True,
+)
+
+
+class Group(NamedTuple):
+    """A column of a paper's table: the levels with any of some values of a facet."""
+
+    name: str
+    values: Sequence[str]
+    size: int
+    """How many levels the paper has in it."""
+
+
+class PublishedRow(NamedTuple):
+    model: str
+    rates: Mapping[str, float]
+    """By group, from 0 to 1."""
+    efficiencies: Mapping[str, float | None]
+    """By group. None where there was no success, or none is given."""
+
+
+class Published(NamedTuple):
+    """The results that a benchmark's authors report."""
+
+    source: str
+    facet: str
+    groups: Sequence[Group]
+    """The last is the headline's."""
+    rows: Sequence[PublishedRow]
+    """Best first."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -11,6 +61,8 @@ class Benchmark:
     licence: str
     citation: str
     url: str = ""
+    formula: Formula = MEAN_OF_TASKS
+    """Of its headline, by which its overview is ranked."""
 
 
 SIMVERSE = Benchmark(
@@ -29,6 +81,7 @@ SPATIALWORLD = Benchmark(
     licence="CC BY-NC 4.0",
     citation="Gao et al., SpatialWorld, arXiv:2606.09669 (2026).",
     url="https://github.com/Hongcheng-Gao/SpatialWorld",
+    formula=POOLED,
 )
 
 PRACTICE = Benchmark(

@@ -18,6 +18,10 @@ class Metric(StrEnum):
     PASS_RATE = "pass_rate"
     MEAN_SCORE = "mean_score"
 
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ").capitalize()
+
 
 @dataclass(frozen=True, slots=True)
 class Baseline:
@@ -86,6 +90,11 @@ class Task:
     """Whether the sentence of a failed verdict holds part of the solution."""
     practice: Practice | None = None
     play: Play | None = None
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether we run it as its benchmark does, rather than in a light world of ours."""
+        return self.in_scenes is None
 
 
 def practice_id(task: str, index: int) -> str:

@@ -18,7 +18,8 @@ TYPICAL_SHARE = 0.15
 class Trial(NamedTuple):
     person: Hashable
     level: Hashable
-    passed: bool
+    passed: float
+    """Or its score, on a task that is ranked by that."""
 
 
 @dataclass(frozen=True, slots=True)

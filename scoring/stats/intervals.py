@@ -67,7 +67,14 @@ def unpaired_ranks(passed: Vector, levels: int) -> list[RankRange]:
     spreads = np.sqrt(2 * levels * pooled * (1 - pooled))
     z = np.maximum(abs(leads) - 1, 0) / np.where(spreads, spreads, 1)
     pairs = np.ix_(places, places)
-    return ranks_from_tests(np.vectorize(math.erfc)(z / math.sqrt(2))[pairs], leads[pairs])
+    return ranks_from_tests(two_sided_p(z)[pairs], leads[pairs])
+
+
+def two_sided_p(z: Vector) -> Vector:
+    """The p-values of normal scores, from a table, since a ranking may have a million."""
+    grid = np.arange(0, 10, 0.001)
+    p_values: Vector = np.interp(abs(z), grid, [math.erfc(each / math.sqrt(2)) for each in grid])
+    return p_values
 
 
 def ranks_from_tests(p_values: Vector, leads: Vector) -> list[RankRange]:

@@ -7,6 +7,7 @@ from typing import Self, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.core.task import Metric
 from scoring.stats.intervals import Interval, RankRange, Vector, paired_ranks, unpaired_ranks, wilson
 
 FULL_COVERAGE = 0.9
@@ -30,34 +31,43 @@ class Scores:
     scores: Vector
     """NaN where it has no verdict: it has no answer, or none that we could judge."""
     efficiencies: Vector
+    points: Vector
+    """What the run is ranked by: its passes or its scores, as the task's metric says."""
     counted: Mask
     """The levels that count. The others keep their places, so that all runs on a task line up."""
     totals_only: bool = False
     """True for what `blinded` gives, where a place no longer stands for a level."""
 
     @classmethod
-    def from_bytes(cls, stored: bytes) -> Self:
+    def of(
+        cls, passes: Vector, scores: Vector, efficiencies: Vector, metric: Metric = Metric.PASS_RATE
+    ) -> Self:
+        points = scores if metric is Metric.MEAN_SCORE else passes
+        return cls(passes, scores, efficiencies, points, np.ones(len(passes), dtype=bool))
+
+    @classmethod
+    def from_bytes(cls, stored: bytes, metric: Metric = Metric.PASS_RATE) -> Self:
         passes, scores, efficiencies = np.frombuffer(stored, dtype="<f8").reshape(3, -1)
-        return cls(passes, scores, efficiencies, np.ones(len(passes), dtype=bool))
+        return cls.of(passes, scores, efficiencies, metric)
 
     def to_bytes(self) -> bytes:
         return np.array([self.passes, self.scores, self.efficiencies], dtype="<f8").tobytes()
 
     @classmethod
     def unanswered(cls, total: int) -> Self:
-        passes, scores, efficiencies = np.full((3, total), np.nan)
-        return cls(passes, scores, efficiencies, np.ones(total, dtype=bool))
+        nothing = np.full(total, np.nan)
+        return cls.of(nothing, nothing, nothing)
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        passes, scores, efficiencies = np.hstack([[p.passes, p.scores, p.efficiencies] for p in parts])
+        passes, scores, efficiencies, points = np.hstack([part._vectors for part in parts])
         counted = np.hstack([part.counted for part in parts])
-        return cls(passes, scores, efficiencies, counted, any(part.totals_only for part in parts))
+        return cls(passes, scores, efficiencies, points, counted, any(part.totals_only for part in parts))
 
     def only(self, levels: Mask) -> Self:
         """The scores with no other levels counting."""
-        passes, scores, efficiencies = np.where(levels, [self.passes, self.scores, self.efficiencies], np.nan)
-        return type(self)(passes, scores, efficiencies, self.counted & levels, self.totals_only)
+        passes, scores, efficiencies, points = np.where(levels, self._vectors, np.nan)
+        return type(self)(passes, scores, efficiencies, points, self.counted & levels, self.totals_only)
 
     def blinded(self, *, withheld: bool = False) -> Self:
         """Keeps how many levels were answered and, unless `withheld`, passed: not which, or how well."""
@@ -65,7 +75,11 @@ class Scores:
         passed = 0 if withheld else self.passed
         passes = np.where(places < self.answered, np.clip(passed - places, 0, 1), np.nan)
         verdicts = passes * np.nan if withheld else passes
-        return type(self)(passes, verdicts, passes * 0, places < self.total, totals_only=True)
+        return type(self)(passes, verdicts, passes * 0, passes, places < self.total, totals_only=True)
+
+    @property
+    def _vectors(self) -> list[Vector]:
+        return [self.passes, self.scores, self.efficiencies, self.points]
 
     @property
     def total(self) -> int:
@@ -95,8 +109,12 @@ class Scores:
     @property
     def passed(self) -> float:
         """A whole number, unless repeats disagree."""
-        passed = round(float(np.nansum(self.passes)), 6)
-        return int(passed) if passed.is_integer() else passed
+        return _sum(self.passes)
+
+    @property
+    def earned(self) -> float:
+        """The sum of its `points`."""
+        return _sum(self.points)
 
     @property
     def coverage(self) -> float:
@@ -107,8 +125,14 @@ class Scores:
         return _share(self.passed, self.total)
 
     @property
+    def rate(self) -> float:
+        """The figure by which the run is ranked: its pass rate or its mean score."""
+        return _share(self.earned, self.total)
+
+    @property
     def interval(self) -> Interval:
-        return wilson(self.passed, self.total)
+        """Of its `rate`. For a mean score it errs on the wide side."""
+        return wilson(self.earned, self.total)
 
     @property
     def mean_score(self) -> float | None:
@@ -132,7 +156,12 @@ def rank_ranges(runs: Sequence[Scores]) -> list[RankRange]:
         return []
     if runs[0].totals_only:
         return unpaired_ranks(np.array([run.passed for run in runs], dtype=float), runs[0].total)
-    return paired_ranks(np.nan_to_num([run.passes for run in runs]))
+    return paired_ranks(np.nan_to_num([run.points for run in runs]))
+
+
+def _sum(values: Vector) -> float:
+    total = round(float(np.nansum(values)), 6)
+    return int(total) if total.is_integer() else total
 
 
 def _share(part: float, whole: int) -> float:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from scoring.core.task import Metric
 from scoring.core.values import Record, counted
 from scoring.core.verdict import Evidence, ReplyState, Status
 from scoring.stats.intervals import Vector, clustered_interval
@@ -137,12 +138,14 @@ class Tally:
         return Caveat("unconfirmed", "unconfirmed claims", reason)
 
 
-def tally(clusters: Mapping[Any, str], outcomes: Sequence[Outcome]) -> Tally:
+def tally(
+    clusters: Mapping[Any, str], outcomes: Sequence[Outcome], metric: Metric = Metric.PASS_RATE
+) -> Tally:
     """The figures on the levels that are the keys of `clusters`, in that order, and on no others."""
     ranked = [outcome for outcome in outcomes if outcome.level in clusters]
     passes = [outcome for outcome in ranked if outcome.passed]
     claims = [outcome for outcome in passes if outcome.evidence in CLAIMS]
-    scores, in_replay = _vectors(list(clusters), ranked)
+    scores, in_replay = _vectors(list(clusters), ranked, metric)
     # Only passes raise a rate, so a run is as sound as they are.
     evidence = {Evidence(outcome.evidence) for outcome in passes or ranked or outcomes}
     return Tally(
@@ -164,7 +167,7 @@ def tally(clusters: Mapping[Any, str], outcomes: Sequence[Outcome]) -> Tally:
     )
 
 
-def _vectors(levels: list[Hashable], outcomes: list[Outcome]) -> tuple[Scores, float]:
+def _vectors(levels: list[Hashable], outcomes: list[Outcome], metric: Metric) -> tuple[Scores, float]:
     """The scores, and the passes by our replay. Repeats are averaged first, so all levels weigh alike."""
     columns = {level: column for column, level in enumerate(levels)}
     places = np.array([columns[outcome.level] for outcome in outcomes], dtype=int)
@@ -175,10 +178,10 @@ def _vectors(levels: list[Hashable], outcomes: list[Outcome]) -> tuple[Scores, f
 
     answered = mean([outcome.is_answer for outcome in outcomes]) > 0
     judged = mean([outcome.is_answer and outcome.status != Status.UNSCORABLE for outcome in outcomes]) > 0
-    scores = Scores(
+    scores = Scores.of(
         np.where(answered, mean([outcome.passed for outcome in outcomes]), np.nan),
         np.where(judged, mean([outcome.score * outcome.is_answer for outcome in outcomes]), np.nan),
         mean([outcome.efficiency or 0 for outcome in outcomes]),
-        counted=np.ones(len(levels), dtype=bool),
+        metric,
     )
     return scores, round(float(mean([outcome.passes_in_replay for outcome in outcomes]).sum()), 6)

@@ -3,7 +3,7 @@ from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
-from tasks_app.catalog.models import Edition, LevelSet
+from tasks_app.catalog.models import Edition, LevelSet, Subset
 from tasks_app.common.admin import ModerationAdmin, ReadOnlyAdmin, WholeDeletionAdmin
 
 
@@ -57,3 +57,9 @@ class LevelSetAdmin(ReadOnlyAdmin):
         "verified",
     ]
     list_filter = ["edition"]
+
+
+@admin.register(Subset)
+class SubsetAdmin(ModerationAdmin):
+    list_display = ["name", "edition", "maker", "created_at"]
+    readonly_fields = ["edition", "maker", "ids"]

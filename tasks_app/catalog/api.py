@@ -12,6 +12,7 @@ from tasks_app.catalog.serializers import EditionSerializer, LevelDetailSerializ
 from tasks_app.common.errors import ProblemsSerializer
 
 VERSION = OpenApiParameter("version", int, description="An older version of the edition.")
+SUBSET = OpenApiParameter("subset", description="`lite`, or the key of a subset that a user has named.")
 
 
 class EditionList(APIView):
@@ -23,7 +24,7 @@ class EditionList(APIView):
 @extend_schema(
     summary="List a task's levels",
     description="Any of the task's facets filters the list too, as in `?rods=3`.",
-    parameters=[VERSION, OpenApiParameter("q", description="Words in the id or the headline.")],
+    parameters=[VERSION, SUBSET, OpenApiParameter("q", description="Words in the id or the headline.")],
     responses={200: LevelSerializer(many=True), 404: ProblemsSerializer},
 )
 class LevelList(generics.ListAPIView[Level]):

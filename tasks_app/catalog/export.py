@@ -11,6 +11,7 @@ PAIRS = {"rank": ("best", "worst"), "interval": ("low", "high"), "mean_score_int
 class Provenance(TypedDict):
     edition: str
     version: int
+    subset: str | None
     task: str
     source: str
     verified: bool
@@ -23,6 +24,7 @@ def provenance(version: EditionVersion, level_set: LevelSet) -> Provenance:
     return Provenance(
         edition=version.edition.slug,
         version=version.number,
+        subset=version.subset.key if version.subset else None,
         task=level_set.task_name,
         source=level_set.source,
         verified=level_set.verified,

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.http import HttpRequest, QueryDict
 
 from tasks_app.catalog.models import LevelSet
-from tasks_app.catalog.selectors import facet_counts
+from tasks_app.catalog.selectors import facet_counts, find_subset
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,8 @@ def matching_levels(level_set: LevelSet, query: QueryDict, via: str = "") -> Q:
     """The levels that a query asks for. `via` is the path to the level, when filtering another model."""
     chosen = {key: query[key] for key in level_set.task.facets if query.get(key)}
     match = Q((f"{via}facets__contains", chosen)) if chosen else Q()
+    if subset := find_subset(level_set.edition, query.get("subset")):
+        match &= Q((f"{via}slug__in", subset.ids_in(level_set)))
     if words := query.get("q", "").strip():
         match &= Q((f"{via}slug__icontains", words)) | Q((f"{via}headline__icontains", words))
     return match

@@ -1,10 +1,13 @@
 """Editions and their levels. Levels never change: changed content makes a new level set and version."""
 
+import secrets
 from collections.abc import Iterator, Mapping
+from copy import copy
 from functools import cached_property, lru_cache
-from typing import TypedDict
+from typing import Self, TypedDict
 
 import numpy as np
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
@@ -12,9 +15,12 @@ import scoring
 from scoring.core.benchmarks import BENCHMARKS, Benchmark
 from scoring.core.level import Picture
 from scoring.core.values import Record
+from scoring.datasets.subsets import LITE, Facets, lite
 from scoring.drawing import Drawing
 from scoring.stats.scores import Mask
 from tasks_app.common.fields import ExactJSONField
+
+VIEWS_OF_SUBSETS = ("leaderboards:", "insights:", "catalog:levels")
 
 
 class Edition(models.Model):
@@ -41,6 +47,40 @@ class Edition(models.Model):
         return BENCHMARKS[self.benchmark_slug]
 
 
+def _new_key() -> str:
+    return secrets.token_hex(6)
+
+
+class Subset(models.Model):
+    """Some of an edition's levels, named by a user. It never changes, and outlives its maker's account."""
+
+    key = models.SlugField(primary_key=True, default=_new_key, editable=False)
+    name = models.CharField(max_length=60)
+    edition = models.ForeignKey(Edition, models.CASCADE, related_name="subsets")
+    maker = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="subsets")
+    ids = models.JSONField(help_text="The levels' ids, by task.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("leaderboards:overview", args=[self.edition.slug], query={"subset": self.key})
+
+    @classmethod
+    def lite(cls) -> Self:
+        """Every edition has it, so it is never saved."""
+        return cls(key=LITE, name=LITE)
+
+    def ids_in(self, level_set: "LevelSet") -> list[str]:
+        if self.key == LITE:
+            return lite(level_set.task, level_set.ranked_facets)
+        return list(self.ids.get(level_set.task_name, []))
+
+
 class LevelSet(models.Model):
     """One task's levels in an edition. It has one board, which every version that holds the set shares."""
 
@@ -55,6 +95,9 @@ class LevelSet(models.Model):
     chance = models.FloatField(null=True)
     revision = models.PositiveIntegerField(default=0, help_text="Rises when the levels that count change.")
     findings = models.JSONField(help_text="The audit: level ids and messages, by kind of finding.")
+
+    subset: "Subset | None" = None
+    """Set by `EditionVersion.narrowed`. Its runs' figures are then on these levels alone."""
 
     class Meta:
         constraints = [
@@ -81,6 +124,20 @@ class LevelSet(models.Model):
         return bool(self.task.play) and not self.edition.sealed
 
     @cached_property
+    def ranked_facets(self) -> Facets:
+        """By id, in the order of the runs' vectors."""
+        return dict(self.levels.filter(unranked_reason="").values_list("slug", "facets"))
+
+    @cached_property
+    def counted(self) -> Mask | None:
+        """Which of the ranked levels its figures are on. None for them all."""
+        return np.isin([*self.ranked_facets], self.subset.ids_in(self)) if self.subset else None
+
+    @property
+    def counted_size(self) -> int:
+        return self.ranked_count if self.counted is None else int(self.counted.sum())
+
+    @cached_property
     def fair_to_play(self) -> Mask:
         """Which of the ranked levels count for people, and for models that play as they do."""
         ranked = self.levels.filter(unranked_reason="")
@@ -94,6 +151,8 @@ class LevelSet(models.Model):
         """The address of a view whose route starts with an edition and a task, pinned to these levels."""
         if not self.is_current:
             query["version"] = self.last_version
+        if self.subset and view.startswith(VIEWS_OF_SUBSETS):
+            query.setdefault("subset", self.subset.key)
         return reverse(view, args=[self.edition.slug, self.task_name, *args], query=query)
 
 
@@ -103,6 +162,8 @@ class EditionVersion(models.Model):
     digest = models.CharField(max_length=64)
     level_sets = models.ManyToManyField(LevelSet, related_name="versions")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    subset: Subset | None = None
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["edition", "number"], name="one_version_per_number")]
@@ -117,6 +178,20 @@ class EditionVersion(models.Model):
         for level_set in level_sets.values():
             level_set.edition = self.edition
         return [level_sets[name] for name in scoring.TASKS if name in level_sets]
+
+    def narrowed(self, subset: Subset | None) -> Self:
+        """A copy whose figures are on a subset's levels, and which has only the tasks that it touches."""
+        if subset is None:
+            return self
+        version = copy(self)
+        version.subset = subset
+        version.tasks = [
+            copy(each) for each in self.tasks if subset.key == LITE or each.task_name in subset.ids
+        ]
+        for level_set in version.tasks:
+            level_set.subset = subset
+            vars(level_set).pop("counted", None)
+        return version
 
     @property
     def level_count(self) -> int:

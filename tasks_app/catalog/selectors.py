@@ -10,7 +10,8 @@ from django.http import Http404, HttpRequest
 
 import scoring
 from scoring.core.benchmarks import BENCHMARKS, STANDING, Benchmark
-from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet
+from scoring.datasets.subsets import LITE
+from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet, Subset
 
 
 def current_versions() -> list[EditionVersion]:
@@ -56,11 +57,34 @@ def find_version(slug: str, number: str | None = None) -> EditionVersion:
 
 def find_level_set(request: HttpRequest, edition: str, task: str) -> tuple[EditionVersion, LevelSet]:
     """What a route's edition and task name, in the version that the request asks for."""
+    return _with_task(find_version(edition, request.GET.get("version")), task)
+
+
+def find_subset(edition: Edition, key: str | None) -> Subset | None:
+    if not key:
+        return None
+    if subset := Subset.lite() if key == LITE else edition.subsets.filter(key=key).first():
+        return subset
+    raise Http404(f"{edition} has no subset '{key}'.")
+
+
+def scored_version(request: HttpRequest, edition: str) -> EditionVersion:
+    """The version that a page of figures asks for, narrowed to its `subset`."""
     version = find_version(edition, request.GET.get("version"))
+    if (subset := find_subset(version.edition, request.GET.get("subset"))) and version.edition.sealed:
+        raise Http404("A sealed edition has no figures on a subset, since those would give verdicts away.")
+    return version.narrowed(subset)
+
+
+def scored_level_set(request: HttpRequest, edition: str, task: str) -> tuple[EditionVersion, LevelSet]:
+    return _with_task(scored_version(request, edition), task)
+
+
+def _with_task(version: EditionVersion, task: str) -> tuple[EditionVersion, LevelSet]:
     for level_set in version.tasks:
         if level_set.task_name == task:
             return version, level_set
-    raise Http404(f"{version.edition} has no task '{task}'.")
+    raise Http404(f"{version.subset or version.edition} has no task '{task}'.")
 
 
 def find_level(request: HttpRequest, edition: str, task: str, slug: str) -> Level:

@@ -2,6 +2,8 @@
 
 import json
 import math
+from collections.abc import Mapping
+from typing import Any
 
 from django import template
 from django.utils.safestring import SafeString, mark_safe
@@ -9,7 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 from scoring.core import values
 from scoring.drawing import Drawing
 from scoring.drawing.svg import to_svg
-from scoring.stats.intervals import Interval
+from scoring.stats.intervals import Interval, RankRange
 from tasks_app.common import glossary
 
 register = template.Library()
@@ -34,6 +36,11 @@ def coverage(share: float) -> str:
 @register.filter
 def span(interval: Interval) -> str:
     return f"{interval.low * 100:.1f}–{interval.high * 100:.1f}"
+
+
+@register.filter
+def rank(ranks: RankRange | None) -> str:
+    return "–".join(map(str, dict.fromkeys(ranks))) if ranks else "–"
 
 
 @register.filter
@@ -76,6 +83,11 @@ def as_json(value: object) -> str:
 def as_text(value: object) -> str:
     """Text as it is, and any other value as JSON."""
     return values.printable(value) if isinstance(value, str) else as_json(value)
+
+
+@register.filter
+def at(mapping: Mapping[Any, Any], key: object) -> Any:
+    return mapping.get(key)
 
 
 @register.filter

@@ -83,7 +83,7 @@ class Chart:
         for split, x in self.columns:
             scores, url = contender.run.scores.only(split.levels), link(contender, {self.facet: split.value})
             low, high = scores.interval
-            points.append(Point(split.value, scores, url, x, _y(scores.pass_rate), _y(high), _y(low)))
+            points.append(Point(split.value, scores, url, x, _y(scores.rate), _y(high), _y(low)))
         return points
 
 

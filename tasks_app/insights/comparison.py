@@ -12,7 +12,7 @@ from scoring.stats.intervals import ALPHA, Interval, holm_adjusted
 from scoring.stats.scores import Scores
 from tasks_app.catalog.models import LevelSet
 from tasks_app.insights.entries import Contender, lettered
-from tasks_app.leaderboards.overview import Row
+from tasks_app.leaderboards.ranking import Row
 
 AXIS_ENDS = (0.1, 0.25, 0.5, 1.0)
 
@@ -105,14 +105,14 @@ class Comparison:
     def _pair(self, first: Contender, second: Contender) -> Pair:
         if obstacle := self._obstacle(first, second):
             return Pair(first, second, obstacle=obstacle)
-        first, second = sorted((first, second), key=lambda contender: -self.scores(contender).passed)
+        first, second = sorted((first, second), key=lambda contender: -self.scores(contender).earned)
         return Pair(first, second, self._gap(self.scores(first), self.scores(second)))
 
     def _gap(self, first: Scores, second: Scores) -> Gap:
         if self.sealed:  # paired with a run that solves one level, an entry would give away its verdict on it
             interval = unpaired_interval(first.passed, second.passed, self.size)
             return Gap(first.pass_rate - second.pass_rate, interval)
-        paired = Paired.of(first.passes[self.common], second.passes[self.common])
+        paired = Paired.of(first.points[self.common], second.points[self.common])
         return Gap(paired.difference, paired.interval, paired.p_value, paired.detectable)
 
     def _obstacle(self, first: Contender, second: Contender) -> str:

@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest
 
 from scoring.core.values import quoted
 from tasks_app.catalog.models import LevelSet
-from tasks_app.leaderboards.overview import Row, gather
+from tasks_app.leaderboards.ranking import Row, gather
 from tasks_app.submissions.models import Run, Submission
 
 MOST_COMPARED = 5

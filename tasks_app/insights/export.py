@@ -49,6 +49,7 @@ def _entry_data(contender: Contender, scores: Scores) -> dict[str, object]:
         "uploader": submission.uploader,
         "passed": scores.passed,
         "pass_rate": scores.pass_rate,
+        "rate": scores.rate,
         "interval": scores.interval,
         "coverage": run.scores.coverage,
         "evidence": run.tally.evidence,

@@ -49,7 +49,7 @@ def _standing(run: Run, rivals: list[Run]) -> Standing:
     if run.scores.totals_only:
         rank = rank_ranges([scores for _, scores in field])[-1]
     else:
-        rank = rank_among(run.scores.passes[levels], [rival.scores.passes[levels] for rival in rivals])
-    passed = {each: scores.passed for each, scores in field}
+        rank = rank_among(run.scores.points[levels], [rival.scores.points[levels] for rival in rivals])
+    passed = {each: scores.earned for each, scores in field}
     nearest = sorted(field, key=lambda pair: (pair[0] != run, abs(passed[pair[0]] - passed[run])))
     return Standing(run, rank, len(field), sorted(nearest[:MOST_COMPARED], key=lambda pair: -passed[pair[0]]))

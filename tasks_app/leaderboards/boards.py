@@ -7,19 +7,18 @@ from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
+from scoring.core.task import Metric
 from scoring.stats.intervals import RankRange, Vector
 from scoring.stats.scores import Mask, Scores, rank_ranges
 from tasks_app.catalog.models import LevelSet
 from tasks_app.catalog.selectors import facet_counts
-from tasks_app.leaderboards.stamps import cached, entries_stamp
+from tasks_app.leaderboards.stamps import cached, stamp
 from tasks_app.leaderboards.tables import in_tables
 from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.attempts import volunteer_attempts
-from tasks_app.play.baseline import HumanBaseline, attempts_stamp, summarise
-from tasks_app.play.models import Attempt
+from tasks_app.play.baseline import HumanBaseline, summarise
 from tasks_app.submissions.models import Origin, Run
 from tasks_app.submissions.models.submissions import DEFAULT_REACH
 from tasks_app.submissions.protocols import REPLAYED, VENUES, Protocol
@@ -77,7 +76,7 @@ class Table:
 
 
 def splits_of(level_set: LevelSet, facet: str) -> list[Split]:
-    facets = list(level_set.levels.filter(unranked_reason="").values_list("facets", flat=True))
+    facets = level_set.ranked_facets.values()
     values = np.array([level.get(facet, "") for level in facets])
     return [Split(value, values == value) for value in facet_counts(facets, facet)]
 
@@ -87,11 +86,21 @@ def splits_within(splits: list[Split], levels: Mask) -> list[Split]:
 
 
 def published_runs(level_set: LevelSet) -> list[Run]:
-    """Less those played runs that have yet to end a level that counts."""
+    """Less those that have yet to answer a level that counts, unless a whole upload of theirs failed."""
     runs = list(Run.objects.published().filter(level_set=level_set).select_related("submission__owner"))
     for run in runs:
         run.level_set = level_set
-    return [run for run in runs if not run.played or run.scores.answered]
+    return [run for run in runs if run.scores.answered or not (run.played or level_set.subset)]
+
+
+def human_baseline(level_set: LevelSet) -> HumanBaseline | None:
+    """None for a task on which people cannot be measured."""
+    levels = baseline_levels(level_set)
+    if level_set.subset:
+        levels = levels.filter(slug__in=level_set.subset.ids_in(level_set))
+    if not (level_set.is_playable and levels.exists()):
+        return None
+    return summarise(volunteer_attempts(level_set).filter(level__in=levels), level_set.task.metric)
 
 
 class Board:
@@ -107,19 +116,11 @@ class Board:
         self.facet_label = facets.get(self.facet, "")
 
     def cached(self, name: str, build: Callable[[], T]) -> T:
-        people = attempts_stamp(self._attempts) if self.level_set.is_playable else None
-        shown = [self.facet, self.venue, self.verified_only]
-        return cached([name, *shown, entries_stamp([self.level_set]), people], build)
-
-    @property
-    def _attempts(self) -> QuerySet[Attempt]:
-        return volunteer_attempts(self.level_set)
+        return cached([name, self.facet, self.venue, self.verified_only, stamp([self.level_set])], build)
 
     @cached_property
     def human(self) -> HumanBaseline | None:
-        if self.level_set.is_playable and baseline_levels(self.level_set).exists():
-            return summarise(self._attempts.filter(level__for_baseline=True))
-        return None
+        return human_baseline(self.level_set)
 
     @cached_property
     def peoples_protocol(self) -> Protocol | None:
@@ -185,7 +186,7 @@ class Board:
                 rank,
                 {split.value: run.scores.only(split.levels) for split in splits},
                 1 + uploaded * self._unpublished[run.submission.owner_id],
-                float(np.nan_to_num(run.scores.passes) @ weights) if rank and weights is not None else None,
+                float(np.nan_to_num(run.scores.points) @ weights) if rank and weights is not None else None,
             )
 
         ranked = [run for run in runs if run.is_ranked]
@@ -195,7 +196,7 @@ class Board:
             [entry(run) for run in runs if not run.is_ranked],
             splits,
             has_people,
-            has_scores=not self.level_set.edition.sealed,
+            has_scores=not self.level_set.edition.sealed and self.level_set.task.metric is Metric.PASS_RATE,
         )
 
 

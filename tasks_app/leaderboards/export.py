@@ -54,6 +54,7 @@ class EntryData(TypedDict):
 
 
 class BoardData(Provenance):
+    metric: str
     split_by: str
     chance: float | None
     human: HumanData | None
@@ -67,6 +68,7 @@ def board_data(version: EditionVersion, board: Board) -> BoardData:
     )
     return {
         **provenance(version, board.level_set),
+        "metric": board.level_set.task.metric,
         "split_by": board.facet,
         "chance": board.level_set.chance,
         "human": human,

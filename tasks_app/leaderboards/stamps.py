@@ -10,19 +10,27 @@ from django.db.models import Sum, TextField
 from django.db.models.functions import MD5, Concat
 
 from tasks_app.catalog.models import LevelSet
-from tasks_app.submissions.models import Run, RunCount
+from tasks_app.play.attempts import volunteer_attempts
+from tasks_app.play.baseline import attempts_stamp
+from tasks_app.submissions.models import Run, RunCount, Submission
 
 T = TypeVar("T")
 
 
-def entries_stamp(level_sets: Sequence[LevelSet]) -> list[object]:
-    """Changes whenever an entry of these boards comes, goes or is changed."""
-    entry = Concat("pk", "submission__updated_at", "submission__owner__username", output_field=TextField())
-    entries = Run.objects.published().filter(level_set__in=level_sets)
+def stamp(level_sets: Sequence[LevelSet]) -> list[object]:
+    """Changes whenever an entry or a person's attempt on these boards comes, goes or is changed."""
+    entry = Concat("pk", "updated_at", "owner__username", output_field=TextField())
+    entered = Run.objects.filter(level_set__in=level_sets).values("submission")
     return [
-        [(each.pk, each.revision, each.is_current, each.edition.sealed) for each in level_sets],
-        entries.aggregate(stamp=MD5(StringAgg(entry, ",", order_by="pk"))),
+        [
+            (each.pk, each.revision, each.is_current, each.edition.sealed, each.subset and each.subset.key)
+            for each in level_sets
+        ],
+        Submission.objects.public()
+        .filter(pk__in=entered)
+        .aggregate(stamp=MD5(StringAgg(entry, ",", order_by="pk"))),
         RunCount.objects.filter(level_set__in=level_sets).aggregate(Sum("runs")),
+        attempts_stamp(volunteer_attempts(*level_sets)),
     ]
 
 

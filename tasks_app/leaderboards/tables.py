@@ -22,12 +22,12 @@ def place_of_table(protocol: Protocol, runs: Iterable[Run]) -> tuple[object, ...
     Anyone can open a table by naming a reach, so those with no whole run that passes anything go last.
     """
     ranked = [run.scores for run in runs if run.is_ranked]
-    if any(scores.passed and not scores.is_partial for scores in ranked):
+    if any(scores.earned and not scores.is_partial for scores in ranked):
         return 0, protocol.venue, protocol.reach not in (0, DEFAULT_REACH), protocol.reach
-    return 1, -max((scores.pass_rate for scores in ranked), default=0), protocol
+    return 1, -max((scores.rate for scores in ranked), default=0), protocol
 
 
 def _place_in_table(run: Run) -> tuple[float, ...]:
     if run.is_ranked:
-        return 0, -run.scores.passed, -(run.scores.mean_score or 0), run.pk
+        return 0, -run.scores.earned, -(run.scores.mean_score or 0), run.pk
     return 1, run.is_doubted, -run.scores.judged, run.pk

@@ -5,15 +5,20 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from scoring.core.benchmarks import SPATIALWORLD
+from scoring.drawing.png import to_png
+from scoring.drawing.svg import to_svg
+from scoring.registry import PUBLISHED
 from tasks_app.catalog import selectors
 from tasks_app.catalog.export import csv_rows
 from tasks_app.common.attachments import attachment, csv_attachment
 from tasks_app.leaderboards.boards import requested_board
 from tasks_app.leaderboards.export import board_data
-from tasks_app.leaderboards.home import task_cards
-from tasks_app.leaderboards.overview import Overview, authors_figures
-from tasks_app.leaderboards.stamps import cached, entries_stamp
+from tasks_app.leaderboards.home import answers, card, home_stamp, rankings, requested_rankings
+from tasks_app.leaderboards.overview import group_cells, paper_groups
+from tasks_app.leaderboards.ranking import Ranking
+from tasks_app.leaderboards.ranking_chart import ranking_chart
+from tasks_app.leaderboards.stamps import cached, stamp
+from tasks_app.submissions.protocols import SCHEMATIC
 
 SHOWN = 100  # rows of a table, unless all are asked for
 
@@ -21,14 +26,38 @@ SHOWN = 100  # rows of a table, unless all are asked for
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     versions = selectors.current_versions()
+    choices = requested_rankings(request, versions)
+
+    def build() -> str:
+        editions = [(version, list(map(card, version.tasks))) for version in versions]
+        shown = {
+            "answers": answers(choices),
+            "rankings": rankings(versions),
+            "editions": editions,
+            "puzzle": next(
+                (each for _, cards in editions for each in cards if each.level_set.is_playable), None
+            ),
+        }
+        return render_to_string("leaderboards/_home.html", shown)
+
     context = {
-        "editions": [(version, task_cards(version)) for version in versions],
-        "first_game": next(
-            (each for version in versions for each in version.tasks if each.is_playable), None
-        ),
+        "figures": cached(["home", home_stamp(choices, versions)], build),
         "missing": selectors.missing_benchmarks(versions),
     }
     return render(request, "leaderboards/home.html", context)
+
+
+@require_safe
+def chart(request: HttpRequest, kind: str) -> HttpResponse:
+    versions = selectors.current_versions()
+    choices = requested_rankings(request, versions)
+
+    def build() -> bytes:
+        drawing = ranking_chart(answers(choices)[0])
+        return to_png(drawing) if kind == "png" else to_svg(drawing).encode()
+
+    picture = cached([kind, home_stamp(choices, versions)], build)
+    return attachment(picture, f"ranking.{kind}", "image/png" if kind == "png" else "image/svg+xml")
 
 
 @require_safe
@@ -39,30 +68,37 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def overview(request: HttpRequest, edition: str) -> HttpResponse:
-    context: dict[str, object]
     try:
-        version = selectors.find_version(edition, request.GET.get("version"))
+        version = selectors.scored_version(request, edition)
     except selectors.NotLoaded as missing:
-        benchmark, context = missing.benchmark, {}
-    else:
-        benchmark = version.edition.benchmark
-        context = {
-            "version": version,
-            "edition": version.edition,
-            "overview": Overview(version),
-            "shown": SHOWN,
-        }
-        context["tables"] = cached(
-            ["overview", entries_stamp(version.tasks)],
-            lambda: render_to_string("leaderboards/_overview_tables.html", context),
-        )
-    context |= {"benchmark": benchmark, "paper": authors_figures() if benchmark == SPATIALWORLD else None}
+        unloaded = {"benchmark": missing.benchmark, "published": PUBLISHED.get(missing.benchmark.slug)}
+        return render(request, "leaderboards/overview.html", unloaded)
+    ranking = Ranking.of_edition(version)
+
+    def build() -> str:
+        groups = paper_groups(ranking.level_sets)
+        by_group = [
+            (table, [(row, group_cells(row, groups)) for row in table.rows[:SHOWN]])
+            for table in ranking.tables
+            if groups and table.protocol.venue != SCHEMATIC
+        ]
+        shown = {"ranking": ranking, "edition": version.edition, "groups": groups, "by_group": by_group}
+        return render_to_string("leaderboards/_overview_tables.html", shown | {"shown": SHOWN})
+
+    context = {
+        "version": version,
+        "benchmark": version.edition.benchmark,
+        "published": PUBLISHED.get(version.edition.benchmark_slug),
+        "ranking": ranking,
+        "least_verified": min(version.tasks, key=lambda level_set: level_set.verified, default=None),
+        "tables": cached(["overview", edition, stamp(version.tasks)], build),
+    }
     return render(request, "leaderboards/overview.html", context)
 
 
 @require_safe
 def board(request: HttpRequest, edition: str, task: str, protocol: str = "") -> HttpResponse:
-    version, level_set = selectors.find_level_set(request, edition, task)
+    version, level_set = selectors.scored_level_set(request, edition, task)
     board = requested_board(request, level_set, protocol)
     shown = {"board": board, "shown": None if "all" in request.GET else SHOWN}
     tables = board.cached(
@@ -75,9 +111,11 @@ def board(request: HttpRequest, edition: str, task: str, protocol: str = "") -> 
 
 @require_safe
 def export(request: HttpRequest, edition: str, task: str, kind: str, protocol: str = "") -> HttpResponse:
-    version, level_set = selectors.find_level_set(request, edition, task)
+    version, level_set = selectors.scored_level_set(request, edition, task)
     data = board_data(version, requested_board(request, level_set, protocol))
-    filename = f"{edition}-v{version.number}-{task}{protocol and '-'}{protocol}.{kind}"
+    filename = (
+        f"{edition}-v{version.number}-{'-'.join(filter(None, [task, protocol, data['subset']]))}.{kind}"
+    )
     if kind == "csv":
         return csv_attachment(csv_rows(data), filename)
     return attachment(json.dumps(data, indent=2), filename, "application/json")

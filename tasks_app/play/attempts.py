@@ -32,8 +32,8 @@ def play_of(level_set: LevelSet) -> Play:
     return play
 
 
-def volunteer_attempts(level_set: LevelSet) -> QuerySet[Attempt, Attempt]:
-    return level_set.attempts.filter(mode=Mode.BASELINE, player__pool=Pool.VOLUNTEERS)
+def volunteer_attempts(*level_sets: LevelSet) -> QuerySet[Attempt, Attempt]:
+    return Attempt.objects.filter(level_set__in=level_sets, mode=Mode.BASELINE, player__pool=Pool.VOLUNTEERS)
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ from statistics import fmean, median
 from django.db.models import Count, Max, Q, QuerySet
 from django.db.models.functions import Now
 
+from scoring.core.task import Metric
 from scoring.stats.human import HumanRate, Trial, human_rate
 from tasks_app.play.models import Attempt, Ending, Mode
 
@@ -55,7 +56,7 @@ def attempts_stamp(attempts: QuerySet[Attempt]) -> str:
     return "-".join(map(str, counts.values())).replace(" ", "")
 
 
-def summarise(attempts: QuerySet[Attempt]) -> HumanBaseline:
+def summarise(attempts: QuerySet[Attempt], metric: Metric = Metric.PASS_RATE) -> HumanBaseline:
     Attempt.objects.close_overdue()
     ended = list(
         attempts.filter(mode=Mode.BASELINE).exclude(ending=Ending.OPEN).defer("log", "answer", "reason")
@@ -78,12 +79,16 @@ def summarise(attempts: QuerySet[Attempt]) -> HumanBaseline:
     return HumanBaseline(
         *counts,
         step_efficiency=fmean(efficiencies) if efficiencies else None,
-        figures=_rate(counted),
+        figures=_rate(counted, metric),
         median_seconds=median(seconds) if seconds else None,
-        lowest_rate=_rate(sound).rate,
-        highest_rate=_rate(answered).rate if answered else None,
+        lowest_rate=_rate(sound, metric).rate,
+        highest_rate=_rate(answered, metric).rate if answered else None,
     )
 
 
-def _rate(attempts: list[Attempt]) -> HumanRate:
-    return human_rate([Trial(attempt.player_id, attempt.level_id, attempt.passed) for attempt in attempts])
+def _rate(attempts: list[Attempt], metric: Metric) -> HumanRate:
+    def points(attempt: Attempt) -> float:
+        by_score = metric is Metric.MEAN_SCORE and attempt.ending == Ending.ANSWERED
+        return attempt.score if by_score else attempt.passed
+
+    return human_rate([Trial(attempt.player_id, attempt.level_id, points(attempt)) for attempt in attempts])

@@ -30,7 +30,7 @@ def fill(copies: int) -> None:
                     run,
                     pk=None,
                     submission=submission,
-                    vector=Scores(passes, passes, passes * 0, rates[0]).to_bytes(),
+                    vector=Scores.of(passes, passes, passes * 0).to_bytes(),
                 )
                 for submission, passes in zip(submissions, rates.astype(float), strict=True)
             )

@@ -7,6 +7,7 @@ PARTIAL = ["partial", "It is a partial run."]
 
 def move_marks_to_cells(apps: Apps, schema_editor: object) -> None:
     for frozen in apps.get_model("insights", "FrozenTable").objects.all():
+        frozen.figures |= {"subset": None, "figure": "Mean", "method": "The mean weighs every task alike."}
         for row in frozen.figures["rows"]:
             copied = row.pop("looks_copied")
             for cell in filter(None, row["cells"]):

@@ -7,7 +7,7 @@ from tasks_app.common.formatting import coverage
 from tasks_app.insights.paper.table import Cell, PaperRow, PaperTable, caption, groups
 
 CELL_FIELDS = ("pass_rate", "low", "high", "coverage", "partial", "evidence", "caveats", "rules_version")
-PROVENANCE = ("edition", "version", "digest", "source", "verified", "licence", "citation")
+PROVENANCE = ("edition", "version", "subset", "digest", "source", "verified", "licence", "citation")
 
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -21,6 +21,8 @@ _LATEX = str.maketrans(
         "|": r"\textbar{}",
         "–": "--",
         "’": "'",
+        "“": "``",
+        "”": "''",
     }
 )
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -96,7 +98,11 @@ def _values(source: Mapping[str, object], fields: tuple[str, ...]) -> list[objec
 
 
 def _heads(table: PaperTable) -> list[str]:
-    return ["Model", *(f"{column['title']} (n={column['levels']})" for column in table["columns"]), "Mean"]
+    return [
+        "Model",
+        *(f"{column['title']} (n={column['levels']})" for column in table["columns"]),
+        table["figure"],
+    ]
 
 
 def _name(row: PaperRow, table: PaperTable) -> str:

@@ -11,7 +11,7 @@ from tasks_app.catalog.models import EditionVersion
 from tasks_app.insights.entries import RefusalError
 from tasks_app.insights.models import FrozenName, FrozenTable
 from tasks_app.insights.paper.table import PaperRow, PaperTable, cells_of, paper_table
-from tasks_app.leaderboards.overview import Row
+from tasks_app.leaderboards.ranking import Row
 from tasks_app.submissions.models.submissions import is_public
 
 DAILY_LIMIT = 20

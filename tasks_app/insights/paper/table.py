@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from scoring.core.values import listed
 from tasks_app.catalog.models import EditionVersion
-from tasks_app.leaderboards.overview import Row
+from tasks_app.leaderboards.ranking import Row, in_tables
 from tasks_app.submissions.models import Run
 
 MOST_ROWS = 30
@@ -53,12 +53,19 @@ class PaperTable(TypedDict):
     verified: bool
     licence: str
     citation: str
+    subset: str | None
+    """Its name."""
+    figure: str
+    """What the rows' `mean` is called."""
+    method: str
     columns: list[Column]
     rows: list[PaperRow]
 
 
 def paper_table(version: EditionVersion, rows: list[Row]) -> PaperTable:
     edition, level_sets = version.edition, rows[0].level_sets
+    formula = edition.benchmark.formula
+    in_tables(rows, formula, level_sets)  # which gives each row its headline
     return PaperTable(
         edition=edition.slug,
         title=edition.title,
@@ -68,8 +75,11 @@ def paper_table(version: EditionVersion, rows: list[Row]) -> PaperTable:
         verified=all(level_set.verified for level_set in level_sets),
         licence=edition.benchmark.licence,
         citation=edition.benchmark.citation,
+        subset=version.subset.name if version.subset else None,
+        figure=formula.name,
+        method=formula.method,
         columns=[
-            Column(task=each.task_name, title=each.task.title, levels=each.ranked_count)
+            Column(task=each.task_name, title=each.task.title, levels=each.counted_size)
             for each in level_sets
         ],
         rows=[_row(row) for row in sorted(rows, key=lambda row: row.protocol)],
@@ -91,8 +101,10 @@ def caption(table: PaperTable) -> str:
         f"Pass rates on {table['title']}, version {table['version']} (digest {table['digest'][:12]}), "
         "in per cent, with 95% Wilson intervals.",
         "Missing and unreadable answers count as failed. Coverage is given where it is under 100%.",
-        "The mean weighs every task alike.",
+        table["method"],
     ]
+    if table["subset"]:
+        sentences.append(f"All figures are on the subset “{table['subset']}”.")
     if any(cell["partial"] for cell in cells):
         sentences.append("A partial run’s rate is on the levels that it tried.")
     if len(groups(table)) > 1:
@@ -123,7 +135,7 @@ def _row(row: Row) -> PaperRow:
         uploader=row.submission.uploader,
         withdrawn=False,
         group=row.protocol.title,
-        mean=row.mean_rate,
+        mean=row.headline.score if row.headline else None,
         cells=[_cell(run) if run else None for run in row.runs],
     )
 
@@ -133,7 +145,7 @@ def _cell(run: Run) -> Cell:
     return Cell(
         submission=str(run.submission_id),
         task=run.level_set.task_name,
-        pass_rate=run.shown.pass_rate,
+        pass_rate=run.shown.rate,
         low=low,
         high=high,
         coverage=run.scores.coverage,

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from tasks_app.catalog.models import EditionVersion
-from tasks_app.catalog.selectors import find_level_set, find_version
+from tasks_app.catalog.selectors import scored_level_set, scored_version
 from tasks_app.common.attachments import attachment, csv_attachment
 from tasks_app.insights.chart import Chart
 from tasks_app.insights.comparison import Comparison, task_by_task
@@ -23,7 +23,7 @@ LEVELS_PER_PAGE = 25
 @require_safe
 @explains_refusals
 def across_tasks(request: HttpRequest, edition: str) -> HttpResponse:
-    version = find_version(edition, request.GET.get("version"))
+    version = scored_version(request, edition)
     rows = chosen_rows(request, version.tasks, 2, MOST_COMPARED)
     context = {
         "version": version,
@@ -40,7 +40,10 @@ def on_task(request: HttpRequest, edition: str, task: str) -> HttpResponse:
     version, comparison = _find_comparison(request, edition, task)
     board = Board(comparison.level_set, request.GET.get("by"))
     entries = request.GET.getlist("entry")
-    query = "?" + urlencode({"entry": entries, "version": version.number, "by": board.facet}, doseq=True)
+    subset = {"subset": version.subset.key} if version.subset else {}
+    query = "?" + urlencode(
+        {"entry": entries, "version": version.number, "by": board.facet} | subset, doseq=True
+    )
     context = {"version": version, "level_set": board.level_set, "comparison": comparison, "query": query}
     if comparison.size and not comparison.sealed:
         context |= _level_by_level(request, comparison, board, query)
@@ -62,7 +65,7 @@ def export(request: HttpRequest, edition: str, task: str, kind: str) -> HttpResp
 
 
 def _find_comparison(request: HttpRequest, edition: str, task: str) -> tuple[EditionVersion, Comparison]:
-    version, level_set = find_level_set(request, edition, task)
+    version, level_set = scored_level_set(request, edition, task)
     return version, Comparison(level_set, lettered(chosen_runs(request, level_set, 2, MOST_COMPARED)))
 
 

@@ -7,14 +7,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from tasks_app.accounts.authentication import SignedInRequest
 from tasks_app.catalog.models import EditionVersion
-from tasks_app.catalog.selectors import find_version
+from tasks_app.catalog.selectors import scored_version
 from tasks_app.common.attachments import attachment, csv_attachment
 from tasks_app.insights.entries import RefusalError, chosen_rows, entry_value
 from tasks_app.insights.models import FrozenTable
 from tasks_app.insights.paper import formats, freezing
 from tasks_app.insights.paper.table import MOST_ROWS, PaperTable, caption, groups, paper_table
 from tasks_app.insights.views.refusals import explains_refusals
-from tasks_app.leaderboards.overview import Overview, Row
+from tasks_app.leaderboards.ranking import Ranking, Row
 
 TEXT_FORMATS = {"tex": (formats.as_latex, "application/x-tex"), "md": (formats.as_markdown, "text/markdown")}
 
@@ -22,15 +22,15 @@ TEXT_FORMATS = {"tex": (formats.as_latex, "application/x-tex"), "md": (formats.a
 @require_safe
 @explains_refusals
 def live(request: HttpRequest, edition: str, kind: str = "") -> HttpResponse:
-    version = find_version(edition, request.GET.get("version"))
-    overview = Overview(version)
-    rows = _rows(request, overview)
+    version = scored_version(request, edition)
+    ranking = Ranking.of_edition(version)
+    rows = _rows(request, ranking)
     table = paper_table(version, rows)
     if kind:
         return _download(table, kind, link="")
     context = {
         "unpublished": freezing.unpublished(rows),
-        "candidates": {entry_value(row): row for row in (*rows, *_best(overview))},
+        "candidates": {entry_value(row): row for row in (*rows, *_best(ranking))},
         "chosen": [entry_value(row) for row in rows],
         "most_rows": MOST_ROWS,
         "earlier": version.frozen_tables.filter(maker=request.user) if request.user.is_authenticated else [],
@@ -42,8 +42,8 @@ def live(request: HttpRequest, edition: str, kind: str = "") -> HttpResponse:
 @require_POST
 @explains_refusals
 def freeze(request: SignedInRequest, edition: str) -> HttpResponse:
-    version = find_version(edition, request.GET.get("version"))
-    return redirect(freezing.freeze(request.user, version, _rows(request, Overview(version))))
+    version = scored_version(request, edition)
+    return redirect(freezing.freeze(request.user, version, _rows(request, Ranking.of_edition(version))))
 
 
 @require_safe
@@ -57,14 +57,14 @@ def frozen(request: HttpRequest, pk: UUID, kind: str = "") -> HttpResponse:
     return render(request, "insights/frozen.html", {"frozen": stored} | _shown(stored.version, table, link))
 
 
-def _rows(request: HttpRequest, overview: Overview) -> list[Row]:
-    if rows := chosen_rows(request, overview.level_sets, 0, MOST_ROWS) or _best(overview):
+def _rows(request: HttpRequest, ranking: Ranking) -> list[Row]:
+    if rows := chosen_rows(request, ranking.level_sets, 0, MOST_ROWS) or _best(ranking):
         return rows
     raise RefusalError("This edition has no public entries yet, so there is no table to make.")
 
 
-def _best(overview: Overview) -> list[Row]:
-    return [row for _, rows in overview.tables for row in rows][:MOST_ROWS]
+def _best(ranking: Ranking) -> list[Row]:
+    return [row for table in ranking.tables for row in table.rows][:MOST_ROWS]
 
 
 def _shown(version: EditionVersion, table: PaperTable, link: str) -> dict[str, object]:

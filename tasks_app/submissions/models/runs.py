@@ -50,7 +50,9 @@ class Run(models.Model):
     def tally(self) -> Tally:
         """Every page and export reads a run's figures through this, so none can show a sealed edition's."""
         assert self.vector is not None, "only a scored run has figures"
-        tally = Tally(scores=Scores.from_bytes(bytes(self.vector)), **self.counts)
+        tally = Tally(scores=Scores.from_bytes(bytes(self.vector), self.level_set.task.metric), **self.counts)
+        if self.level_set.counted is not None:
+            tally = tally.only(self.level_set.counted)
         if self.protocol.venue == SCHEMATIC:
             tally = tally.only(self.level_set.fair_to_play)
         if not self.level_set.edition.sealed:

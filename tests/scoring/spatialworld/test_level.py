@@ -3,7 +3,7 @@ import json
 import pytest
 
 from scoring.drawing import Circle, Line
-from scoring.spatialworld.published import CATEGORIES, GROUP_SIZES, PHYSICAL, PUBLISHED
+from scoring.spatialworld.published import PUBLISHED
 from tests.scoring.spatialworld.records import FIELDS, FLIGHT, FRIDGE_OPEN, OPEN_FRIDGE, make_level
 
 
@@ -104,7 +104,7 @@ def test_a_flights_map_tells_the_height_that_it_cannot_show():
 
 
 def test_each_published_physical_rate_follows_from_its_categories():
-    assert len(PUBLISHED) == 15
-    for row in PUBLISHED:
-        successes = sum(round(row.tsr[name] * GROUP_SIZES[name] / 100) for name in CATEGORIES)
-        assert round(100 * successes / GROUP_SIZES[PHYSICAL], 1) == row.tsr[PHYSICAL]
+    assert len(PUBLISHED.rows) == 15
+    for row in PUBLISHED.rows:
+        successes = sum(round(row.rates[group.name] * group.size) for group in PUBLISHED.groups[:5])
+        assert successes / 655 == pytest.approx(row.rates["Physical"], abs=0.0005)

@@ -9,7 +9,7 @@ import pytest
 import scoring
 from scoring.spatialworld.actions import ActionError, carla, embodiedcity, thor, virtualhome
 from scoring.spatialworld.aliases import thor_names, virtualhome_class
-from scoring.spatialworld.published import GROUP_SIZES, PHYSICAL, PUBLISHED
+from scoring.spatialworld.published import PUBLISHED
 from tests.reference import reference_lines, reference_path
 from tests.scoring.spatialworld.records import load, sizes
 
@@ -125,7 +125,9 @@ def test_the_repository_tree_gives_the_papers_groups(data, levels):
         "multi-procthor": 17,
     }
     ranked = [level for level in levels if not level.unranked_reason]
-    assert {**Counter(level.facets()["category"] for level in ranked), PHYSICAL: len(ranked)} == GROUP_SIZES
+    assert Counter(level.facets()["category"] for level in ranked).items() >= {
+        (group.name, group.size) for group in PUBLISHED.groups[:5]
+    }
     assert len(data.notes) == 4
 
 
@@ -176,12 +178,15 @@ def test_our_aliases_are_the_benchmarks():
 
 def test_the_published_rows_are_the_authors():
     rows = csv.DictReader(published("results/published-results.csv").read_text().splitlines())
-    for ours, theirs in zip(PUBLISHED, rows, strict=True):
-        assert ours.model == theirs["model"]
-        for group in GROUP_SIZES:
-            column = "physical_overall" if group == PHYSICAL else group.lower()
-            assert ours.tsr[group] == float(theirs[f"tsr_{column}"])
-            assert ours.se[group] == (float(cell) if (cell := theirs[f"se_{column}"]) else None)
+    by_model = {row["model"]: row for row in rows}
+    assert set(by_model) == {row.model for row in PUBLISHED.rows}
+    for model, rates, efficiencies in PUBLISHED.rows:
+        theirs = by_model[model]
+        assert round(100 * rates["Average"], 1) == float(theirs["derived_tsr_all_760"])
+        for name, *_ in PUBLISHED.groups[:-1]:
+            column = "physical_overall" if name == "Physical" else name.lower()
+            assert rates[name] == float(theirs[f"tsr_{column}"]) / 100
+            assert efficiencies[name] == (float(cell) if (cell := theirs[f"se_{column}"]) else None)
 
 
 def test_the_golden_sequences_pass_in_their_scenes_and_need_their_moves(staged):

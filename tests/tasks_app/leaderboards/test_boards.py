@@ -92,9 +92,9 @@ def test_the_overview_gathers_a_models_latest_ranked_runs(client, upload):
     upload(version, answers("voi", right=10))
     upload(version, answers("voi", right=10), model="One task only")
 
-    ((_, rows),) = client.get("/leaderboards/simverse/").context["overview"].tables
+    rows = client.get("/api/v1/editions/simverse/overview/").json()["entries"]
 
-    assert [row.mean_rate for row in rows] == [0.7, None]
+    assert [row["score"] for row in rows] == [0.7, None]
 
 
 def test_a_sound_upload_does_not_vouch_for_a_models_other_runs(client, upload):
@@ -109,7 +109,7 @@ def test_a_sound_upload_does_not_vouch_for_a_models_other_runs(client, upload):
 
     assert "repeats the answer key" in overview
     assert ">verified<" not in overview
-    assert {each.task_name: card.leader for each, _, card in cards} == {"lamp": "", "cube1": "Test model"}
+    assert {card.level_set.task_name: bool(card.leader) for card in cards} == {"lamp": False, "cube1": True}
     assert "4 of its 4 passes repeat the published answer" in client.get("/tables/simverse/table.md").text
 
 
@@ -151,13 +151,14 @@ def test_spatialworld_has_the_papers_categories_and_its_figures_apart(client, ch
 
     response = client.get("/leaderboards/spatialworld/")
 
-    ((_, ((_, cells),)),) = response.context["overview"].category_tables
+    ((_, ((_, cells),)),) = response.context["by_group"]
     assert [(cell.scores.pass_rate, cell.scores.step_efficiency) for cell in cells] == [
         (1, 1),
         (0, None),
         (0.5, 1),
+        (0.5, 1),
     ]
-    assert len(response.context["paper"]["rows"]) == 15
+    assert len(response.context["published"].rows) == 15
     assert [entry["model"] for entry in entries(client, "spatialworld", "ai2thor")] == ["Test model"]
 
 

@@ -40,12 +40,15 @@ def entries(client, edition="spatialworld", task="ai2thor"):
 
 
 def leaders(client):
-    return [card.leader for _, cards in client.get("/").context["editions"] for _, _, card in cards]
+    return [
+        str(card.leader.submission) if card.leader else ""
+        for _, cards in client.get("/").context["editions"]
+        for card in cards
+    ]
 
 
 def overview_rows(client, edition):
-    tables = client.get(f"/leaderboards/{edition}/").context["overview"].tables
-    return [row.submission.model for _, rows in tables for row in rows]
+    return [row["model"] for row in client.get(f"/api/v1/editions/{edition}/overview/").json()["entries"]]
 
 
 def test_the_replayed_rate_has_every_level_as_its_denominator(client, chores, upload):

@@ -210,7 +210,7 @@ def test_an_upload_is_filed_by_how_it_was_played(api, client, flats, flat, uploa
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"), [({"protocol": None}, "two entries"), ({"reach": 2}, "in reach")]
+    ("change", "cause"), [({"protocol": None, "transcript": None}, "two entries"), ({"reach": 2}, "in reach")]
 )
 def test_an_upload_cannot_mix_protocols(flats, upload, change, cause):
     first, *rest = played_rows(flats, reach=1)
@@ -234,9 +234,6 @@ def test_a_model_has_a_row_for_each_way_that_it_met_the_scenes(api, client, flat
     upload(flats.versions.get(), rows + answers("lamp", right=10), model="scripted")
     enter(api, flats, "Scripted", passes=2)
 
-    tables = client.get("/leaderboards/practice/").context["overview"].tables
+    rows = client.get("/api/v1/editions/practice/overview/").json()["entries"]
 
-    assert [(key.venue.key, row.mean_rate) for key, (row,) in tables] == [
-        ("replayed", 0.625),
-        ("schematic", 0.75),
-    ]
+    assert [(row["table"], row["score"]) for row in rows] == [("replayed", 0.625), ("schematic", 0.75)]

@@ -34,6 +34,10 @@ class NoResponseError(CommandError):
     """The server was reached, and this request got no answer from it."""
 
 
+class StoppedError(CommandError):
+    """The connection was told to stop, so the request was not sent."""
+
+
 class Connection(httpx2.Client):
     """Threads may share it. Unless told to, it follows no redirect: the secret is for one server."""
 
@@ -62,7 +66,7 @@ class Connection(httpx2.Client):
 
     def pause(self, seconds: float = 0) -> None:
         if self._stopped.wait(max(seconds, 0)):
-            raise CommandError("The command was stopped.")
+            raise StoppedError("The command was stopped.")
 
     def call(self, method: str, path: str, *, repeatable: bool = True, **content: Any) -> httpx2.Response:
         """The final response, which may be a failure. A request that is not `repeatable` is sent once."""
@@ -76,7 +80,7 @@ class Connection(httpx2.Client):
         retrying = Retrying(
             # A server that has never answered is most likely at another address, which no wait will mend.
             retry=retry_if_exception(lambda error: isinstance(error, CommandError) and self._was_reached)
-            | retry_if_result(lambda response: response.status_code in PASSING_FAULTS),
+            | retry_if_result(lambda response: self.status_of(response) in PASSING_FAULTS),
             stop=stop_after_attempt(1 + self._retries * request.extensions.get("repeatable", True)),
             wait=wait_exponential_jitter(
                 multiplier=FIRST_PAUSE / 2, jitter=FIRST_PAUSE / 2, max=LONGEST_PAUSE
@@ -86,6 +90,10 @@ class Connection(httpx2.Client):
             retry_error_callback=lambda state: state.outcome and state.outcome.result(),
         )
         return retrying(self._send_once, request, **options)
+
+    def status_of(self, response: httpx2.Response) -> int:
+        """The status by which to decide whether to try again."""
+        return response.status_code
 
     def _send_once(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         self.pause(self._quiet_until - time.monotonic())

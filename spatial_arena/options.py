@@ -5,14 +5,21 @@ import math
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 
+from scoring import InputError
+from scoring.core.episode import Shown
+from scoring.core.text import decode
 from scoring.core.values import Record
 from scoring.predictions.limits import MAX_REPEATS
-from spatial_arena.batches import Settings
 from spatial_arena.selection import Selection
+from spatial_arena.settings import OWN_PROMPT, Settings
 
 LOCAL_SITE = "http://127.0.0.1:8000"
 DATA_HELP = "a dataset's folder, zip or JSONL file, or 'practice'"
+KEY_VARIABLE = "ARENA_MODEL_KEY"  # not a provider's own, whose key would then go to any endpoint
+MAX_SYSTEM_PROMPT = 8000  # characters; it is kept whole in the settings
 READING_OPTIONS = ("task", "id_column", "reply_column", "source_model")
 
 
@@ -41,12 +48,18 @@ def add_levels(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group(required=True).add_argument
     source("data", metavar="DATA", nargs="?", help=DATA_HELP)
     source("--edition", metavar="E", help="in place of DATA: an edition of a running site")
+    add_tasks(parser)
+    parser.add_argument(
+        "--shard", metavar="I/N", type=_shard, default=(1, 1), help="only the Ith of N equal shares"
+    )
+    add_site(parser)
+
+
+def add_tasks(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--task", metavar="T", action="append", default=[], help="only this task; may be repeated")
     add("--repeats", metavar="N", type=whole(1, MAX_REPEATS), default=1, help="ask each level N times")
     add_subset(parser)
-    add("--shard", metavar="I/N", type=_shard, default=(1, 1), help="only the Ith of N equal shares")
-    add_site(parser)
 
 
 def add_subset(parser: ArgumentParser) -> None:
@@ -82,6 +95,49 @@ def model_settings(options: Namespace) -> Settings:
     )
 
 
+def add_asking(parser: ArgumentParser, *, max_concurrency: int) -> None:
+    """The flags of the commands that put levels to an endpoint."""
+    add_model(parser, required=True)
+    parser.add_argument("--name", metavar="NAME", help="of the entry on a site (default: --model)")
+    add = parser.add_argument_group("the endpoint").add_argument
+    add("--endpoint", metavar="URL", required=True, help="its base address, which usually ends in /v1")
+    add("--key-env", metavar="NAME", help=f"the variable that holds its key (default: {KEY_VARIABLE})")
+    for flag, kind, default, meaning in [
+        ("--concurrency", whole(1, max_concurrency), 4, "requests at a time"),
+        ("--retries", whole(0, 100), 6, "further tries after a rate limit or a fault"),
+        ("--timeout", whole(1, 86_400), 600, "seconds to wait for a reply"),
+    ]:
+        add(flag, metavar="N", type=kind, default=default, help=f"{meaning} (default: {default})")
+    add("--no-context-check", action="store_true", help="go on if it reports too few prompt tokens")
+    group = parser.add_argument_group("what the model is shown")
+    group.add_argument(
+        "--window", metavar="N", type=whole(0, 1000), help="earlier turns (default: the task's)"
+    )
+    group.add_argument(
+        "--system-prompt",
+        metavar="FILE",
+        type=_system_prompt,
+        help=f"in place of the task's own, for which {OWN_PROMPT} stands",
+    )
+    pictures = group.add_mutually_exclusive_group()
+    for flag, shown, meaning in [
+        ("--text-only", Shown.TEXT, "no pictures"),
+        ("--no-labels", Shown.UNLABELLED, "scenes' frames without the names of objects"),
+        ("--video", Shown.VIDEO, "a level's video itself, in place of its frames"),
+    ]:
+        pictures.add_argument(flag, dest="shown", action="store_const", const=shown, help=meaning)
+
+
+def asking_settings(options: Namespace) -> Settings:
+    return replace(
+        model_settings(options),
+        history=options.window,
+        shown=options.shown or Shown.USUAL,
+        system_prompt=options.system_prompt,
+        reach=getattr(options, "reach", 1.0),
+    )
+
+
 def whole(least: int, most: int = 2**31 - 1) -> Callable[[str], int]:
     def parse(text: str) -> int:
         if not text.isdecimal() or not least <= int(text) <= most:
@@ -102,6 +158,18 @@ def _shard(text: str) -> tuple[int, int]:
     if not (share.isdecimal() and shares.isdecimal() and 1 <= int(share) <= int(shares)):
         raise ArgumentTypeError(f"{text!r} is not a share such as 1/4, which is the first of four")
     return int(share), int(shares)
+
+
+def _system_prompt(file: str) -> str:
+    try:
+        prompt = decode(Path(file).expanduser().read_bytes(), file).replace("\r\n", "\n").strip()
+    except OSError as error:
+        raise ArgumentTypeError(f"cannot read the file {file[:80]!r}: {error.strerror}") from error
+    except InputError as error:
+        raise ArgumentTypeError(str(error)) from error
+    if not 0 < len(prompt) <= MAX_SYSTEM_PROMPT:
+        raise ArgumentTypeError(f"{file} must hold from 1 to {MAX_SYSTEM_PROMPT:,} characters")
+    return prompt
 
 
 def _json_object(text: str) -> Record:

@@ -21,11 +21,14 @@ def main(argv: list[str]) -> int:
         raise CommandError(f"Each request to {provider.title} names its model. Give --model.")
     if earlier := next(options.out.glob(f"{provider.name}-[0-9][0-9][0-9].json*"), None):
         raise CommandError(f"{earlier} is from an earlier batch. Remove it, or choose another --out.")
+    if settings.temperature is not None and provider.temperature_warning:
+        say(f"Warning: {provider.temperature_warning} Try one request before you send the batch.")
     with ExitStack() as stack:
         source = open_source(options, stack)
         levels = choose_levels(source, options.task, shared.selection(options), episodes=False)
         questions = map(source.question, stack.enter_context(progress_bar(levels, unit="level")))
-        written = _write(options.out, batch_files(questions, provider, settings, options.repeats))
+        files = batch_files(questions, provider, settings, options.repeats, options.max_file_tokens)
+        written = _write(options.out, files)
     for path in written:
         print(path)
     size = sum(path.stat().st_size for path in written)
@@ -44,6 +47,12 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     parser.add_argument("--provider", required=True, choices=PROVIDERS, help="the form of the requests")
     parser.add_argument(
         "--out", metavar="DIR", type=Path, default="prompts", help="where to write (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--max-file-tokens",
+        metavar="N",
+        type=shared.whole(1),
+        help="also split at about N input tokens, for an account with a cap on queued tokens",
     )
     shared.add_levels(parser)
     shared.add_model(parser, required=False)

@@ -8,7 +8,7 @@ import signal
 import sys
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing.pool import ThreadPool
@@ -19,17 +19,16 @@ from scoring import CannotPlayError
 from scoring.core.values import Record, counted
 from scoring.predictions import ReplyState
 from spatial_arena import options as shared
-from spatial_arena.asking import SiteEpisode, play
+from spatial_arena.asking import FAILURES_IN_A_ROW, OBSERVED, Playable, SiteEpisode, observe, play, usage_of
 from spatial_arena.console import MOST_LINES, CommandError, command, say
 from spatial_arena.endpoint import Endpoint, RequestFailedError
+from spatial_arena.estimate import Estimate
 from spatial_arena.journal import Journal, open_journal
 from spatial_arena.progress import progress_bar
-from spatial_arena.sources import Listed, SiteSource, Source, choose_levels, open_source
+from spatial_arena.settings import Settings
+from spatial_arena.sources import Listed, SiteSource, Source, choose_levels, open_source, tasks_to_ask
 
-KEY_VARIABLE = "ARENA_MODEL_KEY"  # not a provider's own, whose key would then go to any endpoint
-FAILURES_IN_A_ROW = 10
 CARRY_ON = "Run the same command again to carry on."
-TOKENS = ("input_tokens", "output_tokens")
 LEFT_OUT = "left out"
 
 
@@ -37,12 +36,18 @@ class Job(NamedTuple):
     level: Listed
     repeat: int
 
+    @property
+    def key(self) -> tuple[str, str, int]:
+        return *self.level, self.repeat
+
 
 @dataclass(slots=True)
 class Result:
     job: Job
     line: Record | None = None
     """What the run's file gets, if anything."""
+    observed: Record = field(default_factory=dict)
+    """The settings that only its turns could tell."""
     state: ReplyState = ReplyState.COMPLETE
     usage: Counter[str] = field(default_factory=Counter)
     trouble: str = ""
@@ -76,20 +81,26 @@ class Totals:
 @command
 def main(argv: list[str]) -> int:
     options = _parse(argv)
-    settings, totals = shared.model_settings(options), Totals()
+    settings, totals = shared.asking_settings(options), Totals()
     with ExitStack() as stack:
         endpoint = stack.enter_context(
             Endpoint(
                 options.endpoint, _key(options), settings, retries=options.retries, timeout=options.timeout
             )
         )
+        endpoint.checks_context = not options.no_context_check
         source = open_source(options, stack)
-        jobs = _jobs(source, options)
-        journal = stack.enter_context(open_journal(options.out, model=settings.model, edition=source.name))
-        waiting = [job for job in jobs if (job.level.task, job.level.id, job.repeat) not in journal.done]
+        jobs = _jobs(source, options, settings)
+        journal = stack.enter_context(open_journal(options.out, source.name, settings, source.digests))
+        waiting = [job for job in jobs if job.key not in journal.done]
+        if journal.has_unrecorded:
+            say(f"{options.out} has answers that record no settings, so those cannot be checked.")
         if len(waiting) < len(jobs):
             say(f"{options.out} has {len(jobs) - len(waiting):,} of the {len(jobs):,} answers already.")
-        work = partial(_ask, source=source, endpoint=endpoint, window=options.window)
+        start = partial(_start, source=source, entry=options.name, journal=journal)
+        if waiting:
+            say(_estimate(waiting, start, settings).sentence(settings.max_tokens))
+        work = partial(_ask, start=start, endpoint=endpoint, journal=journal)
         try:
             _work_through(waiting, work, options.concurrency, journal, totals)
         except KeyboardInterrupt:
@@ -109,41 +120,28 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         "--out", metavar="FILE", type=Path, help="the replies; a run resumes from it (default: MODEL.jsonl)"
     )
     shared.add_levels(parser)
-    shared.add_model(parser, required=True)
-    add = parser.add_argument_group("the endpoint").add_argument
-    add("--endpoint", metavar="URL", required=True, help="its base address, which usually ends in /v1")
-    add("--key-env", metavar="NAME", help=f"the variable that holds its key (default: {KEY_VARIABLE})")
-    for flag, kind, default, meaning in [
-        ("--concurrency", shared.whole(1, 512), 4, "requests at a time"),
-        ("--retries", shared.whole(0, 100), 6, "further tries after a rate limit or a fault"),
-        ("--timeout", shared.whole(1, 86_400), 600, "seconds to wait for a reply"),
-    ]:
-        add(flag, metavar="N", type=kind, default=default, help=f"{meaning} (default: {default})")
-    add(
-        "--window",
-        metavar="N",
-        type=shared.whole(0, 1000),
-        help="earlier turns shown (default: the task's own)",
-    )
+    shared.add_asking(parser, max_concurrency=512)
     shared.add_scenes(parser)
     options = parser.parse_args(argv)
     if not options.model.strip():
         parser.error("--model is empty")
+    options.name = options.name or options.model.strip()
     share = "-{}of{}".format(*options.shard) if options.shard[1] > 1 else ""
-    options.out = options.out or Path(re.sub(r"[^\w.-]+", "-", options.model).strip(".-") + f"{share}.jsonl")
+    options.out = options.out or Path(re.sub(r"[^\w.-]+", "-", options.name).strip(".-") + f"{share}.jsonl")
     return options
 
 
 def _key(options: argparse.Namespace) -> str:
-    key = os.environ.get(options.key_env or KEY_VARIABLE, "").strip()
+    key = os.environ.get(options.key_env or shared.KEY_VARIABLE, "").strip()
     if options.key_env and not key:  # the name is not repeated, in case it is the key itself
         raise CommandError("The environment variable that --key-env names is not set.")
     return key
 
 
-def _jobs(source: Source, options: argparse.Namespace) -> list[Job]:
+def _jobs(source: Source, options: argparse.Namespace, settings: Settings) -> list[Job]:
     """A whole pass over the levels comes before any repeat, so a run that is cut short covers the most."""
-    levels = repeatable = choose_levels(source, options.task, shared.selection(options), episodes=True)
+    tasks = tasks_to_ask(source.tasks, options.task, settings.shown)
+    levels = repeatable = choose_levels(source, tasks, shared.selection(options), episodes=True)
     if isinstance(source, SiteSource) and (played := [level for level in levels if level.stepwise]):
         source.site.require_token(f"Playing {played[0].task} on a site")
         repeatable = [level for level in levels if not level.stepwise]
@@ -153,19 +151,38 @@ def _jobs(source: Source, options: argparse.Namespace) -> list[Job]:
     return [*(Job(level, 1) for level in levels), *later]
 
 
-def _ask(job: Job, source: Source, endpoint: Endpoint, window: int | None) -> Result:
+def _start(level: Listed, source: Source, entry: str, journal: Journal) -> Playable:
+    return source.episode(level, entry, journal.settings_for(level.task))
+
+
+def _estimate(jobs: list[Job], start: Callable[[Listed], Playable], settings: Settings) -> Estimate:
+    """From one level of each task. A site that will refuse these settings does so before any is asked."""
+    estimate = Estimate()
+    for task, episodes in Counter(job.level.task for job in jobs).items():
+        for level in (job.level for job in jobs if job.level.task == task):
+            with suppress(CannotPlayError):
+                episode = start(level)
+                history = episode.history if settings.history is None else settings.history
+                estimate.add(observe(episode, settings), episodes, budget=episode.budget, history=history)
+                break
+    return estimate
+
+
+def _ask(job: Job, start: Callable[[Listed], Playable], endpoint: Endpoint, journal: Journal) -> Result:
     try:
-        episode = source.episode(job.level, endpoint.settings.model)
+        episode = start(job.level)
     except CannotPlayError as obstacle:
         return Result(job, trouble=str(obstacle))
-    result, transcript = Result(job), []
+    past = [] if isinstance(episode, SiteEpisode) else journal.unfinished.get(job.key, [])
+    result, transcript = Result(job), list(past)
     try:
-        for turn in play(episode, endpoint.complete, window):
-            transcript.append(turn)
+        for turn in play(episode, endpoint.complete, endpoint.settings, past):
+            result.observed |= {name: turn.pop(name) for name in OBSERVED if name in turn}
             result.state = turn["state"]
-            result.usage.update({name: turn[name] for name in TOKENS if name in turn})
+            transcript.append(turn)
     except RequestFailedError as failure:
         result.state, result.trouble = ReplyState.ERROR, str(failure)
+    result.usage = usage_of(transcript[len(past) :])
     outcome: Record = {"reply": ""}
     if job.level.stepwise:
         outcome = outcome if result.trouble else {"answer": episode.answer}
@@ -176,7 +193,8 @@ def _ask(job: Job, source: Source, endpoint: Endpoint, window: int | None) -> Re
         result.entry = episode.entry
         if episode.answer is None:  # it is only paused, or its edition is sealed
             return result
-    result.line = {"state": result.state, **outcome} | ({"usage": result.usage} if result.usage else {})
+    usage = usage_of(transcript)
+    result.line = {"state": result.state, **outcome} | ({"usage": usage} if usage else {})
     return result
 
 
@@ -186,9 +204,9 @@ def _work_through(
     # Unlike an executor, this pool can be left without waiting for the requests that are under way.
     with ThreadPool(concurrency) as pool, progress_bar(total=len(jobs), unit="level") as bar:
         for result in pool.imap_unordered(work, jobs):
-            level, repeat = result.job
+            level = result.job.level
             if result.line:
-                journal.write(level.task, level.id, repeat, result.line)
+                journal.write(*result.job.key, result.line, result.observed)
             totals.add(result)
             if result.trouble and totals.troubles <= MOST_LINES:
                 bar.write(f"{level.task} {level.id}: {result.trouble}", file=sys.stderr)
@@ -209,7 +227,7 @@ def _tell_next_steps(options: argparse.Namespace, source: Source, totals: Totals
     if not options.out.stat().st_size:
         return
     if isinstance(source, SiteSource):
-        words = ["submit", options.out, "--edition", source.name, "--model", options.model]
+        words = ["submit", options.out, "--edition", source.name, "--model", options.name]
         words += [] if options.site == shared.LOCAL_SITE else ["--site", options.site]
     else:
         words = ["score", options.data, options.out]

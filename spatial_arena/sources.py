@@ -2,12 +2,15 @@
 
 from argparse import Namespace
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import scoring
 from scoring.core.benchmarks import PRACTICE
-from scoring.core.values import counted, listed, quoted
+from scoring.core.episode import Shown
+from scoring.core.values import Record, counted, listed, quoted
+from scoring.datasets.dataset import levels_digest
 from scoring.datasets.practice import practice_dataset, practice_tasks
 from spatial_arena.asking import Playable, SiteEpisode, SitePuzzle
 from spatial_arena.batches import Question, pose
@@ -30,6 +33,10 @@ class LocalSource:
         self._data, self.name = data, name
         self.tasks = [task for task in scoring.TASKS if task in self._data]
 
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        return {task: levels_digest(levels.values()) for task, levels in self._data.items()}
+
     def candidates(self, task: str) -> Candidates:
         return candidates(self._data[task])
 
@@ -44,17 +51,17 @@ class LocalSource:
     def question(self, wanted: Listed) -> Question:
         return pose(self._data[wanted.task][wanted.id])
 
-    def episode(self, wanted: Listed, model: str) -> Playable:
+    def episode(self, wanted: Listed, entry: str, settings: Record) -> Playable:
         return self._data[wanted.task][wanted.id].start()
 
 
 class SiteSource:
     def __init__(self, site: Site, edition: str) -> None:
         self.site, self.name = site, edition
-        self.tasks = [each["task"] for each in site.edition(edition)["tasks"]]
-        if unknown := [task for task in self.tasks if task not in scoring.TASKS]:
+        self.digests = {each["task"]: each["digest"] for each in site.edition(edition)["tasks"]}
+        self.tasks = [task for task in self.digests if task in scoring.TASKS]
+        if unknown := [task for task in self.digests if task not in self.tasks]:
             say(f"Left out {listed(unknown)}, which only a later version of Spatial Arena knows.")
-            self.tasks = [task for task in self.tasks if task not in unknown]
 
     def candidates(self, task: str) -> Candidates:
         levels = self.site.pages(self._path(task))
@@ -63,13 +70,14 @@ class SiteSource:
     def obstacle(self, wanted: Listed) -> None:
         """A site says so only when an episode is started."""
 
-    def question(self, wanted: Listed) -> Question:
-        return Question.from_json(self.site.api("GET", f"{self._path(wanted.task)}{wanted.id}/question/"))
+    def question(self, wanted: Listed, shown: str = Shown.USUAL) -> Question:
+        path = f"{self._path(wanted.task)}{wanted.id}/question/"
+        return Question.from_json(self.site.api("GET", path, params={"shown": str(shown)}))
 
-    def episode(self, wanted: Listed, model: str) -> Playable:
+    def episode(self, wanted: Listed, entry: str, settings: Record) -> Playable:
         if not wanted.stepwise:
-            return SitePuzzle(self.question(wanted))
-        return SiteEpisode(self.site, edition=self.name, task=wanted.task, id=wanted.id, model=model)
+            return SitePuzzle(self.question(wanted, settings["shown"]))
+        return SiteEpisode(self.site, edition=self.name, **wanted._asdict(), model=entry, settings=settings)
 
     def _path(self, task: str) -> str:
         return f"editions/{self.name}/tasks/{task}/levels/"
@@ -86,6 +94,16 @@ def open_source(options: Namespace, stack: ExitStack) -> Source:
             "A site plays in its own scenes, so --scenes and --reach do not go with --edition."
         )
     return SiteSource(stack.enter_context(Site(options.site, options.token)), options.edition)
+
+
+def tasks_to_ask(offered: list[str], wanted: list[str], shown: Shown) -> list[str]:
+    """`wanted`, which if empty means all. Only scenes have labels, so no other task is run without them."""
+    if shown is not Shown.UNLABELLED:
+        return wanted
+    labelled = [task for task in offered if scoring.TASKS[task].played_protocol == "schematic"]
+    if not labelled or {*wanted} & {*offered} - {*labelled}:
+        raise CommandError("--no-labels is for the tasks that are played in scenes. No other has labels.")
+    return wanted or labelled
 
 
 def _load(options: Namespace) -> scoring.Dataset:

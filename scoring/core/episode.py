@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
@@ -22,6 +23,15 @@ MAX_INVALID_ACTIONS = 50
 
 class CannotPlayError(Exception):
     """The level lacks what it takes to play it. The message is a sentence that says what."""
+
+
+class Shown(StrEnum):
+    """What a model gets beside its text. A task that has no video, or no labels, shows its usual pictures."""
+
+    USUAL = "usual"
+    VIDEO = "video"
+    UNLABELLED = "frames without labels"
+    TEXT = "text only"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +69,8 @@ class Observation:
     report: str = ""
     """The words that are new at this step."""
     images: list[Image]
+    pictures: str = "our drawings"
+    """What the images are, for a run's settings."""
 
     @property
     def text(self) -> str:
@@ -67,7 +79,8 @@ class Observation:
 
     def as_record(self) -> Record:
         frame = self.images[0].url if self.images else None
-        return {"prompt": asdict(self.prompt), "report": self.report, "frame": frame}
+        told = {"prompt": asdict(self.prompt), "report": self.report}
+        return told | {"frame": frame, "pictures": self.pictures}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -88,6 +101,8 @@ class Episode(ABC, Generic[L]):
 
     history = 0
     """How many earlier turns a model is shown, unless its run says otherwise."""
+    shown = Shown.USUAL
+    """A run may set it before the first observation."""
 
     def __init__(self, level: L, budget: int) -> None:
         self.level, self.budget, self.steps_used = level, budget, 0

@@ -4,13 +4,17 @@ import json
 import mimetypes
 from typing import ClassVar
 
-from scoring.core.episode import CannotPlayError, Episode, Image, Observation, Prompt, StepReport
+from scoring.core import clips
+from scoring.core.episode import CannotPlayError, Episode, Image, Observation, Prompt, Shown, StepReport
 from scoring.core.level import Finding, Level
 from scoring.core.values import Record, listed, quoted
 from scoring.core.verdict import InvalidAnswerError
+from scoring.drawing import Drawing
 from scoring.drawing.png import to_png
 
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/webp")  # those that every provider takes
+CLIP_SECONDS = 3
+DRAWN_FRAME_RATE = 10  # Models look at one or two frames a second, and each costs a drawing.
 
 
 class Puzzle(Level):
@@ -37,6 +41,10 @@ class Puzzle(Level):
             case {"system": str(system), "user": str(user)}:
                 return Prompt(system, user)
         return None
+
+    def clip(self, frames: int) -> list[Drawing]:
+        """If its prompt describes a video, our version of that, as so many evenly spaced frames."""
+        return []
 
     @property
     def reference_answer(self) -> Record | None:
@@ -81,11 +89,35 @@ class PuzzleEpisode(Episode[Puzzle]):
         self._prompt = level.prompt
 
     def observe(self, *, images: bool = True) -> Observation:
-        """With the dataset's own pictures if all are at hand. Else, and in place of a video, with ours."""
-        return Observation(prompt=self._prompt, images=(self._published() or self._drawn()) if images else [])
+        """With the dataset's own pictures or video if all are at hand, and else with ours."""
+        if not images:
+            return Observation(prompt=self._prompt, images=[])
+        pictures, found = self._video() if self.shown is Shown.VIDEO else self._stills()
+        return Observation(prompt=self._prompt, images=found, pictures=pictures)
 
-    def _drawn(self) -> list[Image]:
-        return [Image(one.caption, "image/png", to_png(one.drawing)) for one in self.level.pictures()]
+    def _stills(self) -> tuple[str, list[Image]]:
+        if published := self._published():
+            return "the published pictures", published
+        if (video := self._published_video()) and (stills := clips.stills_of(video.content)):
+            return f"{len(stills)} frames of the published video", _numbered(stills, "image/jpeg")
+        if stills := [to_png(frame) for frame in self.level.clip(clips.STILL_COUNT)]:
+            return f"{len(stills)} frames of our video", _numbered(stills, "image/png")
+        drawn = [Image(one.caption, "image/png", to_png(one.drawing)) for one in self.level.pictures()]
+        return "our drawings", drawn
+
+    def _video(self) -> tuple[str, list[Image]]:
+        if video := self._published_video():
+            return "the published video", [video]
+        if frames := [to_png(frame) for frame in self.level.clip(CLIP_SECONDS * DRAWN_FRAME_RATE)]:
+            return "our video", [Image("", "video/mp4", clips.video_of(frames, CLIP_SECONDS))]
+        return self._stills()
+
+    def _published_video(self) -> Image | None:
+        for media in self.level.media():
+            content_type, read = mimetypes.guess_type(media.path)[0] or "", self.level.files.get(media.name)
+            if content_type.startswith("video/") and read and (content := read()):
+                return Image("", content_type, content)
+        return None
 
     def _published(self) -> list[Image]:
         images = []
@@ -108,6 +140,10 @@ class PuzzleEpisode(Episode[Puzzle]):
 
     def _take(self, action: object) -> StepReport:
         return StepReport(action=action)
+
+
+def _numbered(stills: list[bytes], content_type: str) -> list[Image]:
+    return [Image(f"Frame {at} of {len(stills)}", content_type, still) for at, still in enumerate(stills, 1)]
 
 
 def sole_member(answer: object, key: str) -> object:

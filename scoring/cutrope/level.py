@@ -17,6 +17,8 @@ from scoring.drawing import Drawing
 
 LAYOUT_FIELD = "level_json_without_solution"
 CLIP_CAPTION = "Three seconds of the level, with nobody playing"
+STILLS_LEGEND = "after one, two and three seconds"
+"""Stored levels of ours whose prompt says this describe `draw.stills`, and so are given those."""
 TUNED_NUMBER = re.compile(r"[0-9]+\.[0-9]+|[0-9]{2,}")
 """A place, speed or time in a script, as opposed to the index of a rope."""
 TELLING_NUMBERS = 2
@@ -122,6 +124,11 @@ class CutropeLevel(Puzzle):
 
     def pictures(self) -> list[Picture]:
         return draw.stills(self.layout) if self.initial_world else []
+
+    def clip(self, frames: int) -> list[Drawing]:
+        if not self.initial_world or (self.prompt and STILLS_LEGEND in self.prompt.user):
+            return []
+        return draw.clip(self.layout, frames)
 
     def replay(self, answer: object) -> Record | None:
         return replay.record(self.layout, rules.read_script(answer)) if self.initial_world else None

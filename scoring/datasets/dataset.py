@@ -1,8 +1,10 @@
 """Levels by task and id, with what is known of where they came from."""
 
+import hashlib
+import json
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from scoring.core.level import Level, MediaFile
 from scoring.core.problems import InputError, Problem
@@ -74,3 +76,11 @@ class Dataset(dict[str, dict[str, Level]]):
         """Only files of the source itself are found, wherever a record's path points."""
         _, folder = self._files[level.task, level.id]
         return self.tree.get(posixpath.normpath(posixpath.join(folder, media.path.replace("\\", "/"))))
+
+
+def levels_digest(levels: Iterable[Level]) -> str:
+    """What tells one version of a task's levels from another, on a site and in a run's settings alike."""
+    digest = hashlib.sha256()
+    for level in levels:
+        digest.update(json.dumps([level.record, level.unranked_reason is None], sort_keys=True).encode())
+    return digest.hexdigest()

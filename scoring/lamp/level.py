@@ -12,6 +12,7 @@ from scoring.lamp import draw, rules, solve
 from scoring.lamp.arm import Arm, Box, Wall
 
 CAPTION = "The arm in its starting pose"
+PUBLISHED_LEGEND = "orange diamond"
 TELLING_POSES = 1_000_000
 
 
@@ -37,6 +38,9 @@ class LampPage(Page["LampLevel"]):
 
     def picture_fields(self, paths: Mapping[str, str]) -> Record:
         return {"images_relative_to_config": {"image": paths["arm"]}}
+
+    def cover(self) -> Drawing:
+        return draw.puzzle(self.level.arm, self.level.start_pose)
 
     def draw_answer(self, answer: object) -> Drawing:
         angles = rules.read_angles(self.level.arm, answer)
@@ -67,7 +71,10 @@ class LampLevel(Puzzle):
         return [MediaFile("arm", CAPTION, paths.get("image", f"images/{self.id}.png"))]
 
     def pictures(self) -> list[Picture]:
-        return [Picture("arm", CAPTION, draw.puzzle(self.arm, self.start_pose))]
+        """In the colours that its own prompt describes: SimVerse's, or else ours."""
+        is_published = self.prompt and PUBLISHED_LEGEND in self.prompt.user.lower()
+        style = draw.as_published if is_published else draw.puzzle
+        return [Picture("arm", CAPTION, style(self.arm, self.start_pose))]
 
     def solution(self) -> Record | None:
         if reference := super().solution():

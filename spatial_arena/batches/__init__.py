@@ -2,7 +2,8 @@
 
 from scoring.core.episode import Image
 from spatial_arena.batches.files import batch_files
-from spatial_arena.batches.providers import PROVIDERS, Provider, Settings
+from spatial_arena.batches.providers import PROVIDERS, Provider
 from spatial_arena.batches.questions import Question, pose
+from spatial_arena.settings import Settings
 
 __all__ = ["PROVIDERS", "Image", "Provider", "Question", "Settings", "batch_files", "pose"]

@@ -2,24 +2,16 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from scoring.core.episode import Image
 from scoring.core.values import Record
 from scoring.predictions.index import request_id
 from spatial_arena.batches.questions import Question
+from spatial_arena.settings import Settings
 
 MEGABYTE = 1_000_000  # the smaller of its two meanings
 ANTHROPIC_MAX_TOKENS = 20_000  # it insists on a limit; this is the highest of SimVerse's own runners
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Settings:
-    model: str = ""
-    max_tokens: int | None = None
-    temperature: float | None = None
-    extra: Record = field(default_factory=dict)
-    """Further members of each request, in the provider's own words."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,8 +21,9 @@ class Provider:
     request: Callable[[Question, int, Settings], Record]
     """Takes the number of the repeat."""
     needs_model: bool = False
-    most_requests: int = sys.maxsize
-    most_bytes: int = sys.maxsize
+    temperature_warning: str = ""
+    max_requests: int = sys.maxsize
+    max_bytes: int = sys.maxsize
     suffix: str = ".jsonl"
     opening: bytes = b""
     separator: bytes = b"\n"
@@ -39,14 +32,18 @@ class Provider:
 
 def chat_content(text: str, images: Iterable[Image]) -> list[Record]:
     """A user's message in the form of OpenAI's chat completions."""
-    return _parts(
-        text, images, _typed_text, lambda image: {"type": "image_url", "image_url": {"url": image.url}}
-    )
+
+    def picture(image: Image) -> Record:
+        kind = "video_url" if image.content_type.startswith("video/") else "image_url"
+        return {"type": kind, kind: {"url": image.url}}
+
+    return _parts(text, images, _typed_text, picture)
 
 
-def chat_body(messages: list[Record], settings: Settings) -> Record:
-    limits = _given(max_completion_tokens=settings.max_tokens, temperature=settings.temperature)
-    return {"model": settings.model, **limits, **settings.extra, "messages": messages}
+def chat_body(messages: list[Record], settings: Settings, limit: Record) -> Record:
+    """`limit` is the token limit, under the names that the server reads."""
+    sampling = _given(**limit, temperature=settings.temperature)
+    return {"model": settings.model, **sampling, **settings.extra, "messages": messages}
 
 
 def _openai(question: Question, repeat: int, settings: Settings) -> Record:
@@ -58,7 +55,7 @@ def _openai(question: Question, repeat: int, settings: Settings) -> Record:
         "custom_id": request_id(question.task, question.id, repeat),
         "method": "POST",
         "url": "/v1/chat/completions",
-        "body": chat_body(messages, settings),
+        "body": chat_body(messages, settings, {"max_completion_tokens": settings.max_tokens}),
     }
 
 
@@ -125,22 +122,23 @@ _ALL = [
         title="OpenAI",
         request=_openai,
         needs_model=True,
-        most_requests=50_000,
-        most_bytes=200 * MEGABYTE,
+        max_requests=50_000,
+        max_bytes=200 * MEGABYTE,
     ),
     Provider(
         name="anthropic",
         title="Anthropic",
         request=_anthropic,
         needs_model=True,
-        most_requests=100_000,
-        most_bytes=256 * MEGABYTE,
+        temperature_warning="Anthropic’s newest models refuse every request that sets a temperature.",
+        max_requests=100_000,
+        max_bytes=256 * MEGABYTE,
         suffix=".json",
         opening=b'{"requests": [\n',
         separator=b",\n",
         closing=b"\n]}\n",
     ),
-    Provider(name="gemini", title="Gemini", request=_gemini, most_bytes=2_000 * MEGABYTE),
+    Provider(name="gemini", title="Gemini", request=_gemini, max_bytes=2_000 * MEGABYTE),
     Provider(name="plain", title="Plain JSON Lines", request=_plain),
 ]
 

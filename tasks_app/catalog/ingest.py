@@ -1,9 +1,7 @@
 """Storing a dataset as an edition: all of it or none, and no change if it is there already."""
 
 import hashlib
-import json
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Self
@@ -15,6 +13,7 @@ import scoring
 from scoring import InputError, Problem
 from scoring.core.benchmarks import BENCHMARKS, PRACTICE, Benchmark
 from scoring.core.values import Record, listed, printable, storable
+from scoring.datasets.dataset import levels_digest
 from tasks_app.catalog.media import store_media
 from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet, StoredMedia
 from tasks_app.catalog.scenes import calibrate, suits_baseline
@@ -91,7 +90,7 @@ def add_media(slug: str, data: scoring.Dataset) -> None:
     """Give an edition the data's pictures and videos, where it has the very same levels. No level changes."""
     for task in data:
         levels = list(data[task].values())
-        for level_set in LevelSet.objects.filter(edition__slug=slug, digest=_levels_digest(levels)):
+        for level_set in LevelSet.objects.filter(edition__slug=slug, digest=levels_digest(levels)):
             _merge_media(level_set, levels, {level.id: store_media(data, level) for level in levels})
 
 
@@ -127,7 +126,7 @@ def _store_task(
 ) -> tuple[LevelSet, list[str]]:
     levels = list(data[task].values())
     media = {level.id: store_media(data, level) for level in levels}
-    digest = _levels_digest(levels)
+    digest = levels_digest(levels)
     if level_set := edition.level_sets.filter(task_name=task, digest=digest).first():
         media = _merge_media(level_set, levels, media)
         if origin.verified:
@@ -216,21 +215,10 @@ def _merge_media(
 def _new_version(edition: Edition, level_sets: list[LevelSet]) -> EditionVersion:
     edition.version += 1
     edition.save(update_fields=["version"])
-    digest = _digest(sorted(level_set.digest for level_set in level_sets))
+    digest = hashlib.sha256(
+        "".join(sorted(level_set.digest for level_set in level_sets)).encode()
+    ).hexdigest()
     version = edition.versions.create(number=edition.version, digest=digest)
     version.level_sets.set(level_sets)
     version.level_sets.update(last_version=edition.version)
     return version
-
-
-def _levels_digest(levels: list[scoring.Level]) -> str:
-    return _digest(
-        json.dumps([level.record, level.unranked_reason is None], sort_keys=True) for level in levels
-    )
-
-
-def _digest(parts: Iterable[str]) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(part.encode())
-    return digest.hexdigest()

@@ -17,6 +17,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from scoring.core.episode import Shown
 from spatial_arena.batches import PROVIDERS, Image, Question, Settings, batch_files, pose
 from spatial_arena.batches.providers import ANTHROPIC_MAX_TOKENS
 from tasks_app.catalog import selectors
@@ -28,6 +29,7 @@ from tasks_app.catalog.spoilers import spoil
 from tasks_app.common.errors import ProblemsSerializer
 
 MOST_REPEATS = 10
+MIN_FILE_TOKENS = 20_000  # more than any one request has
 LEVELS_PER_QUERY = 50
 
 
@@ -47,6 +49,13 @@ class BatchForm(forms.Form):
         min_value=1,
         max_value=MOST_REPEATS,
         help_text="They are averaged by level.",
+    )
+
+    max_file_tokens = forms.IntegerField(
+        label="Most input tokens in a file",
+        required=False,
+        min_value=MIN_FILE_TOKENS,
+        help_text="Optional. For an account with a cap on queued tokens.",
     )
 
     def clean(self) -> None:
@@ -77,13 +86,19 @@ def download(request: HttpRequest, edition: str, task: str) -> HttpResponseBase:
 
 
 def _batch(
-    level_set: LevelSet, *, provider: str, model: str, max_tokens: int | None, repeats: int | None
+    level_set: LevelSet,
+    *,
+    provider: str,
+    model: str,
+    max_tokens: int | None,
+    repeats: int | None,
+    max_file_tokens: int | None,
 ) -> StreamingHttpResponse:
     levels = level_set.levels.iterator(LEVELS_PER_QUERY)
     questions = (_question(level) for level in levels if level.problem.prompt)
     settings = Settings(model=model, max_tokens=max_tokens)
     name = f"{level_set.edition.slug}-{level_set.task_name}"
-    files = batch_files(questions, PROVIDERS[provider], settings, repeats or 1)
+    files = batch_files(questions, PROVIDERS[provider], settings, repeats or 1, max_file_tokens)
     headers = {
         "Content-Disposition": content_disposition_header(True, f"{name}-{provider}.zip"),
         "X-Accel-Buffering": "no",  # or nginx would hold it back
@@ -91,8 +106,8 @@ def _batch(
     return StreamingHttpResponse(_zipped(files, f"{name}-"), "application/zip", headers=headers)
 
 
-def _question(level: Level) -> Question:
-    return pose(with_media(level.problem, level))
+def _question(level: Level, shown: Shown = Shown.USUAL) -> Question:
+    return pose(with_media(level.problem, level), shown)
 
 
 class _Outlet(io.RawIOBase):
@@ -130,14 +145,23 @@ class QuestionSerializer(PromptSerializer):
     task = serializers.CharField()
     id = serializers.CharField()
     images = ImageSerializer(many=True)
+    pictures = serializers.CharField(help_text="What the images are.")
+
+
+class ShownSerializer(serializers.Serializer[Any]):
+    shown = serializers.ChoiceField([each.value for each in Shown], default=Shown.USUAL.value)
 
 
 class QuestionView(APIView):
     @extend_schema(
         summary="Get all that a model is given of a level",
-        description="The published pictures if the site has them; else, and in place of a video, ours.",
-        parameters=[VERSION, OpenApiParameter("slug", str, "path", description="The level's id.")],
-        responses={200: QuestionSerializer, 404: ProblemsSerializer},
+        description="The published pictures if the site has them, and else ours. Of a video, eight frames.",
+        parameters=[
+            VERSION,
+            ShownSerializer,
+            OpenApiParameter("slug", str, "path", description="The level's id."),
+        ],
+        responses={200: QuestionSerializer, 400: ProblemsSerializer, 404: ProblemsSerializer},
     )
     def get(self, request: Request, edition: str, task: str, slug: str) -> Response:
         level = selectors.find_level(request, edition, task, slug)
@@ -145,4 +169,6 @@ class QuestionView(APIView):
             raise Http404(
                 f"{slug} has no prompt to answer at once. Episodes are played at /api/v1/episodes/."
             )
-        return Response(_question(level).as_json())
+        query = ShownSerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        return Response(_question(level, Shown(query.validated_data["shown"])).as_json())

@@ -15,6 +15,7 @@ class TaskSerializer(serializers.Serializer[LevelSet]):
     levels = serializers.IntegerField(source="level_count")
     ranked = serializers.IntegerField(source="ranked_count")
     rules_version = serializers.IntegerField(source="task.rules_version")
+    digest = serializers.CharField(help_text="Of its levels.")
     source = serializers.CharField()  # type: ignore[assignment]
     verified = serializers.BooleanField(help_text="False for a local copy that was not checked.")
 

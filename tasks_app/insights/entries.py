@@ -72,7 +72,7 @@ def _ids(value: str) -> frozenset[UUID]:
 
 
 def _row(submissions: Sequence[Submission], runs: list[Run], level_sets: list[LevelSet]) -> Row:
-    if len({(each.owner_id, each.model_key, each.reach) for each in submissions}) > 1:
+    if len({(each.owner_id, each.model_key, each.variant, each.reach) for each in submissions}) > 1:
         raise RefusalError("Uploads make one entry only if they share their uploader, model name and reach.")
     if not (rows := gather((run for run in runs if run.submission in submissions), level_sets)):
         raise RefusalError(

@@ -82,12 +82,11 @@ def _unanswered(level_set: LevelSet) -> Scores:
 
 
 def gather(runs: Iterable[Run], level_sets: list[LevelSet]) -> list[Row]:
-    """A row for each uploader's model, and then a second if it has scenes both simulated and schematic."""
+    """A row for each uploader's model and ablation, and a second if its scenes were played in two ways."""
     models, uses_reach = defaultdict(list), any(each.task.uses_reach for each in level_sets)
     for run in sorted(runs, key=lambda run: (run.is_ranked, run.played, run.pk)):
-        models[run.submission.owner_id, run.submission.model_key, uses_reach and run.submission.reach].append(
-            run
-        )
+        entry = run.submission
+        models[entry.owner_id, entry.model_key, entry.variant, uses_reach and entry.reach].append(run)
     rows = []
     for own in models.values():
         scenes = {run for run in own if not run.level_set.task.is_exact}

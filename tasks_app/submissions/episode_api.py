@@ -46,9 +46,10 @@ class Reset(EpisodeView):
     @extend_schema(
         summary="Start an episode",
         description="Without `model` it is practice, which is open to anyone and kept for a day. With it, "
-        "the model has one episode on each level: calling again gives that episode as it stands.",
+        "the model has one episode on each level: calling again gives that episode as it stands. "
+        "Other `settings` than those with which its entry has played are refused.",
         request=ResetSerializer,
-        responses={201: ObservationSerializer, **REFUSALS},
+        responses={201: ObservationSerializer, 409: ProblemsSerializer, **REFUSALS},
     )
     def post(self, request: Request) -> Response:
         fields = ResetSerializer(data=request.data)
@@ -91,5 +92,5 @@ class Step(EpisodeView):
         if episode.run and episode.run.submission.owner_id != request.user.pk:
             raise exceptions.PermissionDenied("Only the entry’s owner can play its episodes.")
         fields.is_valid(raise_exception=True)
-        episodes.take_turn(episode, fields.turn(episode), fields.validated_data.get("step"))
+        episodes.take_turn(episode, fields.turn(episode), fields.validated_data.get("step"), fields.observed)
         return self.observed(episode)

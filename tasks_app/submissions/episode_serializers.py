@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from scoring import SceneEpisode, Status
 from scoring.core.values import Record, storable
+from spatial_arena.asking import OBSERVED
 from tasks_app.submissions.episodes import in_play
 from tasks_app.submissions.models import Episode, Turn
 from tasks_app.submissions.models.results import REPLY_STATES
@@ -39,6 +40,10 @@ class StepSerializer(serializers.Serializer[Record]):
     state = serializers.ChoiceField(REPLY_STATES, required=False, help_text="How the reply ended.")
     input_tokens = serializers.IntegerField(min_value=0, max_value=MAX_TOKENS, required=False)
     output_tokens = serializers.IntegerField(min_value=0, max_value=MAX_TOKENS, required=False)
+    served_model = serializers.CharField(
+        max_length=100, required=False, help_text="For the entry's settings."
+    )
+    pictures = serializers.CharField(max_length=100, required=False, help_text="Likewise: what it was sent.")
     agent = serializers.IntegerField(min_value=1, max_value=2, required=False, allow_null=True)
     step = serializers.IntegerField(
         min_value=0, required=False, help_text="How many actions were sent before. It makes a retry harmless."
@@ -49,8 +54,12 @@ class StepSerializer(serializers.Serializer[Record]):
             raise serializers.ValidationError("Send either 'action' or 'reply'.")
         return fields
 
+    @property
+    def observed(self) -> Record:
+        return {name: value for name, value in self.validated_data.items() if name in OBSERVED}
+
     def turn(self, episode: Episode) -> Turn:
-        fields = dict(self.validated_data)
+        fields = {name: value for name, value in self.validated_data.items() if name not in OBSERVED}
         agent, _ = fields.pop("agent", None), fields.pop("step", None)
         turn = Turn(**fields)
         if turn.reply is not None:
@@ -99,6 +108,7 @@ class ObservationSerializer(serializers.Serializer[Record]):
     history = serializers.IntegerField(help_text="How many earlier turns a model is usually shown.")
     played_as = serializers.DictField(help_text="The episode's `protocol` and `reach`.")
     frame = serializers.CharField(help_text="What the agent sees, as a data: URL.")
+    pictures = serializers.CharField(help_text="What kind of picture the frame is.")
     step = serializers.IntegerField(help_text="How many actions have been sent.")
     last = LastActionSerializer(allow_null=True)
     steps_used = serializers.IntegerField()

@@ -18,14 +18,16 @@ from rest_framework import exceptions, status
 
 import scoring
 from scoring import InputError, Problem
+from scoring.core.episode import Shown
 from scoring.core.values import Record
+from spatial_arena.settings import differences
 from tasks_app.accounts.models import User
 from tasks_app.accounts.usage import count_use, window_end
 from tasks_app.catalog.media import with_media
 from tasks_app.catalog.models import EditionVersion, Level, LevelSet
 from tasks_app.submissions.judging import judge_at_once
 from tasks_app.submissions.models import Episode, Origin, Run, State, Submission, Turn
-from tasks_app.submissions.run_settings import merged_settings
+from tasks_app.submissions.run_settings import add_settings, merged_settings
 
 DAY = PRACTICE_KEPT = timedelta(days=1)
 EPISODES_HELD = 128
@@ -35,6 +37,10 @@ _held: OrderedDict[UUID, scoring.Episode[Any]] = OrderedDict()
 
 
 class OutOfStep(exceptions.APIException):
+    status_code = status.HTTP_409_CONFLICT
+
+
+class OtherSettings(exceptions.APIException):
     status_code = status.HTTP_409_CONFLICT
 
 
@@ -54,6 +60,7 @@ def start_counted(
     _require_playable(level)
     User.objects.select_for_update(no_key=True).get(pk=owner.pk)  # parallel first calls make one entry
     submission = _entry(level.level_set, version, owner, model)
+    _hold_to_settings(submission, settings)
     run, is_new = submission.runs.get_or_create(level_set=level.level_set, defaults={"played": True})
     episode, is_unplayed = run.episodes.get_or_create(level=level)
     if is_unplayed:
@@ -63,6 +70,19 @@ def start_counted(
         submission.save(update_fields=["settings", "version"])
     episode.level = level
     return episode
+
+
+def _hold_to_settings(submission: Submission, settings: Record) -> None:
+    """An entry's episodes share their settings. Until it has played a turn, they may still be corrected."""
+    if not (differing := differences(submission.settings, settings)):
+        return
+    if Turn.objects.filter(episode__run__submission=submission).exists():
+        raise OtherSettings(
+            f"The entry {submission.model} was played with {differing}. Use the same settings, or give the "
+            "entry another name (--name)."
+        )
+    submission.settings = merged_settings([settings])
+    submission.save(update_fields=["settings"])
 
 
 def _require_playable(level: Level) -> None:
@@ -103,6 +123,8 @@ def find_episode(user: User | AnonymousUser, pk: UUID) -> Episode:
 def in_play(episode: Episode) -> Iterator[scoring.Episode[Any]]:
     """The episode as its stored turns leave it. May raise `CannotPlayError`."""
     state = _held.pop(episode.pk, None) or with_media(episode.level.problem, episode.level).start()
+    unlabelled = episode.run and episode.run.submission.settings.get("shown") == Shown.UNLABELLED
+    state.shown = Shown.UNLABELLED if unlabelled else Shown.USUAL
     yield state.play(episode.turns.filter(number__gte=len(state.steps)).values_list("action", flat=True))
 
     def hold() -> None:
@@ -114,8 +136,11 @@ def in_play(episode: Episode) -> Iterator[scoring.Episode[Any]]:
 
 
 @transaction.atomic
-def take_turn(episode: Episode, turn: Turn, sent_before: int | None) -> None:
-    """Add an unsaved turn to the transcript, unless the episode has ended or has this very one already."""
+def take_turn(episode: Episode, turn: Turn, sent_before: int | None, observed: Record | None = None) -> None:
+    """Add an unsaved turn to the transcript, unless the episode has ended or has this very one already.
+
+    `observed` has the settings that only a turn can tell, for the entry.
+    """
     if run := episode.run:  # Locks are taken in one order, a submission's before its rows'.
         run.submission = Submission.objects.select_for_update(no_key=True).get(pk=run.submission_id)
     episode.refresh_from_db(fields=["ended"], from_queryset=Episode.objects.select_for_update(no_key=True))
@@ -130,6 +155,8 @@ def take_turn(episode: Episode, turn: Turn, sent_before: int | None) -> None:
         if not run:  # Anyone may practise, and nobody reads it.
             turn.reply = turn.reasoning = None
         turn.save()
+        if run and observed:
+            add_settings(run.submission, observed)
         state.step(turn.action)
         if state.ended:
             episode.ended = True

@@ -6,9 +6,17 @@ from collections.abc import Iterable
 
 from scoring import InputError, Problem
 from scoring.core.values import Record, storable
+from tasks_app.submissions.models import Submission
 
 MAX_SETTINGS_BYTES = 50_000
 MAX_VARIANTS = 20
+
+
+def add_settings(submission: Submission, settings: Record) -> None:
+    """Save what one more answer says of how it was made. The caller holds the lock on the submission."""
+    if (merged := merged_settings([submission.settings, settings])) != submission.settings:
+        submission.settings = merged
+        submission.save(update_fields=["settings"])
 
 
 def merged_settings(parts: Iterable[Record]) -> Record:

@@ -10,8 +10,8 @@ HANG_UP = object()
 
 def completion(content, finish_reason="stop", **message):
     choice = {"message": {"role": "assistant", "content": content, **message}, "finish_reason": finish_reason}
-    usage = {"prompt_tokens": 100, "completion_tokens": 7}
-    return 200, {"object": "chat.completion", "choices": [choice], "usage": usage}
+    usage = {"prompt_tokens": 2000, "completion_tokens": 7}
+    return 200, {"object": "chat.completion", "choices": [choice], "usage": usage, "model": "m-0613"}
 
 
 def failure(status, message="No.", **headers):
@@ -22,6 +22,30 @@ def solver(levels):
     """Gives the solution of the level whose prompt it is sent."""
     solutions = {level.prompt.user: level.solution() for level in levels}
     return lambda body: completion(f"FINAL_JSON: {json.dumps(solutions[user_text(body)])}")
+
+
+def player(levels):
+    """Plays each level's solution, to judge by its task and the step that it is told. Others give up."""
+    scripts = {}
+    for level in levels:
+        episode = level.start()
+        for action in level.solution()["actions"] if level.stepwise else [level.solution()]:
+            seen = episode.observe(images=False)
+            scripts[seen.prompt.user, seen.report] = _reply_with(episode, action)
+            episode.step(action)
+
+    def respond(body):
+        first, last = user_text(body), body["messages"][-1]["content"][0]["text"]
+        known = (
+            reply for (task, report), reply in scripts.items() if task in first and last.endswith(report)
+        )
+        return completion(next(known, "EndTask(FAIL)"), reasoning_content="Let me see.")
+
+    return respond
+
+
+def _reply_with(episode, action):
+    return action if episode.level.stepwise else f"FINAL_JSON: {json.dumps(action)}"
 
 
 def user_text(body):
@@ -55,9 +79,13 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
 @contextmanager
 def serving():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with Server(("127.0.0.1", 0), Handler) as server:
         server.requests, server.calls, server.respond = [], set(), in_turn(completion("I do not know."))
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()

@@ -1,17 +1,23 @@
+import io
 import json
 import re
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image as Pillow
 
 import scoring
-from scoring.core.episode import Prompt
+from scoring.core.clips import video_of
+from scoring.core.episode import Prompt, Shown
 from scoring.datasets.dataset import LEVEL_ID
+from scoring.drawing import Drawing, Rect
+from scoring.drawing.png import to_png
 from scoring.predictions.index import request_id
 from spatial_arena.batches import PROVIDERS, Image, Question, Settings, batch_files, pose
+from spatial_arena.batches.providers import chat_content
 from tests.support.factories import dataset, records, write_lines
 
 SETTINGS = Settings(model="m", max_tokens=99)
@@ -101,15 +107,15 @@ def test_files_are_split_exactly_at_the_limits(name):
     [pair] = written(questions[:2], provider).values()
 
     for limit, files in [
-        ({"most_bytes": len(pair)}, 3),
-        ({"most_bytes": len(pair) - 1}, 5),
-        ({"most_requests": 4}, 2),
+        ({"max_bytes": len(pair)}, 3),
+        ({"max_bytes": len(pair) - 1}, 5),
+        ({"max_requests": 4}, 2),
     ]:
         parts = written(questions, replace(provider, **limit))
         assert len(parts) == files
         assert requests_in(parts) == requests_in(written(questions, provider))
     with pytest.raises(scoring.InputError, match="too large"):
-        written(questions, replace(provider, most_bytes=50))
+        written(questions, replace(provider, max_bytes=50))
 
 
 def with_files(task, suffix):
@@ -133,11 +139,51 @@ def test_published_pictures_are_used_only_if_all_are_there():
     assert [b64decode(image.base64)[:4] for image in lacking] == [b"\x89PNG"] * 2
 
 
-def test_stills_stand_in_for_a_video():
+def test_a_clip_is_eight_even_frames_of_the_published_video():
     level = scoring.TASKS["cutrope"].read(records("cutrope", 1)[0] | {"video": {}})
+    greys = [
+        to_png(Drawing(32, 18, [Rect(0, 0, 32, 18, fill="#" + f"{8 * n:02x}" * 3)], "")) for n in range(30)
+    ]
+    level.files = {"clip": lambda: video}
+    video = video_of(greys, seconds=3)
 
-    level.files = {"clip": lambda: b"a video"}
-    images = pose(level).images
+    question = pose(level)
 
-    assert level.media()
-    assert [image.content_type for image in images] == ["image/png"] * 4
+    frames = [Pillow.open(io.BytesIO(image.content)) for image in question.images]
+    assert [round(frame.getpixel((9, 9))[0] / 8) for frame in frames] == [0, 4, 8, 12, 17, 21, 25, 29]
+    assert ({frame.size for frame in frames}, question.pictures) == (
+        {(640, 360)},
+        "8 frames of the published video",
+    )
+    assert chat_content("", pose(level, Shown.VIDEO).images)[-1] == {
+        "type": "video_url",
+        "video_url": {"url": f"data:video/mp4;base64,{b64encode(video).decode()}"},
+    }
+
+    video = video[:500]
+    ours = pose(level)
+    assert ours.pictures == "8 frames of our video"
+    assert [Pillow.open(io.BytesIO(image.content)).size for image in ours.images] == [(640, 360)] * 8
+
+
+def test_our_pictures_agree_with_the_legend_of_the_level_s_own_prompt():
+    def posed(task, legend):
+        return pose(
+            scoring.TASKS[task].read(records(task, 1)[0] | {"prompt": {"system": "", "user": legend}})
+        )
+
+    def colours(question):
+        return {colour for _, colour in Pillow.open(io.BytesIO(question.images[0].content)).getcolors(2**20)}
+
+    orange = (249, 115, 22)
+    assert orange in colours(posed("lamp", "- Orange diamond: arm base"))
+    assert orange not in colours(posed("lamp", "Walls are grey"))
+    assert len(posed("cutrope", "At its start, then after one, two and three seconds").images) == 4
+
+
+def test_a_batch_splits_by_tokens():
+    questions = [Question("lamp", f"l{n}", Prompt("", "word" * 100), []) for n in range(5)]
+
+    files = batch_files(questions, PROVIDERS["plain"], Settings(), max_file_tokens=250)
+
+    assert [b"".join(pieces).count(b"\n") for _, pieces in files] == [2, 2, 1]

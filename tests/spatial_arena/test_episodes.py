@@ -5,7 +5,7 @@ import pytest
 
 import scoring
 from scoring.spatialworld.actions.syntax import CLOSING_TAG, OPENING_TAG
-from tests.spatial_arena.mock_server import completion, failure, in_turn
+from tests.spatial_arena.mock_server import completion, failure, in_turn, player
 from tests.support.factories import dataset, load_edition, records
 
 TASK = "procthor"
@@ -38,11 +38,11 @@ def test_a_local_episode_survives_a_slip_and_keeps_a_window(arena, model, flat):
     assert (line["protocol"], line["reach"], line["usage"]["input_tokens"]) == (
         "schematic",
         1,
-        100 * len(turns),
+        2000 * len(turns),
     )
     first, *rest = line["transcript"]
     said = {"reply": "Hmm \ud800.", "reasoning": "Where?", "state": "truncated"}
-    assert first == said | {"action": first["action"], "input_tokens": 100, "output_tokens": 7}
+    assert first == said | {"action": first["action"], "input_tokens": 2000, "output_tokens": 7}
     assert [turn["action"] for turn in rest] == flat.solution()["actions"]
 
 
@@ -73,7 +73,7 @@ def test_a_model_that_never_acts_is_stopped(arena, model, flat, monkeypatch):
 @pytest.mark.parametrize("sealed", [False, True])
 def test_a_site_s_episode_carries_on_where_it_stood(arena, model, running, flat, sealed):
     from tasks_app.catalog.models import Edition
-    from tasks_app.submissions.models import Turn
+    from tasks_app.submissions.models import Submission, Turn
 
     load_edition("flats", **{TASK: records(TASK, 1)})
     Edition.objects.update(sealed=sealed)
@@ -93,4 +93,40 @@ def test_a_site_s_episode_carries_on_where_it_stood(arena, model, running, flat,
         (line["answer"], line["protocol"], line["turns_before"], len(line["transcript"])) for line in lines
     ]
     assert kept == ([] if sealed else [(flat.solution(), "schematic", 1, len(rest))])
+    assert set(Turn.objects.values_list("state", "input_tokens", "output_tokens")) == {("complete", 2000, 7)}
+    settings = Submission.objects.get(origin="api").settings
+    assert [settings[name] for name in ("model", "served_model", "pictures")] == ["m", "m-0613", "our frames"]
     assert "needs an API token" in arena(*command, "--token=").err
+
+
+def test_an_interrupted_episode_goes_on_as_if_it_had_never_stopped(arena, model, flat):
+    command = ["run", "flats", "--endpoint", model.url, "--model=m", "--window=1", "--retries=0"]
+    model.respond = in_turn(*moves(flat))
+    arena(*command, "--out=whole.jsonl")
+    unbroken, model.requests = model.requests, []
+    model.respond = in_turn(*moves(flat)[:2], failure(503), *moves(flat)[2:])
+
+    assert [arena(*command).status, arena(*command).status] == [1, 0]
+
+    assert model.requests == unbroken[:3] + unbroken[2:]
+    assert Path("m.jsonl").read_text().splitlines()[-1] == Path("whole.jsonl").read_text().strip()
+
+
+def test_a_site_s_entry_keeps_its_settings(arena, model, running, flat):
+    from tasks_app.submissions.models import Submission
+
+    load_edition("flats", **{TASK: records(TASK, 1)})
+    command = ["run", "--edition=flats", "--endpoint", model.url, "--model=m"]
+    solve = player([flat])
+    model.respond = lambda body: failure(400, "Too hot.") if "temperature" in body else solve(body)
+    assert [arena(*command, "--temperature=9").status, arena(*command).status] == [1, 0]
+
+    refused = arena(*command, "--temperature=1", "--no-labels", "--out=new.jsonl")
+
+    assert (refused.status, Path("new.jsonl").read_text()) == (2, "")
+    assert "temperature unset (now 1.0) and shown 'usual' (now 'frames without labels')" in refused.err
+    assert arena(*command, "--no-labels", "--name=m bare").status == 0
+    arena("run", "flats", *command[2:], "--no-labels", "--out=local.jsonl")
+    labelled, on_site, local = (each["messages"] for each in model.requests[:: len(moves(flat))][1:])
+    assert on_site == local != labelled
+    assert Submission.objects.get(model="m bare").tags == ["frames without labels"]

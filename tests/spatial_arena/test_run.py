@@ -11,6 +11,7 @@ import pytest
 
 from spatial_arena.connection import Connection, seconds_to_wait
 from spatial_arena.journal import open_journal
+from spatial_arena.settings import Settings
 from tests.spatial_arena.mock_server import HANG_UP, completion, failure, in_turn, solver
 
 OUT = Path("m.jsonl")
@@ -30,13 +31,19 @@ def test_a_run_is_ready_to_score(arena, run, model, lamps):
 
     result = run("--limit=3", "--repeats=2", "--max-tokens=50", "--temperature=0", '--extra={"seed": 1}')
 
-    assert (result.status, result.out) == (0, "m.jsonl: 6 complete; 600 tokens in, 42 out.\n")
+    assert (result.status, result.out) == (0, "m.jsonl: 6 complete; 12,000 tokens in, 42 out.\n")
     assert "Next: arena score data m.jsonl --limit 3" in result.err
     summary = json.loads(arena("score", "data", OUT, "--json").out)["tasks"]["lamp"]
     assert (summary["passed"], summary["answered"]) == (3, 3)
     assert model.calls == {("/v1/chat/completions", None)}
     system, user = model.requests[0].pop("messages")
-    assert model.requests[0] == {"model": "m", "max_completion_tokens": 50, "temperature": 0, "seed": 1}
+    assert model.requests[0] == {
+        "model": "m",
+        "max_completion_tokens": 50,
+        "max_tokens": 50,
+        "temperature": 0,
+        "seed": 1,
+    }
     assert system["content"] == lamps[0].prompt.system
     assert [part["type"] for part in user["content"]] == ["text", "text", "image_url"]
 
@@ -145,7 +152,7 @@ def test_another_file_is_left_as_it_is(run, content, cause):
 
 
 def test_two_runs_cannot_share_a_file(run):
-    with open_journal(OUT):
+    with open_journal(OUT, "data", Settings(model="m"), {}):
         assert "Another `arena run`" in run().err
 
 
@@ -213,6 +220,7 @@ def test_ctrl_c_keeps_the_replies_and_waits_for_no_request(arena, model, lamps):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
     ) as process:
         try:
+            assert "To ask: 10 requests" in process.stderr.readline()
             process.stderr.readline()
             process.send_signal(signal.SIGINT)
             _, said = process.communicate(timeout=60)

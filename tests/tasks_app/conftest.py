@@ -18,4 +18,4 @@ def plain_frames(monkeypatch):
     """For tests that play many steps and look at none of them."""
     from scoring.spatialworld import view
 
-    monkeypatch.setattr(view, "first_person", lambda *_: view.Frame(b"", "image/jpeg", 800, 600))
+    monkeypatch.setattr(view, "first_person", lambda *_, **__: view.Frame(b"", "image/jpeg", 800, 600))

@@ -21,6 +21,7 @@ from scoring.cutrope.run import Run
 from scoring.drawing import Circle, Drawing, Group, Line, Shape
 
 IDLE_SECONDS = 3
+CLIP_STARTS_AT = FRAME_RATE  # The published clips begin about a second after the level opens.
 SHORTEST_STEP = 4
 """A trail leaves out smaller moves, so that a candy that hangs still adds nothing to a picture."""
 MARKER_GAP = 40
@@ -72,6 +73,19 @@ def stills(layout: Record) -> list[Picture]:
         shapes = [*trails.shapes(width=2), *_scene(world, list(strands(world)))]
         pictures.append(Picture(f"second-{second}", caption, View.of(world).drawing(shapes, caption)))
     return pictures
+
+
+def clip(layout: Record, frames: int) -> list[Drawing]:
+    """Our version of a published clip: the game's whole screen, with nobody playing."""
+    run, drawings = Run(layout), []
+    world, steps = run.world, 0
+    for number in range(frames):
+        while steps < CLIP_STARTS_AT + round(number * IDLE_SECONDS * FRAME_RATE / (frames - 1)):
+            run.step()
+            steps += 1
+        shapes = _scene(world, list(strands(world)))
+        drawings.append(View.of(world).on_screen(shapes, f"Frame {number + 1} of the level left alone"))
+    return drawings
 
 
 def answer(layout: Record, script: str) -> Drawing:

@@ -60,8 +60,8 @@ LESSONS = {
 }
 
 PICTURES = (
-    "The level at its start, then after one, two and three seconds with no commands, on a grid of pixel "
-    "positions. The candy is pink, and a thin pink line shows its last second of travel. The target is the "
+    "A three-second clip of the level with no commands, or frames of it in order. It begins a second after "
+    "the start, and has a grid of pixel positions. The candy is pink, and the target is the "
     "blue creature. Black tags number the grabs (R), bubbles (B), pumps (P), hats (H) and bouncers (BN)."
 )
 HEADINGS = ("up", "up and right", "right", "down and right", "down", "down and left", "left", "up and left")

@@ -4,7 +4,7 @@ import re
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Generic
 
-from scoring.core.episode import FRAME_CAPTION, Episode, Image, Observation, StepReport
+from scoring.core.episode import FRAME_CAPTION, Episode, Image, Observation, Shown, StepReport
 from scoring.core.values import Record, as_integer, listed, printable, quoted
 from scoring.core.verdict import Verdict
 from scoring.spatialworld.actions import DONE, FAIL, ActionError
@@ -83,11 +83,13 @@ class SceneEpisode(Episode["SceneLevel[W]"], Generic[W]):
         world.agent = agent if agent and agent in world.bodies else next(iter(may_act), world.agent)
         acting, home = world.agent in may_act, world if isinstance(world, HomeWorld) else None
         held = [spoken(thing.type) for thing in home.held] if home else []
-        frame = level.draw_frame(world) if images else None
+        labels = self.shown is not Shown.UNLABELLED
+        frame = level.draw_frame(world, labels=labels) if images else None
         return SceneObservation(
             prompt=level.agent_prompt,
             report=self._report(held),
             images=[Image(FRAME_CAPTION, frame.content_type, frame.picture)] if frame else [],
+            pictures="our frames" if labels else "our frames without labels",
             frame=frame,
             agent=world.agent,
             may_act=sorted(may_act),

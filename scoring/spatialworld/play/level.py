@@ -188,11 +188,11 @@ class SceneLevel(EpisodeLevel, Generic[W]):
             self.controls, self.instruction, budget=self.budget or 0, crew=self.crew, reach=self.reach
         )
 
-    def draw_frame(self, world: World) -> "Frame":
+    def draw_frame(self, world: World, *, labels: bool = True) -> "Frame":
         """The view of a world's present agent, with the goal's picture set into it if there is one."""
         from scoring.spatialworld.view import first_person  # the renderer is slow to import
 
-        return first_person(world, self._goal_picture)
+        return first_person(world, self._goal_picture, labels=labels)
 
     @cached_property
     def _goal_picture(self) -> bytes | None:

@@ -11,10 +11,10 @@ from scoring.spatialworld.world.home import HomeWorld
 __all__ = ["Frame", "Rectangle", "Region", "first_person", "warm_up"]
 
 
-def first_person(world: World, goal_picture: bytes | None = None) -> Frame:
+def first_person(world: World, goal_picture: bytes | None = None, *, labels: bool = True) -> Frame:
     """What the world's current agent sees. Outdoors, the task's picture of the goal is set into a corner."""
     if isinstance(world, HomeWorld):
-        return render(indoor_view(world))
+        return render(indoor_view(world), labels=labels)
     if isinstance(world, CityWorld):
-        return render(outdoor_view(world, goal_picture))
+        return render(outdoor_view(world, goal_picture), labels=labels)
     raise TypeError(f"there is no first-person view of a {type(world).__name__}")

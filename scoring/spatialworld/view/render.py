@@ -32,7 +32,7 @@ class _Sighting:
         return self.box.area if self.box else 0
 
 
-def render(view: View) -> Frame:
+def render(view: View, *, labels: bool = True) -> Frame:
     camera = view.camera
     raster = rasterise(camera, [solid.mesh for solid in view.solids], view.visibility)
     _show_hidden(view, raster)
@@ -43,7 +43,7 @@ def render(view: View) -> Frame:
         signs.draw_inset(raster.picture, layout, view.inset)
     if view.marker:
         signs.draw_marker(raster.picture, layout, camera, view.marker)
-    regions = _draw_labels(raster.picture, layout, _sightings(view, raster))
+    regions = _draw_labels(raster.picture, layout, _sightings(view, raster) if labels else [])
     encoded = BytesIO()
     raster.picture.save(encoded, "JPEG", quality=QUALITY, subsampling="4:4:4")
     return Frame(encoded.getvalue(), "image/jpeg", camera.width, camera.height, regions)

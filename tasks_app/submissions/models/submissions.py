@@ -8,6 +8,8 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 from django.urls import reverse
 
+from scoring.core.episode import Shown
+from spatial_arena.settings import WITHHELD, tags
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import EditionVersion
 
@@ -165,6 +167,17 @@ class Submission(models.Model):
         return self.review_key if self.is_anonymised else self.pk
 
     @property
+    def tags(self) -> list[str]:
+        """The ways in which the model was not given what the benchmark gives."""
+        declared = [Shown.TEXT.value] if self.visual_input == VisualInput.TEXT else []
+        return list(dict.fromkeys([*tags(self.settings), *declared]))
+
+    @property
+    def variant(self) -> tuple[str, ...]:
+        """Entries of one model are gathered into one row only if they share this."""
+        return *self.tags, str(self.settings.get("system_prompt") or "")
+
+    @property
     def is_baseline(self) -> bool:
         return self.owner_id is None
 
@@ -197,7 +210,8 @@ class Submission(models.Model):
         """For a reviewer's eyes. The copy is never saved."""
         self.is_anonymised = True
         self.organisation = self.link = self.notes = ""
-        self.settings = {}
+        own_prompt = WITHHELD if self.settings.get("system_prompt") else None
+        self.settings = {"shown": self.settings.get("shown"), "system_prompt": own_prompt}  # for its tags
 
 
 class CoAuthorManager(models.Manager["CoAuthor"]):

@@ -4,10 +4,15 @@ from django import template
 from django.core.paginator import Page, Paginator
 from django.template import RequestContext
 
+from scoring.core.values import Record
+from spatial_arena.settings import CHOSEN, Settings
 from tasks_app.catalog.filters import kept_filters
 from tasks_app.catalog.models import Level
+from tasks_app.common.formatting import as_text
 from tasks_app.submissions.models import Result, Run
 from tasks_app.submissions.selectors import BULKY, KINDS, current_results
+
+DEFAULTS = Settings().chosen()
 
 register = template.Library()
 
@@ -55,3 +60,16 @@ def public_results(context: RequestContext, level: Level) -> Page[Result]:
     for result in page:
         result.prediction.run.level_set = level.level_set
     return page
+
+
+@register.filter
+def as_settings(settings: Record) -> list[tuple[str, str]]:
+    """The name and text of each setting that was set, those that a user chooses first."""
+    told = []
+    for name in dict.fromkeys([*CHOSEN, *settings]):
+        match settings.get(name):
+            case {"varies": list(values)}:
+                told.append((name, "; ".join("unset" if each is None else as_text(each) for each in values)))
+            case value if value not in (None, {}, DEFAULTS.get(name)):
+                told.append((name, as_text(value)))
+    return told

@@ -47,7 +47,13 @@ def test_nothing_of_a_record_is_sent_but_its_prompt(client, db, drawn):
 
     line = json.loads(zipfile.ZipFile(io.BytesIO(content)).read("simverse-lamp-plain-001.jsonl"))
     assert [set(image) for image in line.pop("images")] == [{"caption", "url"}]
-    assert line == {"task": "lamp", "id": "lamp-p001", "repeat": 1, **record["prompt"]}
+    assert line == {
+        "task": "lamp",
+        "id": "lamp-p001",
+        "repeat": 1,
+        "pictures": "our drawings",
+        **record["prompt"],
+    }
 
 
 def test_a_stored_picture_is_used_until_it_is_lost(client, db, drawn):

@@ -69,7 +69,7 @@ def test_a_counted_episode_never_holds_the_map_the_goal_or_the_golden_actions(ap
     *under_way, ended = play(api, flat, [TURN, DONE], model="Scripted")
     allowed = {"id", "entry", "counted", "instruction", "prompt", "frame", "step", "last", "steps_used"}
     allowed |= {"budget", "agent", "may_act", "held", "moves", "objects", "ended"}
-    allowed |= {"report", "history", "played_as"}
+    allowed |= {"report", "history", "played_as", "pictures"}
     assert all(set(seen) == allowed for seen in under_way)
     assert set(ended) == allowed | {"verdict", "answer"}
     told = json.dumps([*under_way, ended])

@@ -10,6 +10,7 @@ from scoring.core.problems import InputError, Problem
 from scoring.core.task import Metric, Task
 from scoring.core.verdict import Evidence, Status, Verdict
 from scoring.datasets.dataset import Dataset
+from scoring.datasets.generated import generate
 from scoring.datasets.load import load
 from scoring.predictions import Prediction, read_predictions
 from scoring.registry import TASKS, load_scenes, warm_up
@@ -35,6 +36,7 @@ __all__ = [
     "Status",
     "Task",
     "Verdict",
+    "generate",
     "load",
     "load_scenes",
     "read_predictions",

@@ -4,8 +4,10 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Generic
 
+from scoring.core import notebook
 from scoring.core.episode import Episode, L, Prompt
 from scoring.core.extraction import extract_answer
 from scoring.core.values import Record
@@ -62,6 +64,16 @@ class Level(ABC):
 
     def __repr__(self) -> str:
         return f"<{self.task} level {self.id}>"
+
+    def _repr_html_(self) -> str:
+        drawings = [picture.drawing for picture in self.pictures()]
+        urls = [notebook.svg_url(drawing) for drawing in drawings or filter(None, [self.page.cover()])]
+        return notebook.card(f"{self.task} level {self.id}", self.page.headline, self.page.facts(), urls)
+
+    def __getstate__(self) -> Record:
+        """For pickling. What was computed on first use is left behind: it can be large, or tied to memory."""
+        kind, state = type(self), vars(self)
+        return {name: state[name] for name in state if type(getattr(kind, name, None)) is not cached_property}
 
     @abstractmethod
     def start(self) -> Episode[Any]:

@@ -1,15 +1,17 @@
 """A task is a kind of problem with its own leaderboard. Each family describes its own as `Task`s."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from scoring.core.benchmarks import Benchmark
 from scoring.core.level import Level
 from scoring.core.play import Play
 from scoring.core.values import Record
+
+T = TypeVar("T")
 
 
 class Metric(StrEnum):
@@ -42,6 +44,8 @@ class Practice:
     count: int
     generate: Callable[[str, int], Iterable[Record]]
     """Takes a seed and a count. Gives records, easiest first, with the ids `<task>-p001` and so on."""
+    generate_one: Callable[[str, float], Record] | None = None
+    """Takes a seed and a difficulty from 0 to 1. Without it, a lone level is picked from a short series."""
     random: Baseline
     heuristic: Baseline
     solver: Baseline
@@ -100,3 +104,8 @@ class Task:
 def practice_id(task: str, index: int) -> str:
     """Unlike any published id, so that answers meant for one edition are never scored against another."""
     return f"{task}-p{index + 1:03}"
+
+
+def grade_at(grades: Sequence[T], difficulty: float) -> T:
+    """The one of some grades, easiest first, that a difficulty from 0 to 1 falls in."""
+    return grades[min(int(difficulty * len(grades)), len(grades) - 1)]

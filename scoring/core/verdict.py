@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Self
 
+from scoring.core import notebook
+
 SCORER_FAULT = "scorer_fault"
 
 
@@ -69,6 +71,10 @@ class Verdict:
     def is_fault(self) -> bool:
         """Our own code broke. Such a verdict says nothing about the answer and is never published."""
         return SCORER_FAULT in self.errors
+
+    def _repr_html_(self) -> str:
+        facts = {"Score": f"{self.score:g}", "Errors": ", ".join(self.errors), "Evidence": self.evidence}
+        return notebook.card(self.status.replace("_", " ").capitalize(), self.reason, facts)
 
 
 class InvalidAnswerError(Exception):

@@ -6,7 +6,7 @@ from scoring.cutrope.engine.masses import load_kernels
 from scoring.cutrope.level import LAYOUT_FIELD, CutropeLevel
 from scoring.cutrope.play import PLAY
 from scoring.cutrope.practice import baselines
-from scoring.cutrope.practice.generate import STORED_COUNT, generate
+from scoring.cutrope.practice.generate import STORED_COUNT, generate, generate_one
 from scoring.cutrope.rules import RULES, write_answer
 
 TASK = Task(
@@ -30,6 +30,7 @@ TASK = Task(
         version=2,
         count=STORED_COUNT,
         generate=generate,
+        generate_one=generate_one,
         random=Baseline(
             "Works each rope and device once, in a random order and after random waits.",
             lambda level, random: write_answer(baselines.random_script(level.initial_world, random)),

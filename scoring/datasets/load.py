@@ -4,7 +4,7 @@ import io
 import json
 import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,10 +12,10 @@ from pathlib import Path
 from scoring.core.benchmarks import PRACTICE
 from scoring.core.problems import InputError, Problem
 from scoring.core.text import parquet_records
-from scoring.core.values import Record, listed
+from scoring.core.values import Record, listed, quoted
 from scoring.datasets import records
 from scoring.datasets.dataset import Dataset
-from scoring.datasets.practice import practice_dataset
+from scoring.datasets.practice import practice_dataset, practice_tasks
 from scoring.datasets.tree import SourceFile, Tree, read_tree
 from scoring.registry import LOADERS, TASKS, load_scenes
 
@@ -33,19 +33,32 @@ def load(
     path: str | os.PathLike[str] | Rows,
     scenes: str | os.PathLike[str] | Mapping[str, Record] | None = None,
     reach: float = 1.0,
+    *,
+    tasks: Collection[str] = (),
 ) -> Dataset:
     """The levels in a folder, a zip, a JSON Lines or Parquet file, or rows such as `datasets` loads.
 
-    The word `practice` gives the practice edition.
+    The word `practice` gives the practice edition. With `tasks`, only those are kept, and each must be there.
     `scenes` is a path that holds scene files, or what `load_scenes` gave. With them, episodes
     are replayed, at `reach` metres. A bad record is left out, logged as a warning and listed in the
     dataset's `problems`. Raises `InputError` if there are no levels, or no more good records than bad.
     """
-    data = read_levels(path)
+    wanted = [task for task in practice_tasks() if task.name in tasks]
+    # Generating every practice task takes seconds.
+    is_short = _is_practice(path) and 0 < len(wanted) == len(set(tasks))
+    data = practice_dataset(wanted) if is_short else read_levels(path)
+    if absent := [task for task in tasks if task not in data]:
+        raise InputError(Problem(f"The data has no task {quoted(absent[0])}. It has {listed(data)}."))
+    for task in set(data) - set(tasks or data):
+        del data[task]
     for warning in data.warnings():
         logger.warning(warning)
     data.configure(_read_scenes(scenes) if isinstance(scenes, str | os.PathLike) else scenes, reach)
     return data
+
+
+def _is_practice(path: object) -> bool:
+    return isinstance(path, str | os.PathLike) and str(path) == PRACTICE.slug and not Path(path).exists()
 
 
 def _read_scenes(path: str | os.PathLike[str]) -> dict[str, Record]:
@@ -59,7 +72,7 @@ def read_levels(path: str | os.PathLike[str] | Rows) -> Dataset:
     if not isinstance(path, str | os.PathLike):
         rows = chain(*path.values()) if isinstance(path, Mapping) else path
         path, data = "rows", _read(_as_lines("rows", rows))
-    elif str(path) == PRACTICE.slug and not Path(path).exists():
+    elif _is_practice(path):
         return practice_dataset()
     else:
         data = _read(read_tree(Path(path).expanduser()))

@@ -2,7 +2,7 @@
 
 from scoring.core.benchmarks import SIMVERSE
 from scoring.core.task import Baseline, Practice, Task
-from scoring.lamp.generate import generate
+from scoring.lamp.generate import generate, generate_one
 from scoring.lamp.level import LampLevel
 from scoring.lamp.play import PLAY
 from scoring.lamp.rules import RULES, write_answer
@@ -27,6 +27,7 @@ TASK = Task(
         version=1,
         count=100,
         generate=generate,
+        generate_one=generate_one,
         random=Baseline(
             "Gives every rod a random angle.",
             lambda level, random: write_answer(random_pose(level.arm, random)),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from scoring.core.prompts import compose_prompt
-from scoring.core.task import practice_id
+from scoring.core.task import grade_at, practice_id
 from scoring.core.values import Record
 from scoring.drawing import Point
 from scoring.lamp import rules, solve
@@ -29,11 +29,18 @@ CLEARANCE = 8
 
 def generate(seed: str, count: int) -> Iterator[Record]:
     for index in range(count):
-        random = Random(f"{seed}/lamp/{index}")
-        rods, walls = GRADES[index * len(GRADES) // count]
-        while not (found := _try_level(random, rods, walls)):
-            pass
-        yield _record(practice_id("lamp", index), *found)
+        yield _level(seed, index, *GRADES[index * len(GRADES) // count])
+
+
+def generate_one(seed: str, difficulty: float) -> Record:
+    return _level(seed, 0, *grade_at(GRADES, difficulty))
+
+
+def _level(seed: str, index: int, rods: int, walls: int) -> Record:
+    random = Random(f"{seed}/lamp/{index}")
+    while not (found := _try_level(random, rods, walls)):
+        pass
+    return _record(seed, practice_id("lamp", index), *found)
 
 
 def _try_level(random: Random, rods: int, walls: int) -> tuple[Arm, list[int]] | None:
@@ -86,7 +93,7 @@ def _overlap(one: Box, other: Box) -> bool:
     )
 
 
-def _record(level_id: str, arm: Arm, angles: list[int]) -> Record:
+def _record(seed: str, level_id: str, arm: Arm, angles: list[int]) -> Record:
     record: Record = {
         "id": level_id,
         "difficulty": len(arm.lengths),
@@ -105,6 +112,7 @@ def _record(level_id: str, arm: Arm, angles: list[int]) -> Record:
         "answer": rules.write_answer(angles),
     }
     record["prompt"] = compose_prompt(
+        seed,
         goal="Choose an angle for each rod of the arm, so that the bulb lights the target.",
         rules=[
             *rules.RULES,
@@ -112,6 +120,16 @@ def _record(level_id: str, arm: Arm, angles: list[int]) -> Record:
         ],
         pictures="The starting pose, with each rod’s length. Walls are grey and the base is a diamond.",
         facts=LampLevel(record).page.facts(),
+        vocabulary=[
+            "`actions` has one entry for each rod.",
+            "`joint` is the rod’s number, counted from the base, and `angle` is its direction in degrees.",
+        ],
+        constraints=[
+            f"An angle is a multiple of {ANGLES.step} from {ANGLES[0]} to {ANGLES[-1]}.",
+            "No joint is left out or repeated, and the answer has no key but `actions`.",
+        ],
+        advice="A rod of length L at angle a moves its far end by (L cos a, L sin a). Choose a way round the "
+        "walls first, then add up the rods, and check each of them against each wall.",
         answer_form='{"actions": [{"joint": 1, "angle": <degrees>}, ...]}',
     )
     return record

@@ -2,7 +2,7 @@
 
 from scoring.core.benchmarks import SIMVERSE
 from scoring.core.task import Baseline, Practice, Task
-from scoring.voi.generate import generate
+from scoring.voi.generate import generate, generate_one
 from scoring.voi.level import VoiLevel
 from scoring.voi.pieces import Placement
 from scoring.voi.play import PLAY
@@ -31,6 +31,7 @@ TASK = Task(
         version=1,
         count=100,
         generate=generate,
+        generate_one=generate_one,
         random=Baseline(
             "Picks the right number of pieces and places them at random.",
             lambda level, random: write_answer(level.search.random_guess(level.needed, random)),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from scoring.core.prompts import compose_prompt
-from scoring.core.task import practice_id
+from scoring.core.task import grade_at, practice_id
 from scoring.core.values import Record
 from scoring.voi import rules
 from scoring.voi.level import TIERS, Grade, VoiLevel
@@ -37,7 +37,14 @@ def generate(seed: str, count: int) -> Iterator[Record]:
         grade = TIERS[index * len(TIERS) // count]
         while not (found := _try_level(random, grade, seen)):
             pass
-        yield _record(practice_id("voi", index), grade, *found)
+        yield _record(seed, practice_id("voi", index), grade, *found)
+
+
+def generate_one(seed: str, difficulty: float) -> Record:
+    random, grade = Random(seed), grade_at(TIERS, difficulty)
+    while not (found := _try_level(random, grade, set())):
+        pass
+    return _record(seed, practice_id("voi", 0), grade, *found)
 
 
 def _try_level(
@@ -83,7 +90,9 @@ def _in_the_corner(figure: frozenset[EdgeEnd]) -> frozenset[EdgeEnd]:
     return frozenset(((x - left, y - bottom), direction) for (x, y), direction in figure)
 
 
-def _record(level_id: str, grade: Grade, inventory: Inventory, placements: list[Placement]) -> Record:
+def _record(
+    seed: str, level_id: str, grade: Grade, inventory: Inventory, placements: list[Placement]
+) -> Record:
     record: Record = {
         "ID": level_id,
         "gridSize": grade.size,
@@ -96,6 +105,7 @@ def _record(level_id: str, grade: Grade, inventory: Inventory, placements: list[
         "answer": rules.write_answer(placements),
     }
     record["prompt"] = compose_prompt(
+        seed,
         goal="Choose pieces, and turn and place them so that they make the target.",
         rules=[
             *rules.RULES,
@@ -106,6 +116,18 @@ def _record(level_id: str, grade: Grade, inventory: Inventory, placements: list[
         ],
         pictures="First the target, dark on the numbered board. Then each piece, unturned.",
         facts=VoiLevel(record).page.facts(),
+        vocabulary=[
+            "`placements` lists the pieces that you use, in any order.",
+            "`shape` names a piece, and `vertex` one of that piece’s vertices.",
+            "`angle` is the clockwise turn, and `grid` is the point [x, y] on which that vertex lands.",
+        ],
+        constraints=[
+            "No piece appears twice.",
+            "`angle` is 0, 90, 180 or 270, and both coordinates are whole numbers.",
+            "A placement has those four keys and no others, and the answer has no key but `placements`.",
+        ],
+        advice="Every corner of the silhouette comes from a piece’s vertex or from two edges that cross. "
+        "Start from the slanted edges, and treat holes and notches as places where pieces overlap.",
         answer_form='{"placements": [{"shape": "S1", "angle": <int>, "vertex": "V1", "grid": [x, y]}, ...]}',
     )
     return record

@@ -2,7 +2,7 @@
 
 from scoring.core.benchmarks import SIMVERSE
 from scoring.core.task import Baseline, Practice, Task
-from scoring.cube.cube1.generate import generate
+from scoring.cube.cube1.generate import generate, generate_one
 from scoring.cube.cube1.level import Cube1Level
 from scoring.cube.cube1.play import PLAY
 from scoring.cube.cube1.rules import RULES, write_answer
@@ -36,6 +36,7 @@ TASK = Task(
         version=1,
         count=100,
         generate=generate,
+        generate_one=generate_one,
         random=Baseline(
             "Gives every face one of the printed patterns, or “?”, at a random rotation.",
             lambda level, random: write_answer(random_faces(level.trail, random)),

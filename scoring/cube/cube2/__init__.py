@@ -2,7 +2,7 @@
 
 from scoring.core.benchmarks import SIMVERSE
 from scoring.core.task import Baseline, Practice, Task
-from scoring.cube.cube2.generate import generate
+from scoring.cube.cube2.generate import generate, generate_one
 from scoring.cube.cube2.level import Cube2Level
 from scoring.cube.cube2.play import PLAY
 from scoring.cube.cube2.rules import RULES, write_answer
@@ -32,6 +32,7 @@ TASK = Task(
         version=1,
         count=100,
         generate=generate,
+        generate_one=generate_one,
         random=Baseline(
             "Rolls to one of the 24 orientations at random.",
             lambda _, random: write_answer(random_route(random)),

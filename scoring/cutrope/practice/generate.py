@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from scoring.core.task import practice_id
+from scoring.core.task import grade_at, practice_id
 from scoring.core.values import Record
 from scoring.cutrope.engine.load import load_world
 from scoring.cutrope.level import LAYOUT_FIELD
@@ -23,13 +23,23 @@ def generate(seed: str, count: int) -> Iterator[Record]:
     is_stored = (seed, count) == (STORED_SEED, STORED_COUNT)
     for index in range(count):
         found = stored_levels()[index] if is_stored else search(seed, index, count)
-        yield {
-            "level_id": practice_id("cutrope", index),
-            "difficulty": _grade_number(index, count) + 1,
-            LAYOUT_FIELD: found["layout"],
-            "answer": write_answer(found["script"]),
-            "prompt": write_prompt(load_world(found["layout"])),
-        }
+        yield _record(seed, index, _grade_number(index, count), found["layout"], found["script"])
+
+
+def generate_one(seed: str, difficulty: float) -> Record:
+    random, number = Random(seed), grade_at(range(len(GRADES)), difficulty)
+    grade = GRADES[number]
+    return _record(seed, 0, number, *make_level(grade, random.choice(grade.journeys), random))
+
+
+def _record(seed: str, index: int, grade_number: int, layout: Record, script: str) -> Record:
+    return {
+        "level_id": practice_id("cutrope", index),
+        "difficulty": grade_number + 1,
+        LAYOUT_FIELD: layout,
+        "answer": write_answer(script),
+        "prompt": write_prompt(seed, load_world(layout)),
+    }
 
 
 def search(seed: str, index: int, count: int) -> Record:

@@ -15,6 +15,8 @@ BASICS = (
     "y = -300.",
     "The candy collects a star when it comes within about 70 px of it on both axes. It reaches the target "
     "when it comes within about 80 px of the mouth in x and 40 px in y, from any side.",
+)
+LANGUAGE = (
     "A line is `ACTION` or `ACTION when CONDITION`. Only the first unfinished line is looked at, and at most "
     "one finishes in a frame. One line that cannot be read makes the whole script invalid.",
     "Conditions: `candy_x > N`, `candy_x < N` and the same for `candy_y`; `candy_velocity_y > N` or `< N`; "
@@ -67,12 +69,21 @@ PICTURES = (
 HEADINGS = ("up", "up and right", "right", "down and right", "down", "down and left", "left", "up and left")
 
 
-def write_prompt(world: World) -> Record:
+def write_prompt(seed: str, world: World) -> Record:
+    lessons = [LESSONS[name] for name in inventory.mechanics(world)]
     return compose_prompt(
+        seed,
         goal="Write a script that takes the candy through all three stars and into the target’s mouth.",
-        rules=[*RULES, *BASICS, *(LESSONS[name] for name in inventory.mechanics(world))],
+        rules=[*RULES, *BASICS, *LANGUAGE, *lessons],
         pictures=PICTURES,
         facts=_facts(world),
+        vocabulary=[*LANGUAGE, *(lesson for lesson in lessons if "`" in lesson)],
+        constraints=[
+            "`commands` is one string, with a line break between its lines.",
+            "Use only the actions above, on the objects that this level has.",
+        ],
+        advice="Plan the candy’s path through the stars first. Then tie each command to a place on that "
+        "path, since a condition on position forgives more than a wait does.",
         answer_form='{"commands": "<first line>\\n<second line>"}',
     )
 

@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from scoring.core.task import practice_id
+from scoring.core.task import grade_at, practice_id
 from scoring.core.values import Record
 from scoring.spatialworld.indoor import ProcThorLevel
 from scoring.spatialworld.practice.chores import GRADES, Chore, Grade
@@ -27,6 +27,11 @@ def generate(seed: str, count: int) -> Iterator[Record]:
         grade = GRADES[index * len(GRADES) // count]
         random = Random(f"{seed}/{ProcThorLevel.task}/{index}")
         yield _level(random, index, grade, grade.chores[index % len(grade.chores)])
+
+
+def generate_one(seed: str, difficulty: float) -> Record:
+    random, grade = Random(seed), grade_at(GRADES, difficulty)
+    return _level(random, 0, grade, random.choice(grade.chores))
 
 
 def _level(random: Random, index: int, grade: Grade, chore: Chore) -> Record:

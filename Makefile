@@ -1,5 +1,5 @@
 # make run [FETCH=1] [DATA="dir ..."] [PORT=8000]   the whole site, until Ctrl-C
-# make install | test | test-fast | lint | bench | lock
+# make install | test | test-fast | lint | bench | dist | lock
 
 PYTHON ?= python3
 BIN := .venv/bin
@@ -10,7 +10,7 @@ LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 
 RUNTIME := .venv/runtime.stamp
 TOOLS := .venv/tools.stamp
 
-.PHONY: install run test test-fast lint bench lock
+.PHONY: install run test test-fast lint bench dist lock
 
 install: $(RUNTIME)
 
@@ -35,6 +35,12 @@ lint: $(TOOLS)
 
 bench: $(TOOLS)
 	$(BIN)/python -m tests.speed $(ARGS)
+
+# Two wheels: the whole site, and the rules, commands and adapters alone.
+dist: $(TOOLS)
+	rm -f dist/spatial_arena*.whl
+	$(BIN)/python -m hatchling build --target wheel --directory dist
+	cd lite && ../$(BIN)/python -m hatchling build --target wheel --directory ../dist
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 lock:

@@ -1,22 +1,18 @@
-"""The `arena` command. Each branch imports what it needs, so that `arena score` never loads Django."""
+"""The site's part of the `arena` command. Only the commands that need Django load it."""
 
 import argparse
 import os
-import signal
 import sys
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 
 from benchmark_site.launcher import LaunchError
+from spatial_arena.cli import BAD_INPUT, COMMANDS_HELP, USAGE, dispatch
 
-BAD_INPUT = 2
 MAX_WORKERS = 32  # The private cluster has connections for this many.
 
-HELP = """\
-usage: arena COMMAND [ARGUMENT...]
-
-Spatial Arena: leaderboards for spatial reasoning.
+HELP = f"""\
+{USAGE}
 
 Run the site
   up                  start the database, the workers and the web server
@@ -33,47 +29,26 @@ Look after the site
   backup FILE         write the database and the stored files to one file
   restore FILE        put them back
 
-Evaluate a model
-  prompts DATA        write batch input for OpenAI, Anthropic or Gemini
-  run DATA            put the levels to a model at an OpenAI-compatible endpoint
-  score DATA FILE...  score prediction files with no database or server
-  submit FILE...      upload prediction files to a site and wait for the result
+{COMMANDS_HELP}
 
 `arena COMMAND --help` explains a command, `arena help` lists Django's as well, and `arena --version`
 prints the version. State is kept in ARENA_DATA_DIR, by default ~/.local/share/spatial-arena."""
 
 
 def main(argv: list[str] | None = None) -> int:
-    name, *arguments = (sys.argv[1:] if argv is None else argv) or ["--help"]
     try:
-        return _run(name, arguments)
+        return dispatch(argv, HELP, _run)
     except LaunchError as error:
         print(error, file=sys.stderr)
         return BAD_INPUT
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
-    except BrokenPipeError:  # as in `arena score --json ... | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
 
 
 def _run(name: str, arguments: list[str]) -> int:
-    match name:
-        case "-h" | "--help":
-            print(HELP)
-        case "--version" | "version":
-            from importlib.metadata import version
+    if name == "up":
+        return _up(arguments)
+    from benchmark_site.management.runner import run_command
 
-            print(f"Spatial Arena {version('spatial-arena')}")
-        case "up":
-            return _up(arguments)
-        case "prompts" | "run" | "score" | "submit":
-            status: int = import_module(f"spatial_arena.{name}").main(arguments)
-            return status
-        case _:
-            from benchmark_site.management.runner import run_command
-
-            run_command(name, arguments)
+    run_command(name, arguments)
     return 0
 
 

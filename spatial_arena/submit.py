@@ -58,7 +58,12 @@ def main(argv: list[str]) -> int:
         else:
             edition = site.edition(options.edition)["slug"]
         if options.check:
-            report = site.api("POST", "submissions/check/", data=reading | {"edition": edition}, files=files)
+            fields = (
+                reading
+                | {"edition": edition}
+                | ({"submission": str(options.add_to)} if options.add_to else {})
+            )
+            report = site.api("POST", "submissions/check/", data=fields, files=files)
             return _tell_dry_run(report, as_json=options.json)
         if options.add_to:
             submission = site.api("POST", f"submissions/{options.add_to}/files/", data=reading, files=files)
@@ -160,6 +165,8 @@ def _tell_dry_run(report: Record, *, as_json: bool) -> int:
     tell_choices(report["files"], report["example"])
     tell_reading(skipped, report["dropped"], report["warnings"])
     _tell_suspects(report["suspects"])
+    if report["goes_private"]:
+        say("So adding these files would make the entry private.")
     say_some(condensed(Problem(**problem) for problem in report["problems"]))
     print(json.dumps(report) if as_json else _findings(report))
     return 0 if report["acceptable"] else BAD_INPUT

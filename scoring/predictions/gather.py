@@ -67,6 +67,7 @@ class Gatherer:
 
     def take(self, document: Document) -> None:
         name, level_id = document.name, self._upload.index.level_in_name(document.name)
+        self._reading.stray_names.update([] if level_id else re.split(r"[/.]", name))
         is_one_level = level_id and isinstance(document.entries, list) and len(document.entries) == 1
         key = name.replace(level_id or "", "*") if is_one_level else len(self._sources)
         source = self._sources.setdefault(key, Source(document, Table(name, self._upload)))

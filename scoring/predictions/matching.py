@@ -55,11 +55,11 @@ def matched(drafts: list[Draft], upload: Upload) -> list[Draft]:
 def _match_alone(draft: Draft, upload: Upload) -> None:
     row, index, unknown = draft.row, upload.index, upload.reading.unknown_ids
     levels, named = index.levels(row.id), row.task or upload.options.task
+    upload.reading.stray_names.update([] if levels else [row.id])
     task = known_task(named, index, row.file, row.line) if named and (row.task or "__" not in row.id) else ""
     if not levels or (task and task not in levels):
         nearest = index.nearest(row.id, task) if not levels and len(unknown) < SUGGESTIONS else None
         unknown.append(UnknownId(printable(row.id[:LONGEST_NAME]), nearest, row.file, row.line))
-        upload.reading.stray_names.add(row.id)
         if levels:
             raise draft.problem(f"{quoted(row.id)} is a level of {listed(levels)}, not of {task}.")
         message = f"This edition has no {f'{task} ' if task else ''}level {quoted(row.id)}."

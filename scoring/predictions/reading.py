@@ -92,6 +92,8 @@ class Reading:
     questions: list[Question] = field(default_factory=list)
     stray_names: set[str] = field(default_factory=set)
     """Short values that are no level here, but may be ids of another edition."""
+    by_number: bool = False
+    """Some rows were matched by number alone, so they would fit any edition that has their task."""
 
     @property
     def example(self) -> Example | None:
@@ -103,10 +105,9 @@ class Reading:
         )
 
     def better_editions(self, editions: Mapping[str, Container[str]]) -> list[str]:
-        """Of editions given by their ids, those that know most of the upload's, if more than this one."""
-        known = {row.id for row in self.rows}
+        """If no row fits this edition: of some others, given by their ids, those that know most ids."""
         counts = {slug: sum(name in ids for name in self.stray_names) for slug, ids in editions.items()}
-        return [slug for slug, count in counts.items() if count == max(counts.values()) > len(known)]
+        return [slug for slug, count in counts.items() if count == max(counts.values()) > 0 and not self.rows]
 
     @property
     def repeated(self) -> dict[tuple[str, str], int]:

@@ -24,7 +24,7 @@ class Combined:
     rows: list[Prediction]
     """All that the entry now has."""
     added: list[Prediction]
-    """The new rows. One with the number of an earlier, failed row takes that row's place."""
+    """The new rows. One with the number of an earlier row takes that row's place."""
     dropped: list[Dropped]
 
 
@@ -81,13 +81,15 @@ def number_repeats(drafts: list[Draft], dropped: list[Dropped]) -> list[Predicti
 
 
 def combine(earlier: Iterable[Prediction], later: Iterable[Prediction]) -> Combined:
-    """An entry's rows with those added since. Earlier answers stay as they are. May raise `InputError`.
+    """An entry's rows with those added since. May raise `InputError`.
 
-    A new answer replaces a failed request if its level has one, and is a further repeat if not.
+    A new answer replaces its level's failed request or suspect episode, if any, and else is a further repeat.
     """
     levels: dict[tuple[str, str], dict[int, Prediction]] = defaultdict(dict)
     present: Counter[tuple[str, str, bytes]] = Counter()
+    replaceable: dict[tuple[str, str], list[int]] = defaultdict(list)
     for row in earlier:
+        replaceable[row.task, row.id] += [row.repeat] if row.state is ReplyState.ERROR or row.suspect else []
         levels[row.task, row.id][row.repeat] = row
         present[row.task, row.id, _digest(row)] += 1
     answered, added, dropped = set(levels), [], []
@@ -99,9 +101,8 @@ def combine(earlier: Iterable[Prediction], later: Iterable[Prediction]) -> Combi
         elif row.state is ReplyState.ERROR and (row.task, row.id) in answered:
             dropped.append(Dropped(row, RETRIED))
         else:
-            failed = [number for number, old in repeats.items() if old.state is ReplyState.ERROR]
-            is_retry = failed and (row.task, row.id) in answered
-            number = min(failed) if is_retry else max(repeats, default=0) + 1
+            spare = replaceable[row.task, row.id]
+            number = spare.pop(0) if spare else max(repeats, default=0) + 1
             repeats[number] = _numbered(row, number)
             added.append(repeats[number])
     return Combined([row for repeats in levels.values() for row in repeats.values()], added, dropped)
@@ -120,5 +121,5 @@ def _identity(draft: Draft) -> tuple[str, str, str, bytes]:
 
 def _digest(row: Prediction) -> bytes:
     """Of what a row says, in the form in which it comes back from a database."""
-    content = dumps(storable([row.state.value, row.reply, row.answer]), sort_keys=True)
+    content = dumps(storable([row.state.value, row.reply, row.answer, row.suspect]), sort_keys=True)
     return blake2b(content.encode(), digest_size=16).digest()

@@ -1,15 +1,18 @@
 """What an upload would come to. It judges nothing, so it gives no score away and costs no quota."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, TypedDict
 
 import scoring
+from scoring.core.problems import collecting
 from scoring.core.values import storable
 from scoring.core.verdict import InvalidAnswerError
 from scoring.predictions import ReplyState
 from scoring.stats.scores import FULL_COVERAGE
+from tasks_app.submissions.intake import plan_addition
+from tasks_app.submissions.models import Submission
 from tasks_app.submissions.uploads import Upload
 
 EXAMPLES = 50
@@ -79,6 +82,7 @@ class ProblemFound(TypedDict):
 
 class DryRun(TypedDict):
     acceptable: bool
+    edition: str
     problems: list[ProblemFound]
     formats: dict[str, int]
     files: list[FileFound]
@@ -93,24 +97,40 @@ class DryRun(TypedDict):
     example: Example | None
     warnings: list[str]
     suspects: dict[str, int]
+    suspect_ids: dict[str, list[str]]
+    replaced: int
+    goes_private: bool
 
 
-def dry_run(upload: Upload) -> DryRun:
-    """Lists of files and of ids are cut to their first `EXAMPLES`; counts are whole."""
-    reading = upload.reading
+def dry_run(upload: Upload, submission: Submission | None = None) -> DryRun:
+    """With a submission, its figures are those that it would have with these files added.
+
+    Lists of files and of ids are cut to their first `EXAMPLES`; counts are whole.
+    """
+    reading, rows, addition = upload.reading, upload.rows_by_task(), None
+    problems, dropped = [*reading.problems], [*reading.dropped]
+    if submission and not problems:
+        with collecting(problems):
+            addition = plan_addition(submission, upload)
+            rows = {task: combined.rows for task, combined in addition.tasks.items()}
+            dropped += [each for combined in addition.tasks.values() for each in combined.dropped]
+    suspect_ids = defaultdict(list)
+    for row in (row for row in reading.rows if row.suspect):
+        suspect_ids[row.suspect].append(row.id)
     repeated = [{"task": task, "id": name, "rows": rows} for (task, name), rows in reading.repeated.items()]
     report: DryRun = storable(
         {
-            "acceptable": not reading.problems,
-            "problems": [asdict(problem) for problem in reading.problems],
+            "acceptable": not problems,
+            "edition": upload.version.edition.slug,
+            "problems": [asdict(problem) for problem in problems],
             "formats": Counter(file.format for file in reading.files),
             "files": [asdict(file) for file in reading.files[:EXAMPLES]],
             "skipped": [asdict(file) for file in reading.skipped[:EXAMPLES]],
             "models": reading.models,
-            "tasks": {task: _coverage(upload, task, rows) for task, rows in upload.rows_by_task().items()},
+            "tasks": {task: _coverage(upload, task, rows[task]) for task in rows},
             "unknown_ids": [asdict(unknown) for unknown in reading.unknown_ids[:EXAMPLES]],
             "repeated_ids": repeated[:EXAMPLES],
-            "dropped": Counter(dropped.reason for dropped in reading.dropped),
+            "dropped": Counter(each.reason for each in dropped),
             "unclear_tables": [
                 {"file": question.file, "columns": question.candidates}
                 for question in reading.questions
@@ -120,6 +140,9 @@ def dry_run(upload: Upload) -> DryRun:
             "example": reading.example and asdict(reading.example),
             "warnings": reading.warnings[:EXAMPLES],
             "suspects": reading.suspects,
+            "suspect_ids": {cause: ids[:EXAMPLES] for cause, ids in suspect_ids.items()},
+            "replaced": len(addition.replaced) if addition else 0,
+            "goes_private": bool(addition and addition.goes_private),
         }
     )
     return report

@@ -10,6 +10,7 @@ from tasks_app.catalog.models import EditionVersion
 from tasks_app.catalog.selectors import current_versions
 from tasks_app.submissions.models import Submission
 from tasks_app.submissions.models.submissions import DEFAULT_REACH
+from tasks_app.submissions.uploads import Upload, upload_to_any
 
 if TYPE_CHECKING:
     _ModelForm = forms.ModelForm[Submission]
@@ -99,16 +100,29 @@ class FilesForm(forms.Form):
 
 
 class UploadForm(EntryForm, FilesForm):
-    edition = forms.ChoiceField()
+    edition = forms.ChoiceField(required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.versions = {version.edition.slug: version for version in current_versions()}
         self.fields["edition"].choices = [  # type: ignore[attr-defined]
-            (slug, version.edition.title) for slug, version in self.versions.items()
+            ("", "Tell from the file"),
+            *((slug, version.edition.title) for slug, version in self.versions.items()),
         ]
         self.fields["model"].required = not self.is_dry_run
         self.offer_tasks(self.versions.values())
+
+    def clean_edition(self) -> str:
+        if not self.versions:
+            raise forms.ValidationError("This site has no levels yet.")
+        slug: str = self.cleaned_data["edition"]
+        return slug
+
+    def upload(self) -> Upload:
+        slug = self.cleaned_data["edition"]
+        if slug:
+            return Upload(self.versions[slug], self.cleaned_data["file"], self.options())
+        return upload_to_any([*self.versions.values()], self.cleaned_data["file"], self.options())
 
 
 def reading_options(fields: Mapping[str, Any]) -> Options:

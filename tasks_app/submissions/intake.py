@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
@@ -13,6 +14,7 @@ from django.template.defaultfilters import filesizeformat
 import scoring
 from scoring.core.values import Record, counted, storable
 from scoring.predictions import Options, ReplyState, combine
+from scoring.predictions.repeats import Combined
 from tasks_app.accounts.models import User
 from tasks_app.accounts.usage import count_use, window_end
 from tasks_app.catalog.models import Edition
@@ -58,27 +60,66 @@ def submit(submission: Submission, files: Files, options: Options | None = None)
 
 def accept(submission: Submission, upload: Upload) -> Submission:
     """As `submit`, for files that have been read."""
+    submission.suspects = upload.reading.suspects
     with _storing(submission, upload):
         for task, rows in upload.rows_by_task().items():
             _store_rows(_new_run(submission, upload.levels[task], rows), upload.levels[task], rows)
     return submission
 
 
+@dataclass(frozen=True, slots=True)
+class Addition:
+    """What adding some files would make of an entry."""
+
+    tasks: dict[str, Combined]
+    replaced: list[Prediction]
+    """The failed requests and suspect episodes whose places the new rows take."""
+    suspects: Counter[str]
+    """The entry's, afterwards."""
+    goes_private: bool
+
+
+def plan_addition(submission: Submission, upload: Upload) -> Addition:
+    """Stores nothing, so that a check and the upload itself agree. Raises `InputError`."""
+    if submission.origin != Origin.UPLOADED:
+        raise _refusal("This entry is played on the site, so it takes no files.")
+    if submission.state != State.DONE:
+        raise _refusal("Files can be added once the submission has been scored.")
+    upload.check()
+    runs = {run.level_set.task_name: run for run in submission.runs.select_related("level_set")}
+    if upload.reach not in (None, submission.reach) and any(run.reach for run in runs.values()):
+        raise _refusal(f"These episodes had a reach of {upload.reach:g} m, and the entry’s had another.")
+    tasks, replaced = {}, []
+    for task, rows in upload.rows_by_task().items():
+        if task in runs and ways_played(rows) - {runs[task].played}:
+            raise _refusal(MIXED_PLAY.format(task=task))
+        stored = runs[task].predictions.select_related("level").defer("level__record") if task in runs else ()
+        earlier = {(each.level.slug, each.repeat): each for each in stored}
+        tasks[task] = combine((each.as_row() for each in earlier.values()), rows)
+        replaced += [old for row in tasks[task].added if (old := earlier.get((row.id, row.repeat)))]
+    if not (added := [row for combined in tasks.values() for row in combined.added]):
+        raise _refusal("The submission already has every answer in these files.")
+    if submission.version.edition.sealed and (problems := repeats_refused(added)):
+        raise scoring.InputError(*problems)
+    suspects = Counter(submission.suspects) + Counter(row.suspect for row in added if row.suspect)
+    suspects -= Counter(old.suspect for old in replaced)
+    goes_private = submission.is_public and bool(suspects) and not submission.accept_suspects
+    return Addition(tasks, replaced, suspects, goes_private)
+
+
 def add_files(submission: Submission, upload: Upload) -> None:
-    """Add answers to a scored submission. Only failed requests are replaced. Raises `InputError`."""
+    """Add answers to a scored submission, as `plan_addition` foresees. Raises `InputError`."""
     with transaction.atomic():
         submission.refresh_from_db(from_queryset=Submission.objects.select_for_update(no_key=True))
-        if submission.origin != Origin.UPLOADED:
-            raise _refusal("This entry is played on the site, so it takes no files.")
-        if submission.state != State.DONE:
-            raise _refusal("Files can be added once the submission has been scored.")
+        addition = plan_addition(submission, upload)
+        submission.suspects = addition.suspects
         with _storing(submission, upload):
-            added = [
-                _add_rows(submission, upload.levels[task], rows)
-                for task, rows in upload.rows_by_task().items()
-            ]
-            if not any(added):
-                raise _refusal("The submission already has every answer in these files.")
+            Prediction.objects.filter(pk__in=[old.pk for old in addition.replaced]).delete()
+            for task, combined in addition.tasks.items():
+                if rows := combined.added:
+                    levels = upload.levels[task]
+                    run = submission.runs.filter(level_set=levels.level_set).first()
+                    _store_rows(run or _new_run(submission, levels, rows), levels, rows)
 
 
 @contextmanager
@@ -130,7 +171,6 @@ def _spend_quota(owner: User, edition: Edition) -> None:
 def _note_findings(submission: Submission, upload: Upload) -> None:
     reading = upload.reading
     submission.warnings = storable([*submission.warnings, *reading.warnings][-WARNINGS_KEPT:])
-    submission.suspects = reading.suspects + Counter(submission.suspects)
     if submission.needs_consent:  # its owner is asked first, with the replayed figure before them
         submission.visibility = Visibility.PRIVATE
 
@@ -140,10 +180,7 @@ def _note_settings(submission: Submission, upload: Upload) -> None:
     submission.settings = merged_settings(
         [submission.settings, *(row.settings for row in upload.reading.rows)]
     )
-    if upload.reach not in (None, submission.reach):
-        if not submission._state.adding and any(run.reach for run in submission.runs.all()):
-            raise _refusal(f"These episodes had a reach of {upload.reach:g} m, and the entry’s had another.")
-        submission.reach = upload.reach
+    submission.reach = upload.reach or submission.reach
 
 
 def _new_run(submission: Submission, levels: StoredLevels, rows: list[scoring.Prediction]) -> Run:
@@ -151,22 +188,6 @@ def _new_run(submission: Submission, levels: StoredLevels, rows: list[scoring.Pr
         count, _ = RunCount.objects.get_or_create(owner=submission.owner, level_set=levels.level_set)
         RunCount.objects.filter(pk=count.pk).update(runs=F("runs") + 1)
     return submission.runs.create(level_set=levels.level_set, played=any(ways_played(rows)))
-
-
-def _add_rows(submission: Submission, levels: StoredLevels, rows: list[scoring.Prediction]) -> bool:
-    run = submission.runs.filter(level_set=levels.level_set).first() or _new_run(submission, levels, rows)
-    if ways_played(rows) - {run.played}:
-        raise _refusal(MIXED_PLAY.format(task=levels.level_set.task_name))
-    stored = run.predictions.select_related("level").defer("level__record")
-    earlier = {(each.level.slug, each.repeat): each for each in stored}
-    added = combine((each.as_row() for each in earlier.values()), rows).added
-    if levels.level_set.edition.sealed and (problems := repeats_refused(added)):
-        raise scoring.InputError(*problems)
-    retried = [earlier[row.id, row.repeat].pk for row in added if (row.id, row.repeat) in earlier]
-    run.predictions.filter(pk__in=retried).delete()
-    if added:
-        _store_rows(run, levels, added)
-    return bool(added)
 
 
 def _store_rows(run: Run, levels: StoredLevels, rows: list[scoring.Prediction]) -> None:
@@ -180,7 +201,7 @@ def _store_rows(run: Run, levels: StoredLevels, rows: list[scoring.Prediction]) 
 
 
 def _store_transcripts(run: Run, transcripts: dict[tuple[int, int], list[Record]]) -> None:
-    """`transcripts` is by level and repeat. Each replaces that of a failed request before it."""
+    """`transcripts` is by level and repeat. Each replaces that of any row before it."""
     earlier = run.episodes.values_list("pk", "level", "repeat")
     run.episodes.filter(pk__in=[pk for pk, *key in earlier if tuple(key) in transcripts]).delete()
     episodes = Episode.objects.bulk_create(

@@ -70,9 +70,11 @@ def matching_results(run: Run, query: QueryDict) -> QuerySet[Result]:
 
 
 def of_kind(kind: str) -> Q:
-    """The results that `Tally.kinds` counts under a kind, or those where the file's verdict differs."""
+    """The results that `Tally.kinds` counts under a kind, the suspect, or those with another claim."""
     if kind == "claim_differs":
         return CLAIM_DIFFERS
+    if kind == "suspect":
+        return ~Q(prediction__suspect="")
     if kind == Status.PASSED:
         return Q(status=kind)
     if kind in list(Status):

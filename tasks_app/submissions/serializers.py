@@ -102,7 +102,7 @@ class FilesSerializer(serializers.Serializer[Any]):
         child=serializers.FileField(allow_empty_file=True), allow_empty=False, help_text="One or more files."
     )
     task = serializers.CharField(required=False, allow_blank=True, help_text="For rows that name no task.")
-    id_column = serializers.CharField(required=False, allow_blank=True, help_text="For an unknown table.")
+    id_column = serializers.CharField(required=False, allow_blank=True, help_text="A column or a path.")
     reply_column = serializers.CharField(required=False, allow_blank=True)
     source_model = serializers.CharField(
         required=False, allow_blank=True, help_text="Of several in the files."
@@ -114,6 +114,7 @@ class FilesSerializer(serializers.Serializer[Any]):
 
 class DryRunSerializer(FilesSerializer):
     edition = serializers.CharField()
+    submission = serializers.UUIDField(required=False, help_text="An entry of yours to add the files to.")
 
     def validate_edition(self, slug: str) -> EditionVersion:
         versions = {version.edition.slug: version for version in current_versions()}

@@ -14,16 +14,18 @@ from django.core.files.uploadedfile import TemporaryUploadedFile
 from django.template.defaultfilters import filesizeformat
 
 import scoring
-from scoring.core.values import printable
+from scoring.core.values import listed, printable
+from scoring.datasets.dataset import LEVEL_ID
 from scoring.datasets.tree import SourceFile
 from scoring.predictions import Options, Reading, ReplyState, examine
-from tasks_app.catalog.models import EditionVersion
-from tasks_app.catalog.selectors import StoredLevels
+from tasks_app.catalog.models import EditionVersion, Level
+from tasks_app.catalog.selectors import StoredLevels, bare_current_versions
 from tasks_app.submissions.capped import read_capped
 from tasks_app.submissions.models.submissions import MAX_REACH, MIN_REACH
 
 Files: TypeAlias = Sequence["File[Any]"]
 
+NAMES_LOOKED_UP = 2_000
 MIXED_PLAY = (
     "Some episodes of {task} were played on our own pictures, and some were not. "
     "They are ranked apart, so upload them as two entries."
@@ -42,9 +44,27 @@ class Upload:
             sources = [SourceFile(name_of(file), partial(_reopened, file)) for file in files]
             read = partial(examine, sources, options=options, sealed=version.edition.sealed)
             self.reading = read_capped(read, self.levels, self.size)
+        self.better_editions = self._check_edition()
         self._check_protocol()
         if version.edition.sealed:
             self._seal()
+
+    def _check_edition(self) -> list[EditionVersion]:
+        """The other editions whose ids the files have. Advice on single ids would mislead, so it goes."""
+        names = sorted(name for name in self.reading.stray_names if LEVEL_ID.fullmatch(name))
+        if self.reading.rows or not names:
+            return []
+        versions = {each.edition.slug: each for each in bare_current_versions() if each != self.version}
+        named = Level.objects.filter(slug__in=names[:: len(names) // NAMES_LOOKED_UP + 1])
+        ids = {
+            slug: set(named.filter(level_set__versions=version).values_list("slug", flat=True))
+            for slug, version in versions.items()
+        }
+        if better := [versions[slug] for slug in self.reading.better_editions(ids)]:
+            titles = listed((version.edition.title for version in better), "or")
+            message = f"These files answer levels of {titles}, not of {self.version.edition.title}."
+            self.reading = Reading(problems=[scoring.Problem(message)])
+        return better
 
     def _check_protocol(self) -> None:
         """A run has one protocol, and an entry one reach."""
@@ -80,6 +100,20 @@ class Upload:
     def check(self) -> None:
         if self.reading.problems:
             raise scoring.InputError(*self.reading.problems)
+
+
+def upload_to_any(versions: Sequence[EditionVersion], files: Files, options: Options) -> Upload:
+    """The files, read against whichever of some editions their ids belong to. It never guesses."""
+    fitting = [each for each in versions if options.task in {None, *(task.task_name for task in each.tasks)}]
+    upload = Upload((fitting or versions)[0], files, options)
+    if len(upload.better_editions) == 1:
+        return Upload(upload.better_editions[0], files, options)
+    tasks = upload.rows_by_task().keys()
+    rivals = [each for each in fitting if tasks <= {task.task_name for task in each.tasks}]
+    if upload.reading.by_number and len(rivals) > 1:
+        message = "The rows have numbers rather than ids, so they do not show their edition. Choose it above."
+        upload.reading = Reading(problems=[scoring.Problem(message)])
+    return upload
 
 
 def ways_played(rows: Sequence[scoring.Prediction]) -> set[bool]:

@@ -1,5 +1,7 @@
 """A researcher's whole way through a real `arena up`: its database, broker, workers and web server."""
 
+import os
+import re
 from uuid import uuid4
 
 import pytest
@@ -67,3 +69,62 @@ def test_the_api_reference_works_under_the_content_security_policy(page, site):
     page.goto(f"{site.url}/api/docs/")
 
     expect(page.get_by_text("Upload prediction files")).to_be_visible()
+
+
+def test_an_ambiguous_file_is_settled_by_a_click(signed_up, tmp_path):
+    page, wrong = signed_up, 'I leave the arm straight.\nFINAL_JSON: {"actions": [{"joint": 1, "angle": 0}]}'
+    rows = [
+        {"id": row["id"], "output": row["answer"], "model_output": wrong}
+        for row in answers("lamp", right=5, count=100)
+    ]
+    page.get_by_label("Model name").fill("Chosen by a click")
+
+    page.locator("[name=file]").set_input_files(write_lines(tmp_path / "both.jsonl", rows))
+    expect(page.get_by_text("Which of these holds your model’s replies?")).to_be_visible()
+    page.get_by_label("model_output").check()
+    expect(page.locator(".reading")).to_contain_text("I leave the arm straight.")
+    expect(page.locator(".reading")).to_contain_text("Practice")
+
+    page.get_by_role("button", name="Check and score").click()
+    expect(page.get_by_role("heading", name="Level by level")).to_be_visible()
+    expect(page.get_by_text("0 of 100 passed")).to_be_visible()
+    page.get_by_role("link", name="Add files").first.click()
+    page.locator("[name=file]").set_input_files(
+        write_lines(tmp_path / "more.jsonl", answers("lamp", right=20, count=100)[5:])
+    )
+    expect(page.get_by_role("alert")).to_contain_text("20 of 100")
+
+
+def test_the_form_says_what_holds_it_up(signed_up, browser_errors, tmp_path):
+    page, path = signed_up, write_lines(tmp_path / "p.jsonl", answers("lamp", right=1, count=100))
+    send, alert = page.get_by_role("button", name="Check and score"), page.get_by_role("alert")
+    page.get_by_label("Model name").fill("Held up")
+    page.locator("[name=file]").set_input_files(path)
+    expect(alert).to_contain_text("The files are fine")
+
+    page.locator("[name=link]").evaluate("field => field.value = 'no address'")
+    send.click()
+    expect(page.locator("[name=link]")).to_be_focused()
+    page.locator("[name=link]").fill("")
+
+    path.write_text(path.read_text() * 2)
+    os.utime(path, (0, 0))
+    send.click()
+    expect(alert).to_contain_text("p.jsonl has changed since you chose it")
+
+    page.context.clear_cookies(name="sessionid")
+    page.locator("[name=file]").set_input_files(
+        write_lines(tmp_path / "q.jsonl", answers("lamp", right=1, count=100))
+    )
+    expect(alert).to_contain_text("Your sign-in has expired")
+    username = page.locator("header").inner_text().partition("tester-")[2][:8]
+    with page.context.expect_page() as opened:
+        alert.get_by_role("link").click()
+    opened.value.locator("[name=login]").fill(f"tester-{username}")
+    opened.value.locator("[name=password]").fill("a long password")
+    with opened.value.expect_navigation():
+        opened.value.locator("[name=password]").press("Enter")
+    send.click()
+    expect(page.get_by_role("heading", name="Level by level")).to_be_visible()
+    assert [error for error in browser_errors if not re.search("401|ERR_UPLOAD_FILE|^htmx:", error)] == []
+    browser_errors.clear()

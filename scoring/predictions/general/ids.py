@@ -137,7 +137,7 @@ class Numbered:
                 f"The row’s number is not that of {(owners or named)[0]}, which it quotes. {REORDERED}"
             )
         if not named:
-            self._unconfirmed[numbered] = number
+            self._unconfirmed[numbered], self._upload.reading.by_number = number, True
             item.warn(
                 f"rows were matched with {self.tasks[0]} by number, which their prompts do not confirm."
             )

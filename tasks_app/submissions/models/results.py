@@ -59,6 +59,7 @@ class Prediction(models.Model):
             reply=self.reply,
             answer=self.answer,
             state=ReplyState(self.state),
+            suspect=self.suspect,
             played=self.run.played,
         )
 

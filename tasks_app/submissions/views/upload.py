@@ -1,7 +1,8 @@
+import json
+from http import HTTPStatus
 from uuid import UUID
 
 from django.conf import settings
-from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,20 +11,27 @@ from django_htmx.http import HttpResponseClientRedirect
 
 import scoring
 from scoring.core.benchmarks import PRACTICE
-from scoring.predictions.wording import condensed
-from tasks_app.accounts.authentication import SignedInRequest
+from scoring.predictions.wording import condensed, without_options
 from tasks_app.accounts.models import User
-from tasks_app.catalog.models import EditionVersion
 from tasks_app.catalog.selectors import missing_benchmarks
 from tasks_app.common.attachments import attachment
 from tasks_app.submissions import intake
 from tasks_app.submissions.authors import find_authored
 from tasks_app.submissions.dry_run import dry_run
 from tasks_app.submissions.forms import FilesForm, UploadForm
+from tasks_app.submissions.models import Submission
 from tasks_app.submissions.practice import sample_lines
 from tasks_app.submissions.uploads import Upload
 
 Context = dict[str, object]
+
+EXAMPLE_CHARACTERS = 400
+QUESTIONS = {
+    "task": "Which task do these rows answer?",
+    "id_column": "Which of these names each row’s level?",
+    "reply_column": "Which of these holds your model’s replies?",
+    "source_model": "Whose answers should be scored?",
+}
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -31,13 +39,12 @@ def submit(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return _submit_page(request, UploadForm(initial=request.GET.dict()), {})
     if not isinstance(request.user, User):
-        return _go_to(request, redirect_to_login(request.path).url)
+        return _signed_out(request)
     form = UploadForm(request.POST, request.FILES)
     if not form.is_valid():
         return _submit_page(request, form, {"problems": form.problems()})
-    submission = form.instance
-    submission.owner, submission.version = request.user, form.versions[form.cleaned_data["edition"]]
-    upload = _read(form, submission.version)
+    submission, upload = form.instance, form.upload()
+    submission.owner, submission.version = request.user, upload.version
     if form.is_dry_run or upload.reading.problems:
         return _submit_page(request, form, _findings(form, upload))
     try:
@@ -46,17 +53,18 @@ def submit(request: HttpRequest) -> HttpResponse:
         return _submit_page(request, form, {"problems": error.problems})
 
 
-@login_required
 @require_http_methods(["GET", "HEAD", "POST"])
-def add_files(request: SignedInRequest, pk: UUID) -> HttpResponse:
+def add_files(request: HttpRequest, pk: UUID) -> HttpResponse:
+    if not isinstance(request.user, User):
+        return _signed_out(request)
     submission = find_authored(request, pk)
     form = FilesForm(request.POST, request.FILES) if request.method == "POST" else FilesForm()
     form.offer_tasks([submission.version])
     context: Context = {"problems": form.problems()}
     if form.is_valid():
-        upload = _read(form, submission.version)
+        upload = Upload(submission.version, form.cleaned_data["file"], form.options())
         if form.is_dry_run or upload.reading.problems:
-            context = _findings(form, upload)
+            context = _findings(form, upload, submission)
         else:
             try:
                 intake.add_files(submission, upload)
@@ -71,13 +79,49 @@ def sample(request: HttpRequest) -> HttpResponse:
     return attachment("".join(sample_lines()), "sample-predictions.jsonl", "application/jsonl")
 
 
-def _read(form: FilesForm, version: EditionVersion) -> Upload:
-    return Upload(version, form.cleaned_data["file"], form.options())
+def _findings(form: FilesForm, upload: Upload, submission: Submission | None = None) -> Context:
+    report = dry_run(upload, submission)
+    problems = condensed(
+        scoring.Problem(without_options(each["message"]), each["file"], each["line"])
+        for each in report["problems"]
+    )
+    options = form.options()
+    asked = {question["option"]: question for question in report["questions"]}
+    chosen = {
+        "id_column": options.id_column,
+        "reply_column": options.reply_column,
+        "source_model": options.model,
+    }
+    example = report["example"]
+    return {
+        "report": report,
+        "edition": upload.version.edition,
+        "problems": problems,
+        "questions": [question | {"legend": QUESTIONS[option]} for option, question in asked.items()],
+        "chosen": {option: value for option, value in chosen.items() if value and option not in asked},
+        "paths": dict.fromkeys((file["id_path"], file["reply_path"]) for file in report["files"]),
+        "suspects": [
+            (cause, count, report["suspect_ids"][cause]) for cause, count in report["suspects"].items()
+        ],
+        "warnings": [without_options(warning) for warning in report["warnings"]],
+        "example_reply": _ends_of(example["reply"]) if example and example["reply"] else "",
+        "example_answer": _ends_of(json.dumps(example["answer"]))
+        if example and example["answer"] is not None
+        else "",
+    }
 
 
-def _findings(form: FilesForm, upload: Upload) -> Context:
-    problems = condensed(upload.reading.problems)
-    return {"report": dry_run(upload), "problems": problems, "options": form.options()}
+def _ends_of(text: str) -> str:
+    """A long reply ends in its answer, so its middle is what is left out."""
+    half = EXAMPLE_CHARACTERS // 2
+    return text if len(text) <= EXAMPLE_CHARACTERS else f"{text[:half]} … {text[-half:]}"
+
+
+def _signed_out(request: HttpRequest) -> HttpResponse:
+    """A script keeps the form and its files, and asks its user to sign in beside it."""
+    return (
+        HttpResponse(status=HTTPStatus.UNAUTHORIZED) if _is_htmx(request) else redirect_to_login(request.path)
+    )
 
 
 def _submit_page(request: HttpRequest, form: UploadForm, findings: Context) -> HttpResponse:

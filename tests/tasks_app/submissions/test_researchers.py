@@ -1,5 +1,6 @@
 """Dry runs, other tools' files, adding to an entry, and what makes an entry more or less trusted."""
 
+import html
 import io
 import json
 import re
@@ -65,9 +66,8 @@ def test_the_page_lets_the_user_pick_an_unknown_tables_columns(client, user, pra
     )
     client.post("/submit/", fields | picked | {"file": file(table, "t.csv")})
 
-    picker = asked.text.partition('<select name="reply_column">')[2].partition("</select>")[0]
-    assert picker.startswith('<option value="">')
-    assert "selected" not in picker
+    assert '<input type="radio" name="reply_column" value="what it said">' in asked.text
+    assert "'reply_column'" not in html.unescape(asked.text)
     assert "The files are fine" in checked.text
     assert Submission.objects.get().runs.get().predictions.get().reply == "no idea"
 

@@ -18,7 +18,7 @@ def decode(content: bytes, file: str) -> str:
     """The text of a file in any of `ENCODINGS`. Raises `InputError` for one that is in none."""
     # The start of a file is plain, whereas replies can look like the mess that a wrong encoding makes.
     best = from_bytes(
-        content, steps=1, chunk_size=48, threshold=99, cp_isolation=ENCODINGS, preemptive_behaviour=False
+        content, steps=1, chunk_size=32, threshold=99, cp_isolation=ENCODINGS, preemptive_behaviour=False
     ).best()
     if best is None:
         raise InputError(Problem("This is not text in a known encoding. Save the file as UTF-8.", file))

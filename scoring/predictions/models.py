@@ -6,6 +6,7 @@ from os.path import commonprefix
 
 from scoring.core.values import listed, printable, quoted
 from scoring.core.verdict import ReplyState
+from scoring.predictions.names import folded
 from scoring.predictions.records import Draft, Upload
 
 NAMES_SHOWN = 10
@@ -13,6 +14,9 @@ NAMES_SHOWN = 10
 
 def one_models_drafts(drafts: list[Draft], upload: Upload) -> list[Draft]:
     """Raises `InputError` if there are several models and the options pick none of them."""
+    spellings: dict[str, str] = {}
+    for draft in drafts:
+        draft.model = spellings.setdefault(folded(draft.model), draft.model)
     named = sorted({draft.model for draft in drafts if draft.model})
     folders = _rival_folders(drafts)
     upload.reading.models = found = [printable(name) for name in dict.fromkeys([*named, *folders])]

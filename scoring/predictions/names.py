@@ -10,7 +10,7 @@ ID_NAME = re.compile(r"(?:^|_)(?:id|idx|index|key|level)_*$")
 TEXT_NAMES = {"text", "content", "value", "parts", "message", "raw", "body", "data", "kwargs"}
 
 _OWN = "(model|llm|my|pred|predicted|generated|extracted|parsed|final|raw)_(answer|solution|label|json)"
-_REPLY = "reply|replies|response|resp|prediction|pred|output|completion|generation|generated|assistant"
+_REPLY = "reply|replies|response|resp|predict(ion)?|pred|output|completion|generation|generated|assistant"
 _GOLD = "gold|golden|gt|truth|true|target|label|reference|ref|solution|expected|correct|ideal|oracle|legacy"
 _GRADING = "judge|grader|grading|critique|feedback|score|metric|error|traceback|example|fewshot|shot"
 _QUESTION = "prompt|question|input|query|instruction|system|user|request|problem|doc|test|config|setting"

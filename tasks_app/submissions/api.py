@@ -79,7 +79,7 @@ class DryRunView(APIView):
     def post(self, request: Request) -> Response:
         fields = DryRunSerializer(data=request.data)
         fields.is_valid(raise_exception=True)
-        entry = _own(request, pk) if (pk := fields.validated_data.get("submission")) else None
+        entry = find_authored(request, pk) if (pk := fields.validated_data.get("submission")) else None
         version = entry.version if entry else fields.validated_data["edition"]
         return Response(dry_run(fields.upload(version), entry))
 

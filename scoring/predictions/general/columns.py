@@ -10,13 +10,14 @@ from scoring.core.values import quoted
 from scoring.core.verdict import Status
 from scoring.predictions.general.cells import is_answer, parsed, tidied
 from scoring.predictions.general.leaves import Leaf
-from scoring.predictions.names import Role, role_of, steps_of
+from scoring.predictions.names import LONGEST_NAME, Role, role_of, steps_of
 from scoring.predictions.records import Upload, is_blank, text
 from scoring.predictions.rows import answer_in_text
 
 OUTCOME_KEYS = ("success", "final_state")
 LEVELS_JUDGED = 20
-GOLD_SHARE = 0.9  # some published answers fail their own level
+GOLD_SHARE = 0.9
+ROWS_FOR_A_PATTERN = 3
 
 _LABEL = "model$|name|task|edition|status|reason$|date|time|note|comment|description|explanation|title"
 
@@ -87,9 +88,8 @@ class Column:
             return None
         rows = sorted(self.filled)[:: len(self.filled) // LEVELS_JUDGED + 1]
         tried = [(self.levels(row), self.answers.get(row, [None])[0]) for row in rows]
-        statuses = [{level.judge(answer).status for level in levels} for levels, answer in tried if levels]
-        passed = sum(bool(found & {Status.PASSED, Status.UNSCORABLE}) for found in statuses)
-        return passed >= GOLD_SHARE * len(statuses) > 0
+        passed = [any(_may_be_gold(answer, level) for level in levels) for levels, answer in tried if levels]
+        return sum(passed) >= GOLD_SHARE * len(passed) > 0
 
     def has_prose(self, ending: str) -> bool:
         """Whether it has words, and perhaps an ending, as a reply with no answer would."""
@@ -106,6 +106,12 @@ class Column:
         """Episodes with an outcome are a run's: gold has none, and a reply beside them is their last turn."""
         rows = (row for row, answers in self.answers.items() if {*OUTCOME_KEYS} & {*(answers[0] or ())})
         return self.is_bare and any(level.stepwise for row in rows for level in self.levels(row))
+
+
+def _may_be_gold(answer: object, level: Level) -> bool:
+    """Some published answers fail their own level."""
+    is_published = answer is not None and answer == parsed(level.record.get("answer"))
+    return is_published or level.judge(answer).status in (Status.PASSED, Status.UNSCORABLE)
 
 
 def lies_under(path: str, wanted: str | None) -> bool:
@@ -146,7 +152,21 @@ def find_replies(columns: list[Column]) -> list[Column]:
             raise UnclearError("Several columns hold answers, and they differ.", leaders)
     if leaders and not episodes:
         _check_rivals(leaders[0], [column for column in columns if column not in chosen or not column.filled])
+        _join_parts(leaders[0], columns)
     return chosen
+
+
+def _join_parts(column: Column, columns: list[Column]) -> None:
+    """In lists of mere texts where only the last ever has an answer, the others are hardly whole replies."""
+    path, _, inner = column.path.rpartition("[]")
+    lists = [answers for answers in column.answers.values() if answers[1:]]
+    is_plain = not any(other.path.startswith(f"{path}[].") for other in columns if other is not column)
+    if is_plain and len(lists) >= ROWS_FOR_A_PATTERN and not any(any(each[:-1]) for each in lists):
+        if inner == ".text":
+            column.values = {row: ["".join(map(text, cell))] for row, cell in column.values.items()}
+        elif not column.upload.options.reply_column:
+            reason = "Each list may be the parts of one reply. If so, join them. If they are repeats, say so."
+            raise UnclearError(reason, [column])
 
 
 def _agree(raw: Column, other: Column) -> bool:
@@ -168,11 +188,13 @@ def _check_rivals(column: Column, others: list[Column]) -> None:
     doubted = (Role.UNKNOWN, Role.ASIDE) if column.role is Role.ANSWER else (Role.UNKNOWN,)
     ending = r"[^.!]*[.!]" if column.role is Role.REPLY else ""
     unnamed = [other for other in others if other.role in doubted and column.path != "reply"]
+    unnamed = [other for other in unnamed if not lies_under(other.path, column.path)]
     rivals += [other for other in unnamed if other.answers or other.has_prose(ending)]
+    rivals += [other for other in unnamed if "error" in other.path and other.filled & column.filled]
     hidden = [other for other in others if other.role is Role.ASIDE and other.answers and other not in rivals]
     own += [other for other in hidden if re.search("model|predict|response", steps_of(other.path)[-1])]
     if (rivals or own) and column.answers and column.passes is not False:
-        reason = f"{quoted(column.path)} may be the gold answers rather than a model’s."
+        reason = f"{column.path[:LONGEST_NAME]!r} may be the gold answers rather than a model’s."
     elif column.role is not Role.REPLY or not column.answers:
         reason = "More than one column may hold the replies."
         is_blank_beside = column.role is Role.ANSWER  # as when every request failed

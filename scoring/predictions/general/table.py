@@ -245,6 +245,7 @@ class Table:
                 half = SAMPLE_CHARACTERS // 2  # the end has the answer
                 samples[path].append(line if len(line) <= 2 * half else f"{line[:half]}…{line[-half:]}")
         shown = listed(
-            f"{quoted(path)} ({''.join(cells[:1]) or 'empty'})" for path, cells in [*samples.items()][:8]
+            f"{path[:LONGEST_NAME]!r} ({''.join(cells[:1]) or 'empty'})"
+            for path, cells in [*samples.items()][:8]
         )
         return self._upload.ask(option, f"{reason} There is {shown}.", self.name, samples, what)

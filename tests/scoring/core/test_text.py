@@ -10,6 +10,11 @@ def test_each_documented_encoding_is_read(encoding):
     assert decode(text.encode(encoding), "f") == text
 
 
+def test_symbols_in_a_short_table_do_not_pass_for_another_encoding():
+    text = "id,actions,success\r\nai2thor00000,['Done'],✓\r\n"
+    assert decode(text.encode(), "f") == text
+
+
 def test_what_is_not_text_is_named():
     with pytest.raises(InputError, match="f: This is not text"):
         decode(b"one\n\x81\xff\x81", "f")

@@ -41,6 +41,7 @@ def test_lists_and_objects_in_cells_are_unpacked(write):
         (REPLY.replace('"', '""'), "escaped"),
         (REPLY.replace('"', "&quot;"), "escaped"),
         (json.dumps({"answer": ANSWER}), "wrapped"),
+        (REPLY[:20] + "...", "shortened"),
     ],
 )
 def test_spoilt_replies_are_refused_and_never_repaired(reply, cause):

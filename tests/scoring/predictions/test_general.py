@@ -8,6 +8,7 @@ from random import Random
 import numpy
 import pytest
 
+from scoring import TASKS
 from scoring.predictions import examine
 from tests.scoring.predictions.uploads import (
     edition,
@@ -341,6 +342,25 @@ def test_gold_is_not_scored_for_a_model_that_never_answers(names):
     text = lines(*({"id": key, names[0]: right(key), names[1]: "I give up."} for key in IDS))
     assert [*read(text).questions[0].candidates] == [*names]
     assert {row.reply for row in rows_of(text, reply_column=names[1])} == {"I give up."}
+
+
+def test_gold_is_not_scored_where_every_request_failed():
+    text = lines(*({"id": key, "answer": gold(key), "error": "timeout"} for key in IDS))
+    assert "may be the gold" in refusal(text)
+
+
+def test_a_published_answer_that_fails_is_still_known_for_gold():
+    level = TASKS["lamp"].read(edition()["lamp"][IDS[0]].record | {"answer": {"actions": []}})
+    files = sources({"p": lines({"id": IDS[0], "output": WRONG, "model_output": "I give up."})})
+    assert "may be the gold" in examine(files, {"lamp": {IDS[0]: level}}).problems[0].message
+
+
+def test_the_parts_of_a_reply_are_not_its_repeats():
+    blocks = lines(*({"id": key, "response": [{"text": "First. "}, {"text": WRONG}]} for key in IDS))
+    assert [row.reply for row in rows_of(blocks)] == [f"First. {WRONG}"] * 3
+    texts = lines(*({"id": key, "response": ["First. ", WRONG]} for key in IDS))
+    assert "parts of one reply" in refusal(texts)
+    assert len(rows_of(texts, reply_column="response[]")) == 6
 
 
 def test_a_sealed_editions_refusals_do_not_tell_right_from_wrong():

@@ -23,8 +23,8 @@ from scoring.predictions.index import Levels
 from tasks_app.catalog.selectors import StoredLevels
 
 MIB = 1024**2
-BASE_MEMORY_MIB, MEMORY_PER_MIB, MAX_MEMORY_MIB = 400, 60, 4_000
-BASE_CPU_SECONDS, CPU_SECONDS_PER_MIB, MAX_CPU_SECONDS = 10, 3, 120
+BASE_MEMORY_MIB, MEMORY_PER_MIB, MAX_MEMORY_MIB = 300, 100, 4_000
+BASE_CPU_SECONDS, CPU_SECONDS_PER_MIB, MAX_CPU_SECONDS = 6, 6, 120
 MAX_KEPT_MIB = 256
 PATIENCE = 5  # times the CPU time, for a busy host
 ADVICE = "Save it as JSON Lines with little but ids and replies, or send it in parts."

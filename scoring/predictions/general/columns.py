@@ -193,6 +193,7 @@ def _check_rivals(column: Column, others: list[Column]) -> None:
     rivals += [other for other in unnamed if "error" in other.path and other.filled & column.filled]
     hidden = [other for other in others if other.role is Role.ASIDE and other.answers and other not in rivals]
     own += [other for other in hidden if re.search("model|predict|response", steps_of(other.path)[-1])]
+    own = [other for other in own if not other.passes]
     if (rivals or own) and column.answers and column.passes is not False:
         reason = f"{column.path[:LONGEST_NAME]!r} may be the gold answers rather than a model’s."
     elif column.role is not Role.REPLY or not column.answers:
@@ -203,5 +204,5 @@ def _check_rivals(column: Column, others: list[Column]) -> None:
         ]
     else:
         return
-    if rivals := rivals + [other for other in own if not other.passes]:
+    if rivals := rivals + own:
         raise UnclearError(reason, [column, *rivals])

@@ -151,6 +151,14 @@ class Level(ABC):
         return None
 
     @property
+    def unfair_reason(self) -> str | None:
+        """A sentence that says why doing as the level asks may fail it, if it may.
+
+        Such a level counts neither for people nor for models that play as they do.
+        """
+        return None
+
+    @property
     def cluster(self) -> str:
         """Levels with the same cluster, such as tasks in one house, are not independent trials."""
         return self.id

@@ -30,6 +30,10 @@ class Play:
     """A few short steps for the first time."""
     baseline_tutorial: tuple[str, ...]
     """The same for baseline mode, where the puzzle stays still."""
+    rules: tuple[str, ...] = ()
+    """The exact rules for players, where the task's own speak of what only models do."""
+    notes: Callable[[Any], list[str]] = lambda _: []
+    """Takes a level. Gives what a player must know of the things in it, and nothing of a solution."""
     preview: Callable[[Any, Any], Record] | None = None
     """In practice, more about an answer than its verdict says. May raise `InvalidAnswerError`."""
     steps: Steps | None = None

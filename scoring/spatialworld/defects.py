@@ -1,4 +1,4 @@
-"""Faults of the published tasks that no record shows by itself. Such tasks are still scored as written."""
+"""Faults of the published tasks that no record shows by itself. Uploads are still scored as written."""
 
 from scoring.core.level import Finding
 
@@ -49,12 +49,20 @@ _MODEL_LABELLED = {
     },
 }
 
+_UNFAIR_KINDS = ("goal is hard to meet", "goal contradicts the instruction")
+
 # Found by comparing the repository's first revision, 8cb5ca7, with f47b1e0.
 _GOLDEN_REPLACED = {
     *("ai2thor05546", "ai2thor05567", "procthor110", "carla00200", "carla00303", "carla00416"),
     *(f"virtualhome{number:05}" for number in (2, 7, 11, 12, 13, 14, 18, 104, 109, 112, 118, 119)),
     *("embodiedcity_2004", "embodiedcity_7007"),
 }
+
+
+def unfairness(level_id: str) -> str | None:
+    """Why someone who follows the level's instruction fails it, if they do."""
+    findings = known_defects(level_id, two_agents=False)
+    return next((finding.message for finding in findings if finding.kind in _UNFAIR_KINDS), None)
 
 
 def known_defects(level_id: str, *, two_agents: bool) -> list[Finding]:

@@ -12,7 +12,7 @@ from scoring.core.verdict import Evidence, InvalidAnswerError, Status, Verdict
 from scoring.spatialworld.actions import Action, card
 from scoring.spatialworld.actions.syntax import Dialect
 from scoring.spatialworld.actions.virtualhome import PUT_HELD
-from scoring.spatialworld.defects import known_defects
+from scoring.spatialworld.defects import known_defects, unfairness
 from scoring.spatialworld.episode import ActionList, Crew, EpisodeRules, names_agent
 from scoring.spatialworld.goals import Goal
 from scoring.spatialworld.record import count_with_ending, read_golden, read_instruction
@@ -163,6 +163,10 @@ class EpisodeLevel(Level):
         if self.record.get("in_paper") is False:
             return "The task is not among those that the paper classifies and reports."
         return None
+
+    @property
+    def unfair_reason(self) -> str | None:
+        return unfairness(self.id)
 
     @property
     def cluster(self) -> str:

@@ -24,7 +24,7 @@ class EditionList(APIView):
 @extend_schema(
     summary="List a task's levels",
     description="Any of the task's facets filters the list too, as in `?rods=3`.",
-    parameters=[VERSION, SUBSET, OpenApiParameter("q", description="Words in the id or the headline.")],
+    parameters=[VERSION, SUBSET, OpenApiParameter("q", description="Words in the id, headline or scene.")],
     responses={200: LevelSerializer(many=True), 404: ProblemsSerializer},
 )
 class LevelList(generics.ListAPIView[Level]):

@@ -39,4 +39,4 @@ def calibrate(levels: QuerySet[Level]) -> None:
 
 def suits_baseline(level: scoring.Level, *, calibrated: bool | None) -> bool:
     trusted = not isinstance(level, scoring.SceneLevel) or (level.suits_baseline and bool(calibrated))
-    return trusted and not level.unranked_reason
+    return trusted and not (level.unranked_reason or level.unfair_reason)

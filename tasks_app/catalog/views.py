@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from scoring.drawing.png import to_png
 from tasks_app.catalog import selectors
 from tasks_app.catalog.figures import figures, published_figures
-from tasks_app.catalog.filters import facet_filters, matching_levels
+from tasks_app.catalog.filters import facet_filters, listed_levels, matching_levels
 from tasks_app.catalog.media import serve_media
 from tasks_app.catalog.spoilers import spoil, spoil_twins
 
@@ -24,9 +24,12 @@ def first_task(request: HttpRequest, edition: str | None = None) -> HttpResponse
 @require_safe
 def levels(request: HttpRequest, edition: str, task: str) -> HttpResponse:
     version, level_set = selectors.find_level_set(request, edition, task)
-    matching = level_set.levels.filter(matching_levels(level_set, request.GET))
+    matching = listed_levels(version, level_set, request.GET)
     page = Paginator(matching, LEVELS_PER_PAGE).get_page(request.GET.get("page"))
-    spoil_twins(request, task, [level.slug for level in page])
+    level_sets = {each.pk: each for each in version.tasks}
+    for level in page:
+        level.level_set = level_sets[level.level_set_id]
+        spoil_twins(request, level.level_set.task_name, [level.slug])
     context = {
         "version": version,
         "level_set": level_set,

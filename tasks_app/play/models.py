@@ -13,6 +13,8 @@ from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.common.fields import ExactJSONField
 from tasks_app.submissions.models.results import STATUSES
 
+MAX_REPORT_LENGTH = 2000
+
 
 class Pool(models.TextChoices):
     """Attempts from different pools are never counted together."""
@@ -147,7 +149,7 @@ class Attempt(models.Model):
 class FaultReport(models.Model):
     level = models.ForeignKey(Level, models.CASCADE, related_name="reports")
     player = models.ForeignKey(Player, models.CASCADE, related_name="reports")
-    text = models.TextField("What is wrong?", max_length=2000)
+    text = models.TextField("What is wrong?", max_length=MAX_REPORT_LENGTH)
     dealt_with = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

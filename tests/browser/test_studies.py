@@ -49,6 +49,7 @@ def test_a_participant_goes_from_the_link_to_the_code_on_a_phone(page, live_serv
     page.keyboard.press("ArrowUp")
     with page.expect_request("**/answer/") as sent:
         click(page, "Answer")
+        click(page, "Yes, answer")
     assert 0 <= sent.value.post_data_json["clock"] < study.seconds_each
     click(page, "Continue")
 
@@ -61,7 +62,7 @@ def test_a_participant_goes_from_the_link_to_the_code_on_a_phone(page, live_serv
     assert [attempt.answer is not None for attempt in study.attempts] == [True, True]
 
 
-def test_a_board_that_is_untouched_when_time_runs_out_is_no_answer(page, live_server, user, client):
+def test_a_run_that_was_only_watched_until_time_ran_out_is_no_answer(page, live_server, user, client):
     client.force_login(user)
     level_set = store("cutrope-p030").level_set
     fields = CHOICES | {"level_set": level_set.pk, "level_count": 1, "levels_each": 1}
@@ -70,9 +71,10 @@ def test_a_board_that_is_untouched_when_time_runs_out_is_no_answer(page, live_se
     page.goto(f"{live_server}{study.join_url}?participant=idle")
     page.get_by_role("checkbox").check()
     click(page, "Continue")
+    assert "as long as you like, then" not in page.content()
     click(page, "Start")
     expect(page.locator("#clock")).to_contain_text("left")
-    study.attempts.update(started_at=timezone.now() - study.time_limit)
+    study.attempts.update(started_at=timezone.now() - study.time_limit, log=[[24]])
     page.reload()
     click(page, "Continue")
     assert study.attempts.get().ending == "timed_out"

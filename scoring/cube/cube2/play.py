@@ -30,6 +30,12 @@ def preview(level: Cube2Level, answer: object) -> Record:
     return {"reason": f"{top if top.known else 'An unknown face'} is on top."}
 
 
+def notes(level: Cube2Level) -> list[str]:
+    if level.cube["TOP"] != level.target:
+        return []
+    return ["The target is on top already, but an answer must roll at least once: bring it back to the top."]
+
+
 _GOAL = "Bring the target to the top of the cube: the same pattern at the same number, seen with north up."
 _FRAME = (
     "The net shows the cube’s outside at the start. A face’s number is its clockwise turn from the amber "
@@ -40,6 +46,7 @@ PLAY = Play(
     element="cube2-player",
     setup=setup,
     preview=preview,
+    notes=notes,
     tutorial=(
         _GOAL,
         f"Roll with the arrow keys, the buttons or a swipe, up to {MOST_ROLLS} times. Backspace rolls back.",

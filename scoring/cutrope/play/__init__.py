@@ -1,7 +1,7 @@
 """How people play cutrope: the server simulates, and the browser shows a short reel of frames at a time."""
 
 from scoring.core.play import Play, Steps
-from scoring.cutrope.play import reels
+from scoring.cutrope.play import reels, things
 from scoring.cutrope.play.log import read_log, write_script
 from scoring.cutrope.rules import write_answer
 
@@ -10,7 +10,7 @@ _HOW = (
     "Swipe across a rope to cut it. Tap the candy’s bubble, a pump or a gravity switch. "
     "Drag a peg along its rail.",
     "With a keyboard, Space starts, and each thing shows its key.",
-    "A moving star can only be collected at its dashed ring.",
+    "Hats, bouncers and pegs in dashed circles work by themselves. Each level lists what its things do.",
 )
 
 PLAY = Play(
@@ -22,7 +22,9 @@ PLAY = Play(
         answer=lambda level, log: write_answer(write_script(reels.start_of(level), read_log(log).moves)),
     ),
     tutorial=(*_HOW, "Space pauses, Undo goes back to just before your last move, and Slow gives you time."),
-    baseline_tutorial=(*_HOW, "Look for as long as you like, then tap to start. You have one run."),
+    baseline_tutorial=(*_HOW, "Nothing moves until you tap to start. You have one run."),
+    rules=things.RULES,
+    notes=things.notes,
     label="live play",
     comparable=False,
     fastest_seconds=1,

@@ -17,7 +17,7 @@ class Cube2Player extends Player {
 
   initialState() { return []; }
   answer(directions) { return directions.length ? { directions } : null; }
-  lacks() { return `${this.practice ? "Roll" : "List rolls"} with the arrows or a swipe.`; }
+  lacks() { return `${this.practice ? "Roll at least once," : "List at least one roll,"} with the arrows or a swipe.`; }
   stateOf({ directions }) { return directions; }
 
   build() {

@@ -1,6 +1,7 @@
 // <cutrope-player> plays frames that the server simulated, and sends it each move. It holds no physics.
 
 import { write } from "../cutrope/text.js";
+import { confirmed } from "./confirm.js";
 import { Board } from "./cutrope/board.js";
 import { Hands } from "./cutrope/hands.js";
 import { LiveRun } from "./cutrope/live-run.js";
@@ -24,11 +25,12 @@ class CutropePlayer extends Player {
   #time = html("span", { class: "cutrope-time" });
   #banner = html("p", { class: "cutrope-banner", role: "status", onclick: () => this.run?.play() });
   #slow = this.#button("Slow", () => this.#toggleSlow(), { "aria-pressed": "false" });
-  #skip = this.#button("Skip to end", () => this.#run.skip(), { title: "Make no more moves" });
+  #skip = this.#button("Skip to end", () => this.#skipToEnd(), { title: "Make no more moves" });
 
   /** The run, while it takes moves. */
   get run() { return this.#run.reel && !this.#run.over && !this.state.solution && !this.inert ? this.#run : null; }
   get rewindable() { return this.practice; }
+  get isTouched() { return movesIn(this.state.log).length > 0; }
   get canUndo() { return Boolean(this.state.solution) || movesIn(this.state.log).length > 0; }
 
   initialState() { return { log: [] }; }
@@ -132,6 +134,11 @@ class CutropePlayer extends Player {
     if (event.repeat) return;
     if (!this.#run.playing) this.run?.play();
     else if (this.practice) this.run?.pause();
+  }
+
+  /** The run goes on behind the question, which must not buy time to think. */
+  async #skipToEnd() {
+    if (this.practice || (await confirmed("Skip to the end?", "You make no more moves in your one run.", "Yes, skip"))) this.run?.skip();
   }
 
   #toggleSlow() {

@@ -24,6 +24,9 @@ export class Player extends HTMLElement {
   get state() { return this.#state; }
   get canUndo() { return this.#past.length > 0; }
   get canRedo() { return this.#future.length > 0; }
+  get isChanged() { return JSON.stringify(this.#state) !== JSON.stringify(this.initialState()); }
+  /** Whether the player has done anything, so that the state is an answer when time runs out. */
+  get isTouched() { return this.isChanged; }
   /** False where a move has been seen to take effect and may not be taken back. */
   get rewindable() { return true; }
 

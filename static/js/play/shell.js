@@ -1,5 +1,6 @@
 // The controls around every player: undo, restart, answering, the clock, the tutorial and the outcome.
 
+import { confirmed } from "./confirm.js";
 import { drawing, html, isGameKey } from "./dom.js";
 import { deliver, post, Refusal } from "./server.js";
 
@@ -29,7 +30,7 @@ function moved() {
   moves += 1;
   stored("sessionStorage", game.key, player.state);
   const message = player.message(player.state);
-  restart.disabled = !isChanged();
+  restart.disabled = !player.isChanged;
   undo.disabled = !player.canUndo;
   redo.disabled = !player.canRedo;
   send.disabled = !message;
@@ -38,8 +39,6 @@ function moved() {
   say(message ? "" : player.lacks(player.state));
   if (game.practice && player.previews) preview();
 }
-
-const isChanged = () => JSON.stringify(player.state) !== JSON.stringify(player.initialState());
 
 // One request at a time, and always the latest state last.
 let previewing = false;
@@ -65,11 +64,18 @@ function showOutcome(tone, title, text, picture) {
   outcome.scrollIntoView({ block: "nearest" });
 }
 
+/** A player that ends by itself has asked already, if there was anything to ask. */
+async function offerAnswer() {
+  const isFinal = !game.practice && player.answersByButton;
+  if (!isFinal || (await confirmed("Send this answer?", "You have one try, and cannot change it afterwards.", "Yes, answer"))) finish();
+}
+
 async function finish() {
   const message = player.message(player.state);
   if (!message || sending) return;
   const focused = document.activeElement;
   setSending(true);
+  say(game.practice ? "Checking…" : "Sending your answer…");
   const reply = await (game.practice ? ask(game.urls.check, message) : ask(game.urls.answer, { ...message, clock: elapsed() }));
   if (reply && !game.practice) return location.replace(reply.url);
   setSending(false);
@@ -79,7 +85,7 @@ async function finish() {
 
 /** The state must not change while it is being judged. */
 function setSending(value) {
-  sending = player.inert = undo.parentElement.inert = value;
+  sending = player.inert = undo.parentElement.inert = send.parentElement.inert = value;
 }
 
 /** The site's reply, or null after saying why it refused. */
@@ -133,7 +139,7 @@ function runClock(clock) {
     if (!game.timeLimit || seconds > 0) return;
     clearInterval(timer);
     if (sending) return;
-    if (isChanged() && player.message(player.state)) finish(); // an untouched board is no answer
+    if (player.isTouched && player.message(player.state)) finish(); // an untouched board is no answer
     else byId("give-up").querySelector("form[action]").submit();
   }
 }
@@ -150,17 +156,14 @@ function onKey(event) {
 
 await customElements.whenDefined(player.localName);
 player.addEventListener("moved", moved);
-player.addEventListener("finish", finish);
+player.addEventListener("finish", offerAnswer);
 player.addEventListener("say", (event) => say(event.detail));
 undo.addEventListener("click", () => player.undo());
 redo.addEventListener("click", () => player.redo());
 restart.addEventListener("click", () => player.restart());
-send.addEventListener("click", finish);
+send.addEventListener("click", offerAnswer);
 byId("solution")?.addEventListener("click", showSolution);
 document.addEventListener("keydown", onKey);
-for (const button of document.querySelectorAll("[data-opens]")) {
-  button.addEventListener("click", () => byId(button.dataset.opens).showModal());
-}
 
 player.begin(game, stored("sessionStorage", game.key));
 send.hidden = !player.answersByButton;

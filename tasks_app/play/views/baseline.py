@@ -20,7 +20,7 @@ from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.identity import acting_players, current_player, ensure_player, seen_levels
 from tasks_app.play.models import Attempt, Ending, Pool
 from tasks_app.play.progress import baseline_records
-from tasks_app.play.views.messages import answer_in, drawn, json_endpoint, log_in, view_after
+from tasks_app.play.views.messages import answer_in, drawn, file_report, json_endpoint, log_in, view_after
 from tasks_app.play.views.practice import playable
 
 
@@ -61,6 +61,7 @@ def page(request: HttpRequest, pk: UUID) -> HttpResponse:
         "attempt": attempt,
         "level_set": level_set,
         "play": play,
+        "report_url": reverse("play:attempt-report", args=[attempt.pk]),
         "next_url": attempt.player.next_url or level_set.url("play:start"),
     }
     if attempt.is_finished:
@@ -78,7 +79,11 @@ def page(request: HttpRequest, pk: UUID) -> HttpResponse:
             context["record"] = baseline_records(attempt.player).get(level_set.pk)
         return render(request, "play/outcome.html", context)
     spoil_twins(request, level_set.task_name, [level.slug])
-    context |= {"tutorial": play.baseline_tutorial, "game": _game(attempt)}
+    context |= {
+        "tutorial": play.baseline_tutorial,
+        "notes": play.notes(level.problem),
+        "game": _game(attempt),
+    }
     return render(request, "play/attempt.html", context)
 
 
@@ -151,3 +156,9 @@ def _claimed_delay(attempt: Attempt, message: Record) -> timedelta:
 @require_POST
 def give_up(request: HttpRequest, pk: UUID) -> HttpResponse:
     return redirect(attempts.give_up(find_attempt(request, pk), seen_levels(request)))
+
+
+@json_endpoint
+def report(request: HttpRequest, message: Record, pk: UUID) -> Record:
+    attempt = find_attempt(request, pk)
+    return file_report(message, attempt.level, attempt.player)

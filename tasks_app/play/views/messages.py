@@ -12,12 +12,13 @@ from django.views.decorators.http import require_POST
 
 import scoring
 from scoring.core.play import Log, Steps
-from scoring.core.values import Record, nests_deeper_than, storable
+from scoring.core.values import Record, nests_deeper_than, printable, storable
 from scoring.core.verdict import InvalidAnswerError
 from scoring.drawing import Drawing
 from tasks_app.catalog.media import with_media
 from tasks_app.catalog.models import Level
 from tasks_app.play.attempts import DivergedError, play_of
+from tasks_app.play.models import MAX_REPORT_LENGTH, Player
 
 MAX_BYTES = 200_000
 MAX_NESTING = 20
@@ -36,6 +37,8 @@ def json_endpoint(view: Callable[..., Record]) -> Callable[..., HttpResponse]:
             )
         except InvalidAnswerError as error:
             return JsonResponse({"error": error.verdict.reason}, status=400)
+        except Http404 as error:
+            return JsonResponse({"error": str(error)}, status=404)
         except DivergedError as error:
             return JsonResponse(
                 {"error": "This attempt has moved on in another tab.", "log": error.log}, status=409
@@ -73,6 +76,18 @@ def answer_in(message: Record, level: Level) -> object:
     if steps := play_of(level.level_set).steps:
         return steps.answer(level.problem, log_in(message))
     return message.get("answer")
+
+
+def file_report(message: Record, level: Level, player: Player) -> Record:
+    """A report that is sent again, after a reply was lost, is stored once."""
+    text = message.get("text")
+    if not (isinstance(text, str) and 0 < len(text := printable(text).strip()) <= MAX_REPORT_LENGTH):
+        raise InvalidAnswerError(
+            "bad_message", f"Say what is wrong, in up to {MAX_REPORT_LENGTH:,} characters."
+        )
+    if not level.reports.filter(player=player, text=text, dealt_with=False).exists():
+        level.reports.create(player=player, text=text)
+    return {}
 
 
 def verdict_json(verdict: scoring.Verdict) -> Record:

@@ -1,6 +1,5 @@
-"""The pages around the games: choosing one, progress, the ranking, reports and deleting one's data."""
+"""The pages around the games: choosing one, progress, the ranking, and deleting one's data."""
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -9,17 +8,13 @@ from django.views.decorators.http import require_safe
 
 from tasks_app.catalog.covers import cover_of
 from tasks_app.catalog.models import Level, LevelSet
-from tasks_app.catalog.selectors import current_versions, find_level, find_level_set
+from tasks_app.catalog.selectors import current_versions, find_level_set
 from tasks_app.play import progress as records
-from tasks_app.play.identity import OWN_PLAYER, SEEN_COOKIE, current_player, ensure_player
+from tasks_app.play.identity import OWN_PLAYER, SEEN_COOKIE, current_player
 from tasks_app.play.models import Attempt
 from tasks_app.play.views.practice import playable
 
 ATTEMPTS_PER_PAGE = 25
-
-
-class ReportForm(forms.Form):
-    text = forms.CharField(label="What is wrong?", max_length=2000, widget=forms.Textarea({"rows": 4}))
 
 
 @require_safe
@@ -63,15 +58,6 @@ def ranking(request: HttpRequest, edition: str, task: str) -> HttpResponse:
         "ranked_from": records.RANKED_FROM,
     }
     return render(request, "play/ranking.html", context)
-
-
-def report(request: HttpRequest, edition: str, task: str, slug: str) -> HttpResponse:
-    level, form = find_level(request, edition, task, slug), ReportForm(request.POST or None)
-    if not form.is_valid():
-        return render(request, "play/report.html", {"level": level, "form": form})
-    level.reports.create(player=ensure_player(request), text=form.cleaned_data["text"])
-    messages.success(request, "Thank you. The site’s staff will see your report.")
-    return redirect(level)
 
 
 def forget(request: HttpRequest) -> HttpResponse:

@@ -18,7 +18,15 @@ from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.identity import current_player, ensure_player
 from tasks_app.play.models import Attempt
 from tasks_app.play.progress import PASSED
-from tasks_app.play.views.messages import answer_in, drawn, json_endpoint, log_in, verdict_json, view_after
+from tasks_app.play.views.messages import (
+    answer_in,
+    drawn,
+    file_report,
+    json_endpoint,
+    log_in,
+    verdict_json,
+    view_after,
+)
 
 ENDPOINTS = ("preview", "check", "solution", "advance")
 
@@ -56,6 +64,8 @@ def page(request: HttpRequest, edition: str, task: str, slug: str) -> HttpRespon
         "level_set": level_set,
         "play": play,
         "tutorial": play.tutorial,
+        "notes": play.notes(level.problem),
+        "report_url": level_set.url("play:report", slug),
         "has_baseline": baseline_levels(level_set).exists(),
         "next_url": level_set.url("play:practice", following) if following else None,
         "game": {
@@ -111,3 +121,8 @@ def solution(request: HttpRequest, message: Record, **route: str) -> Record:
     if answer is not None:
         attempts.record_solution_shown(ensure_player(request), level)
     return {"answer": answer, "picture": to_svg(drawing) if drawing else None}
+
+
+@json_endpoint
+def report(request: HttpRequest, message: Record, **route: str) -> Record:
+    return file_report(message, find_level(request, **route), ensure_player(request))

@@ -79,6 +79,7 @@ def attempt_on(page):
 def answer(page):
     """Give a baseline attempt's one answer. Gives the attempt as it was stored."""
     button(page, "Answer").click()
+    button(page, "Yes, answer").click()
     expect(page.get_by_role("button", name="Next level")).to_be_visible()
     return attempt_on(page)
 

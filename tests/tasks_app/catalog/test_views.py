@@ -22,6 +22,22 @@ def test_the_browser_filters_by_facet_and_by_words(client, practice):
     assert "No level matches" in client.get("/levels/practice/lamp/", {"rods": "2", "q": "p007"}).text
 
 
+def test_a_search_takes_words_in_any_order_and_goes_through_the_editions_tasks(client, flats):
+    def found(task, words):
+        page = client.get(f"/levels/practice/{task}/", {"q": words}).context["page"]
+        return [level.slug for level in page]
+
+    flats.levels.filter(position=1).update(
+        headline="Put the lettuce in the trash can.", cluster="Kitchen 212"
+    )
+    flats.levels.filter(position=2).update(headline="Wash the lettuce.")
+
+    assert found("procthor", "Trash, lettuce") == found("lamp", "kitchen 212") == ["procthor-p002"]
+    assert found("procthor", "p003") == ["procthor-p003", "lamp-p003"]
+    assert found("lamp", "p003") == ["lamp-p003", "procthor-p003"]
+    assert found("lamp", "%") == []
+
+
 def test_a_level_page_lists_public_verdicts_only(client, practice, upload):
     upload(practice, answers("lamp", right=1), model="Shown")
     upload(practice, answers("lamp", right=1), model="Kept back", visibility="private")

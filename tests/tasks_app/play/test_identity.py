@@ -134,7 +134,7 @@ def test_deleting_ones_play_leaves_nothing_of_it_and_all_of_other_peoples(visito
     if signed_in:
         visitor.sign_in(user)
     visitor.get(visitor.play().get_absolute_url())
-    visitor.post("/play/practice/lamp/lamp-p001/report/", {"text": "It is upside down."})
+    visitor.send("/play/practice/lamp/lamp-p001/report/", text="It is upside down.")
     assert "Delete all your play?" in visitor.get("/progress/delete/").text
     assert (Attempt.objects.count(), FaultReport.objects.count(), Exposure.objects.count()) == (2, 1, 1)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tasks_app.play.models import Attempt, FaultReport
+from tasks_app.play.models import Attempt
 from tests.tasks_app.play.visitors import Visitor, age, level_set_of
 
 
@@ -70,16 +70,8 @@ def test_a_player_cannot_take_a_failure_out_of_the_ranking(visitor, user, after,
     assert (record.passed, record.attempts) == (5, 6)
 
 
-def test_a_fault_report_needs_text_and_reaches_the_staff(visitor, practice, admin_client):
-    url = "/play/practice/lamp/lamp-p001/report/"
-    assert "This field is required" in visitor.post(url, {"text": " "}).text
-    visitor.post(url, {"text": "The bulb is missing."})
-    assert FaultReport.objects.get().level == level_set_of(practice, "lamp").levels.first()
-    assert "The bulb is missing." in admin_client.get("/admin/play/faultreport/").text
-
-
 @pytest.mark.parametrize(
-    "url", ["/baseline/practice/nope/", "/baseline/nope/lamp/", "/play/practice/lamp/nope/report/"]
+    "url", ["/baseline/practice/nope/", "/baseline/nope/lamp/", "/play/practice/lamp/nope/"]
 )
 def test_what_does_not_exist_is_not_found(visitor, url):
     assert visitor.get(url).status_code == 404

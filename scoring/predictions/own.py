@@ -3,13 +3,15 @@
 from scoring.core.values import Record, as_number, quoted
 from scoring.core.verdict import ReplyState
 from scoring.predictions.records import BadRecordError, Item, count
+from scoring.registry import TASKS
 
+PLAYED_PROTOCOLS = [task.played_protocol for task in TASKS.values() if task.played_protocol]
 RUN_KEYS = {"task", "id", "repeat", "model", "edition", "state"}
 READ_KEYS = RUN_KEYS | {"reply", "answer", "usage", "error", "reasoning"}
 
 
 def is_run_line(item: Item) -> bool:
-    return item.get("protocol") == "schematic" or (
+    return item.get("protocol") in PLAYED_PROTOCOLS or (
         item.fields.keys() >= RUN_KEYS and (item.has("reply") or item.has("answer"))
     )
 
@@ -17,7 +19,7 @@ def is_run_line(item: Item) -> bool:
 def is_played(item: Item) -> bool:
     """Whether the line is an episode played on our frames. The first release wrote no 'protocol'."""
     if item.has("protocol"):
-        return bool(item.get("protocol") == "schematic")
+        return item.get("protocol") in PLAYED_PROTOCOLS
     keys, answer = item.raw.keys() - {"usage"}, item.get("answer")
     if keys == RUN_KEYS | {"reply"}:
         return bool(item.get("state") == ReplyState.ERROR)

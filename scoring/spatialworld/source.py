@@ -47,5 +47,3 @@ def _skipped(data: Dataset, chosen: Form, others: list[Form]) -> Iterator[str]:
     if strays := folders.find_strays(data.tree, chosen):
         names = listed(strays if len(strays) <= 3 else [*strays[:2], f"{len(strays) - 2:,} more"])
         yield f"Skipped {names}: only folders directly within a platform's tasks/ count as tasks."
-    if any(name.startswith(f"{chosen.name}game/") for name in data.tree):
-        yield f"Skipped {chosen.name}game/: SpatialWorld's 3D games are not scored here."

@@ -9,9 +9,14 @@ from io import StringIO
 from pathlib import Path
 from typing import TextIO
 
-from tests.speed import everyday, rules, scale
+from tests.speed import everyday, games, rules, scale
 
-GROUPS = {"rules": rules.figures, "everyday": everyday.figures, "scale": scale.figures}
+GROUPS = {
+    "rules": rules.figures,
+    "games": games.figures,
+    "everyday": everyday.figures,
+    "scale": scale.figures,
+}
 
 
 def main() -> int:

@@ -28,7 +28,6 @@ NO_VERDICT_TYPES = ("api_error", "env_error", "external_error")
 NO_VERDICT_REASONS = ("API error", "Environment exception")
 GAVE_UP = ("Model determined", "Model indicated FAIL")
 SUMMARY = "This is a run’s summary, with no answers. Upload the whole folder as a zip."
-GAME = "This is from one of SpatialWorld’s games, which are not scored here."
 LONE_AGENT = "The second agent never acted, as happens with the harness as published."
 
 _ID = re.compile(r"(?:ai2thor|procthor|virtualhome|carla|embodiedcity_)[0-9]+")
@@ -177,8 +176,6 @@ FORMATS = (
     Format("SpatialWorld flight", lambda item: item.has("trajectory", "final_dist"), _read_flight, settle),
     Format("SpatialWorld episode", _is_episode, _read_episode, settle),
     Format("SpatialWorld log", _is_log, _read_log, settle),
-    without_answers(GAME, lambda item: item.has("evaluation_info") or item.has("total_frames", "max_steps")),
-    without_answers(GAME, lambda item: item.has("game", "task_id", "completed")),
     Format("SpatialWorld tracker", _is_tracker, _read_tracker, settle),
     without_answers(SUMMARY, lambda item: item.has("task_records") or item.has("group_type", "tsr_percent")),
     without_answers(SUMMARY, lambda item: item.has("task_id", "final_dist") and not item.has("actions")),

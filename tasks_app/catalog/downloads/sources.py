@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from scoring.core.benchmarks import SIMVERSE, SPATIALWORLD
+from scoring.games.source import FILES as GAME_FILES
 
 PUBLISHED_SOURCES = {
     SIMVERSE.slug: "hf:SimVer-ano/simverse2026",
@@ -18,11 +19,12 @@ _SOURCE = re.compile(rf"(hf|github):({_NAME}/{_NAME})(?:@({_NAME}(?:/{_NAME})*))
 _DEFAULT_REVISIONS = {"hf": "main", "github": "HEAD"}
 _SIMVERSE_FILES = re.compile(r"LICENSE|[^/]+/(test\.jsonl|(images|videos)/.+)")
 _SPATIALWORLD_FILES = re.compile(
-    r"""
+    rf"""
       data/(ai2thor|procthor|virtualhome|carla)/tasks/[^/]+/(task|init)\.json
     | data/(ai2thor/dual/tasks|procthor/dual/task_mutil_procthor)/[^/]+/(task|init)\.json
     | data/embodiedcity/tasks/[^/]+_checked\.json
     | data/carla/tasks/[^/]+/image\.png
+    | data/game/({"|".join(GAME_FILES.values())})
     | (.+/)?task_classification_detail\.csv
     """,
     re.VERBOSE,

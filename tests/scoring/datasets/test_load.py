@@ -130,4 +130,4 @@ def test_a_media_path_cannot_leave_the_source(tmp_path):
 
 def test_the_real_benchmarks():
     assert sum(counts(scoring.load(reference_path("data/simverse"))).values()) == 2486
-    assert sum(counts(scoring.load(reference_path("data/spatialworld"))).values()) == 655
+    assert sum(counts(scoring.load(reference_path("data/spatialworld"))).values()) == 760

@@ -89,7 +89,8 @@ def test_runner_results(simverse, packed):
 
 def test_harness_runs(spatialworld, packed):
     rows = scoring.read_predictions([packed("data/spatialworld/example-runs")], spatialworld)
-    assert results(rows, spatialworld) == EPISODE_RESULTS
+    games = {task: [(True, "passed")] for task in ("maze", "block3d", "rubik")}
+    assert results(rows, spatialworld) == EPISODE_RESULTS | games
     assert {row.id: row.suspect for row in rows if row.suspect} == {
         "ai2thor02763": faults.BROKEN_VERIFIER,
         "carla00401": faults.WAYPOINT,

@@ -47,7 +47,9 @@ def data():
 
 @pytest.fixture(scope="module")
 def levels(data):
-    return [level for task in data.values() for level in task.values()]
+    return [
+        level for task in data.values() for level in task.values() if isinstance(level, scoring.SceneLevel)
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -128,7 +130,7 @@ def test_the_repository_tree_gives_the_papers_groups(data, levels):
     assert Counter(level.facets()["category"] for level in ranked).items() >= {
         (group.name, group.size) for group in PUBLISHED.groups[:5]
     }
-    assert len(data.notes) == 4
+    assert len(data.notes) == 3
 
 
 def test_the_other_forms_give_the_same_goals_and_the_table_the_same_budgets(data):

@@ -27,7 +27,6 @@ REPOSITORY = {
     "data/carla/tasks/carla1/init.json": WALK_START,
     "data/carla/tasks/carla1/image.png": "a picture",
     "data/embodiedcity/tasks/embodiedcity_1_checked.json": FLIGHT,
-    "data/game/maze3d/Level_01.txt": "S E",
     CSV: f'{HEADER}ai2thor,ai2thor1,"Open, please",Daily,Hybrid\nmutil-ai2thor,ai2thor1,Open,Social,Hybrid\n',
 }
 EVERY_TASK = dict.fromkeys(["ai2thor", "multi-ai2thor", "multi-procthor", "carla", "embodiedcity"], 1)
@@ -138,7 +137,7 @@ def test_the_best_form_wins_and_the_others_are_named(tmp_path):
     assert sizes(load(write_files(tmp_path, BENCHMARK))) == {"ai2thor": 2}
     data = load(write_files(tmp_path, REPOSITORY))
     assert sizes(data) == EVERY_TASK
-    for note, skipped in zip(data.notes, ["benchmark/", "b.jsonl", "a.jsonl", "data/game/"], strict=True):
+    for note, skipped in zip(data.notes, ["benchmark/", "b.jsonl", "a.jsonl"], strict=True):
         assert note.startswith(f"Skipped {tmp_path.name}/{skipped}")
 
 

@@ -210,7 +210,7 @@ def test_every_real_task_is_served(client):
     output = ingest(reference_path("data/simverse")) + ingest(reference_path("data/spatialworld"))
 
     assert "cube2: reference answer fails: 493 levels" in output
-    assert [edition["levels"] for edition in client.get("/api/v1/editions/").json()] == [2486, 655]
+    assert [edition["levels"] for edition in client.get("/api/v1/editions/").json()] == [2486, 760]
     for level_set in LevelSet.objects.all():
         for page in (
             level_set.board_url,

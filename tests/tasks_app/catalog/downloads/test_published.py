@@ -23,6 +23,11 @@ TREE_NEEDED = [
     "data/ai2thor/tasks/ai2thor02436/task.json",
     "data/carla/tasks/carla00001/image.png",
     "data/embodiedcity/tasks/embodiedcity_2000_checked.json",
+    "data/game/Block3D/level_data.py",
+    "data/game/game_gt.csv",
+    "data/game/maze3d/Level_20.txt",
+    "data/game/maze3d_pro_merge/Level_25.txt",
+    "data/game/rubik_cube/scramble_data.py",
     "data/procthor/dual/task_mutil_procthor/procthor900/task.json",
     "data/virtualhome/tasks/virtualhome00000/init.json",
     "some/where/task_classification_detail.csv",
@@ -34,7 +39,7 @@ TREE_REST = [
     "data/ai2thor/tasks/ai2thor00001/task.json",
     "data/ai2thor/tasks/ai2thor02435/task.json",
     "data/ai2thor/tasks/index.json",
-    "data/game/game_gt.csv",
+    "data/game/maze3d_pro/Level_01.txt",
     "data/procthor/tasks/test/procthor000/task.json",
 ]
 
@@ -101,5 +106,5 @@ def test_every_real_task_file_is_wanted():
     root = reference_path("data/spatialworld")
     paths = [path.relative_to(root).as_posix() for path in root.glob("data/**/*") if path.is_file()]
     wanted = set(filter(in_spatialworld_tree, paths))
-    assert wanted == {path for path in paths if not path.startswith("data/game/")}
+    assert wanted == set(paths)
     assert sum(path.endswith(("task.json", "_checked.json")) for path in wanted) == 655

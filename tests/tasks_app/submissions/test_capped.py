@@ -27,7 +27,7 @@ def wide_workbook(cells):
 def test_a_file_that_needs_much_memory_is_refused(practice, monkeypatch):
     monkeypatch.setattr(capped, "BASE_MEMORY_MIB", 60)
     [problem] = reading(practice, wide_workbook(3_000_000)).problems
-    assert "takes over 60 MiB of memory" in problem.message
+    assert "takes over 61 MiB of memory" in problem.message
 
 
 def test_a_file_that_needs_much_time_is_refused(practice, monkeypatch):

@@ -33,6 +33,8 @@ class Baseline:
     """A sentence that says what it does on this task."""
     answer: Callable[[Any, Random], Record]
     """Takes one of the task's levels. It may use only what a model is given."""
+    needs_own_levels: bool = False
+    """Whether it works only on the levels of our generator, and not on the published ones."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

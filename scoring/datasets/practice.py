@@ -35,8 +35,12 @@ def baselines_of(task: Task) -> dict[str, Baseline]:
     }
 
 
+def baseline_answer(baseline: Baseline, level: Level) -> Record:
+    """The same on every machine."""
+    return baseline.answer(level, Random(f"{SEED}/baseline/{level.task}/{level.id}"))
+
+
 def baseline_lines(baseline: Baseline, levels: Iterable[Level]) -> Iterator[Record]:
     """A baseline's answers, as the lines of a prediction file."""
     for level in levels:
-        random = Random(f"{SEED}/baseline/{level.task}/{level.id}")
-        yield {"task": level.task, "id": level.id, "answer": baseline.answer(level, random)}
+        yield {"task": level.task, "id": level.id, "answer": baseline_answer(baseline, level)}

@@ -8,12 +8,14 @@ from django.db.models.functions import Now
 from tasks_app.accounts.models import Usage
 from tasks_app.operations.models import Heartbeat, Role
 from tasks_app.submissions import queue
+from tasks_app.submissions.baselines import queue_missing_baselines
 
 
 def sweep_jobs() -> None:
     queue.take_back_lapsed()
     if Heartbeat.objects.alive(Role.WORKER):  # With nobody to read them, reminders would fill the broker.
         queue.remind_workers()
+    queue_missing_baselines()
 
 
 def clear_expired() -> None:

@@ -6,6 +6,7 @@ from django.db import transaction
 
 import scoring
 from scoring.core.values import storable
+from scoring.datasets.practice import baseline_answer, baselines_of
 from tasks_app.catalog.models import StoredScenes
 from tasks_app.common.bulk import copy_rows
 from tasks_app.submissions import queue
@@ -53,11 +54,21 @@ def _judge(job: Job) -> Verdicts:
     predictions = run.predictions.filter(level__position__range=stretch).defer("reasoning")
     levels = run.level_set.levels.filter(pk__in=predictions.values("level")).in_bulk()
     problems = {pk: level.problem_with(scenes, run.submission.reach) for pk, level in levels.items()}
+    if run.submission.is_baseline:
+        _make_answers(run, list(predictions.filter(answer__isnull=True, reply__isnull=True)), problems)
     verdicts = {}
     for prediction in predictions.iterator(chunk_size=500):
         prediction.level = levels[prediction.level_id]
         verdicts[prediction.pk] = _verdict(prediction, problems[prediction.level_id])
     return verdicts
+
+
+def _make_answers(run: Run, blanks: list[Prediction], problems: dict[int, scoring.Level]) -> None:
+    """A baseline always gives the same answer, so a job that runs twice writes the same twice."""
+    for blank in blanks:
+        baseline = baselines_of(run.level_set.task)[run.submission.model]
+        blank.answer = baseline_answer(baseline, problems[blank.level_id])
+    Prediction.objects.bulk_update(blanks, ["answer"])
 
 
 def _verdict(prediction: Prediction, problem: scoring.Level) -> tuple[scoring.Verdict, bool | None]:

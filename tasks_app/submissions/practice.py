@@ -3,20 +3,18 @@
 import json
 from collections.abc import Iterator
 
-from django.core.files.base import ContentFile
 from django.db import transaction
 
 import scoring
 from scoring.core.benchmarks import PRACTICE
 from scoring.core.extraction import MARKER
-from scoring.datasets.practice import baseline_lines, baselines_of, practice_dataset, practice_tasks
+from scoring.datasets.practice import practice_dataset, practice_tasks
 from tasks_app.catalog.ingest import Origin, ingest_edition
-from tasks_app.catalog.models import EditionVersion, LevelSet
-from tasks_app.catalog.selectors import NotLoaded, StoredLevels, find_version
-from tasks_app.submissions import intake
+from tasks_app.catalog.models import EditionVersion
+from tasks_app.catalog.selectors import NotLoaded, find_version
+from tasks_app.submissions.baselines import queue_baselines
 from tasks_app.submissions.judging import run_job
-from tasks_app.submissions.models import Job, Prediction, State, Submission, Visibility
-from tasks_app.submissions.removal import delete_submission
+from tasks_app.submissions.models import Job, Prediction, State, Submission
 
 SAMPLE_BASELINE = "Heuristic"
 
@@ -28,8 +26,9 @@ def load_practice() -> EditionVersion:
             origins = {task.name: Origin.of_generator(task) for task in outdated}
             ingested = ingest_edition(PRACTICE.slug, PRACTICE, practice_dataset(outdated), origins)
             for level_set in ingested.loaded:
-                _submit_baselines(ingested.version, level_set)
-    waiting = Job.objects.filter(run__submission__owner=None, state=State.QUEUED)
+                queue_baselines(level_set)
+    baselines = Submission.objects.filter(owner=None, version__edition__slug=PRACTICE.slug)
+    waiting = Job.objects.filter(run__submission__in=baselines, state=State.QUEUED)
     for job_id in waiting.order_by("pk").values_list("pk", flat=True):
         run_job(job_id)
     return find_version(PRACTICE.slug)
@@ -57,17 +56,3 @@ def _outdated_tasks() -> list[scoring.Task]:
     except NotLoaded:
         sources = set()
     return [task for task in practice_tasks() if Origin.of_generator(task).source not in sources]
-
-
-def _submit_baselines(version: EditionVersion, level_set: LevelSet) -> None:
-    for earlier in Submission.objects.filter(owner=None, runs__level_set=level_set):
-        delete_submission(earlier)
-    levels = list(StoredLevels(level_set).values())
-    for name, baseline in baselines_of(level_set.task).items():
-        lines = "".join(json.dumps(line) + "\n" for line in baseline_lines(baseline, levels))
-        submission = Submission(
-            version=version, model=name, notes=baseline.method, visibility=Visibility.PUBLIC
-        )
-        intake.submit(
-            submission, [ContentFile(lines.encode(), f"{level_set.task_name}-{name.lower()}.jsonl")]
-        )

@@ -19,6 +19,7 @@ from django.db import Error as DatabaseError
 from django.db import connection, transaction
 from django.db.models import Count, F, Max, Min, Q, QuerySet
 from django.db.models.functions import Now
+from django.db.models.lookups import IsNull
 
 from tasks_app.submissions.models import Job, Run, State, Submission
 
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 SCORE_TASK = "submissions.score"
 JOB_MS = 400  # long enough to dwarf a job's overhead, short enough for workers to share an upload
 ROW_MS = 0.3  # reading a prediction and its level, and writing its result
+BASELINE_ROW_MS = 2  # making a built-in baseline's answer
 LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
 PATIENCE = timedelta(seconds=settings.JOB_PATIENCE_SECONDS)  # then an unclaimed job is announced again
 MAX_FAILURES = 3
@@ -39,7 +41,7 @@ MIN_FREE_BYTES = 16 * 2**20  # one file of PostgreSQL's write-ahead log
 def schedule(run: Run) -> None:
     """Cut a run into jobs that each cost about `JOB_MS`, in place of any that it had."""
     run.jobs.all().delete()
-    full = JOB_MS / (ROW_MS + run.level_set.task.cost_ms)
+    full = JOB_MS / (ROW_MS + run.level_set.task.cost_ms + BASELINE_ROW_MS * run.submission.is_baseline)
     rows_at = run.predictions.values_list("level__position").annotate(Count("pk")).order_by("level__position")
     jobs: list[Job] = []
     for position, rows in rows_at:
@@ -64,13 +66,16 @@ def _wake_workers(jobs: int) -> None:
 
 
 def next_in_turn() -> int | None:
-    """The oldest job of the uploader who has waited longest, so that nobody's uploads starve another's."""
+    """The oldest job of the uploader who has waited longest, so that nobody's uploads starve another's.
+
+    The built-in baselines wait for everyone.
+    """
     uploaders = (
         Job.objects.filter(run__submission__state__in=[State.QUEUED, State.RUNNING])
         .values("run__submission__owner")
         .annotate(job=Min("pk", filter=Q(state=State.QUEUED)), served=Max("claimed_at"))
         .filter(job__isnull=False)
-        .order_by(F("served").asc(nulls_first=True), "job")
+        .order_by(IsNull(F("run__submission__owner"), True), F("served").asc(nulls_first=True), "job")
     )
     return next((uploader["job"] for uploader in uploaders[:1]), None)
 

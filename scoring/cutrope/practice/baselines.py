@@ -33,12 +33,12 @@ def aimed_script(world: World) -> str:
     """Swing from the rope nearest the target, and from each automatic grab, and let go on the way there."""
     target_x, target_y = world.target.at
     roped = [number for number, grab in enumerate(world.grabs) if grab.rope]
-    *others, nearest = sorted(roped, key=lambda number: -abs(world.grabs[number].at[0] - target_x))
-    lines = [f"cut_rope {number}" for number in others] + [puffs(0, 1)] * bool(world.pumps)
+    nearest_last = sorted(roped, key=lambda number: -abs(world.grabs[number].at[0] - target_x))
+    lines = [f"cut_rope {number}" for number in nearest_last[:-1]] + [puffs(0, 1)] * bool(world.pumps)
     for number, grab in enumerate(world.grabs):
         if grab.rail:
             lines.append(f"move_grab {number} {target_x}")
-        if number == nearest or not grab.rope:
+        if number in nearest_last[-1:] or not grab.rope:
             release = grab.at[0] + (target_x - grab.at[0]) / 3
             passed = f"candy_x {'>' if target_x > release else '<'} {release:.0f}"
             lines.append(f"cut_rope {number} when {passed} or {timer(PATIENCE)}")

@@ -21,6 +21,7 @@ run: $(RUNTIME)
 test: $(TOOLS)
 	@$(BIN)/python -m tests.support.chromium
 	@$(BIN)/python -m tests.support.redis_server
+	@$(BIN)/python -m tests.support.latex
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
 
 test-fast: $(TOOLS)

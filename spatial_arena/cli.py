@@ -16,6 +16,8 @@ COMMANDS = {
     "run": ("DATA", "put the levels to a model at an OpenAI-compatible endpoint"),
     "score": ("DATA FILE...", "score prediction files with no database or server"),
     "submit": ("FILE...", "upload prediction files to a site and wait for the result"),
+    "compare": ("FILE...", "test the gaps between a few models, from files or a site's entries"),
+    "table": ("FILE...", "write a table for a paper, from files or a site's entries"),
 }
 """A researcher's commands, with their arguments and what they do. Each is the `main` of its module here."""
 

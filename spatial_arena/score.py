@@ -2,29 +2,27 @@
 
 import argparse
 import json
-from collections import Counter, defaultdict
-from dataclasses import asdict
+from collections import defaultdict
+
+import numpy as np
 
 import scoring
 from scoring import Status
-from scoring.core.values import counted
-from scoring.predictions import Options, Reading, ReplyState, examine, files_on_disk
-from scoring.stats.tally import Outcome, Tally, tally
+from scoring.core.values import Record, counted
+from scoring.datasets.subsets import Facets
+from scoring.predictions import ReplyState
+from scoring.stats.scores import Scores
+from scoring.stats.tally import Tally
 from spatial_arena import options as shared
 from spatial_arena.console import (
     command,
     say,
     say_some,
     tell_caveats,
-    tell_choices,
-    tell_reading,
     tell_suspect,
 )
-from spatial_arena.progress import progress_bar
-from spatial_arena.selection import candidates
+from spatial_arena.offline import Judged, LocalRun, Scorer, effort_of, fault_in
 from spatial_arena.tables import scores_table
-
-Judged = list[tuple[scoring.Prediction, scoring.Verdict]]
 
 MISHAPS = {
     "Unreadable": Status.INVALID_OUTPUT,
@@ -38,18 +36,18 @@ MISHAPS = {
 @command
 def main(argv: list[str]) -> int:
     options = _parse(argv)
-    data = scoring.load(options.data, options.scenes, options.reach)
-    rows = _narrow(options, data, _read(options, data).rows)
-    judged = [(row, row.judge(data[row.task][row.id])) for row in progress_bar(rows, unit="answer", delay=1)]
-    if faulty := [row for row, verdict in judged if verdict.is_fault]:
-        say(f"The scorer broke on {faulty[0].task} {faulty[0].id}, so there is no score.")
+    scorer = Scorer(options, [options.data])
+    data, judged = scorer.data, scorer.judge(options.files)
+    if fault := fault_in(judged):
+        say(fault)
         return 1
     _tell_suspects(data, judged)
     _tell_differences(judged)
     _tell_uncounted(data, judged)
-    tallies = _tallies(data, judged)
+    runs = scorer.runs(judged)
+    tallies = {task: run.tally for task, run in runs.items()}
     tell_caveats(_caveats(tallies))
-    print(_as_json(tallies, judged) if options.json else _as_table(tallies))
+    print(_as_json(scorer, runs, judged) if options.json else _as_table(tallies))
     return 0
 
 
@@ -62,38 +60,6 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     shared.add_scenes(parser)
     shared.add_reading(parser)
     return parser.parse_intermixed_args(argv)
-
-
-def _read(options: argparse.Namespace, data: scoring.Dataset) -> Reading:
-    choices = Options(
-        task=options.task,
-        id_column=options.id_column,
-        reply_column=options.reply_column,
-        model=options.source_model,
-    )
-    reading = examine(files_on_disk(options.files), data, choices)
-    if reading.problems:
-        raise scoring.InputError(*reading.problems)
-    skipped = [(file.file, file.reason) for file in reading.skipped]
-    tell_choices(map(asdict, reading.files), asdict(reading.example) if reading.example else None)
-    tell_reading(skipped, Counter(each.reason for each in reading.dropped), reading.warnings)
-    return reading
-
-
-def _narrow(
-    options: argparse.Namespace, data: scoring.Dataset, rows: list[scoring.Prediction]
-) -> list[scoring.Prediction]:
-    """Take every level outside the subset out of `data`, and give the rows that answer the rest."""
-    if not (options.subset or options.limit):
-        return rows
-    chosen = shared.selection(options).pick({task: candidates(levels) for task, levels in data.items()})
-    for task, ids in chosen.items():
-        data[task] = {level_id: data[task][level_id] for level_id in ids}
-    if not (kept := [row for row in rows if row.id in data[row.task]]):
-        raise scoring.InputError(scoring.Problem("The files answer none of the subset’s levels."))
-    if len(kept) < len(rows):
-        say(f"Left out {counted(len(rows) - len(kept), 'answer')} to levels outside the subset.")
-    return kept
 
 
 def _tell_suspects(data: scoring.Dataset, judged: Judged) -> None:
@@ -128,32 +94,7 @@ def _tell_uncounted(data: scoring.Dataset, judged: Judged) -> None:
         say(f"{counted(len(reasons), 'answer')} could not be judged. The first: {reasons[0]}")
 
 
-def _tallies(data: scoring.Dataset, judged: Judged) -> dict[str, Tally]:
-    outcomes = defaultdict(list)
-    for row, verdict in judged:
-        outcomes[row.task].append(_outcome(row, verdict, data[row.task][row.id]))
-    return {
-        task: tally(
-            {each.id: each.cluster for each in data[task].values() if not each.unranked_reason},
-            outcomes[task],
-            scoring.TASKS[task].metric,
-        )
-        for task in scoring.TASKS
-        if task in outcomes
-    }
-
-
-def _outcome(row: scoring.Prediction, verdict: scoring.Verdict, level: scoring.Level) -> Outcome:
-    return Outcome(
-        *(row.id, verdict.status, verdict.score, verdict.efficiency, verdict.evidence),
-        *(row.state, row.claimed, row.suspect),
-        copied=level.repeats_reference(row.answer_in(level)) if verdict.passed else None,
-        cross_checked="replay_agrees" in verdict.detail,
-        replay_agrees=verdict.detail.get("replay_agrees"),
-    )
-
-
-def _as_json(tallies: dict[str, Tally], judged: Judged) -> str:
+def _as_json(scorer: Scorer, runs: dict[str, LocalRun], judged: Judged) -> str:
     results = [
         {
             "task": row.task,
@@ -166,11 +107,40 @@ def _as_json(tallies: dict[str, Tally], judged: Judged) -> str:
             "evidence": verdict.evidence,
             "state": row.state,
             "claimed": row.claimed,
+            **effort_of(row, verdict)._asdict(),
+            "facets": scorer.data[row.task][row.id].facets(),
         }
         for row, verdict in judged
     ]
-    tasks = {task: run.scores.summary() for task, run in tallies.items()}
-    return json.dumps({"tasks": tasks, "caveats": _caveats(tallies), "results": results})
+    figures = [
+        {"name": formula.name, "benchmark": key, "score": headline.score, "interval": headline.interval}
+        for key, (formula, headline) in scorer.headlines(runs).items()
+    ]
+    return json.dumps(
+        {
+            "headline": figures[-1] if figures else None,
+            "headlines": figures,
+            "tasks": {task: run.scores.summary() for task, run in runs.items()},
+            "intervals": {task: run.scores.interval for task, run in runs.items()},
+            "facets": {task: _by_facet(task, run.scores, scorer.facets[task]) for task, run in runs.items()},
+            "effort": {task: run.effort._asdict() for task, run in runs.items()},
+            "caveats": _caveats({task: run.tally for task, run in runs.items()}),
+            "results": results,
+        }
+    )
+
+
+def _by_facet(task: str, scores: Scores, levels: Facets) -> dict[str, dict[str, Record]]:
+    """For each facet, the figures on the levels with each of its values."""
+    found: dict[str, dict[str, Record]] = {}
+    for facet in scoring.TASKS[task].facets:
+        values = np.array([level.get(facet, "") for level in levels.values()])
+        splits = {value: scores.only(values == value) for value in dict.fromkeys(values.tolist()) if value}
+        found[facet] = {
+            value: {**split.summary(), "rate": split.rate, "interval": split.interval}
+            for value, split in splits.items()
+        }
+    return found
 
 
 def _caveats(tallies: dict[str, Tally]) -> dict[str, list[str]]:

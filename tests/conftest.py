@@ -26,6 +26,7 @@ SLOW_TESTS = [
     # They start processes.
     *("tests/faults/*", "*/test_cluster.py*", "*/test_up.py*", "*/test_cli.py*", "*/test_celery.py*"),
     *("*/test_kernels.py*", "*/test_backups.py*"),
+    "*_compiles",
     # They go through the real benchmarks.
     *("*/test_conformance.py*", "*/test_reference.py*", "*/test_traces.py*", "*/test_researchers.py*"),
     *("*::test_every_real_*", "*/test_card_dialect.py*", "*/test_answer_key.py*"),

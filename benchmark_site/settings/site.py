@@ -148,6 +148,8 @@ RATED_VIEWS = {  # the first pattern that matches "METHOD view-name" decides
     "* play:attempt-replay": "simulation",
     "* submissions:replay": "simulation",
     "* submissions:result": "simulation",
+    "* submissions:export*": "simulation",
+    "* insights:*chart*": "simulation",
     "* catalog:picture": "simulation",
     "* catalog:api-level": "simulation",
     "* catalog:api-question": "simulation",

@@ -61,6 +61,10 @@ class Benchmark:
     licence: str
     citation: str
     url: str = ""
+    year: int = 2026
+    authors: str = ""
+    """As BibTeX writes them."""
+    arxiv: str = ""
     formula: Formula = MEAN_OF_TASKS
     """Of its headline, by which its overview is ranked."""
 
@@ -81,6 +85,8 @@ SPATIALWORLD = Benchmark(
     licence="CC BY-NC 4.0",
     citation="Gao et al., SpatialWorld, arXiv:2606.09669 (2026).",
     url="https://github.com/Hongcheng-Gao/SpatialWorld",
+    authors="Gao and others",
+    arxiv="2606.09669",
     formula=POOLED,
 )
 

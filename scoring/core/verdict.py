@@ -42,7 +42,7 @@ class Verdict:
     """One sentence that says why."""
     errors: list[str] = field(default_factory=list)
     detail: dict[str, Any] = field(default_factory=dict)
-    """The task's own measurements, as plain JSON."""
+    """The task's own measurements, as plain JSON. An episode's include `steps` and `invalid_actions`."""
     evidence: Evidence = Evidence.REPLAYED
     efficiency: float | None = None
     """Golden steps over steps taken, for a passed episode."""

@@ -10,13 +10,16 @@ from scoring.drawing.shapes import Circle, Drawing, Group, Line, Painted, Point,
 DASH = (6, 5)
 
 
-def to_svg(drawing: Drawing) -> str:
+def to_svg(drawing: Drawing, *, sized: bool = False) -> str:
+    """Unless it is `sized`, it fills whatever holds it."""
     paper = Rect(0, 0, drawing.width, drawing.height, fill="paper")
     return _element(
         "svg",
         "".join(map(_shape, [paper, *drawing.shapes])),
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {drawing.width:g} {drawing.height:g}",
+        width=drawing.width if sized else None,
+        height=drawing.height if sized else None,
         role="img",
         aria_label=drawing.description,
         fill="none",

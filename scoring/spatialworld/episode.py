@@ -38,6 +38,8 @@ class ActionList:
     """The verdict, if the actions decide it whatever the state."""
     dialect: str | None = None
     """How the actions were read: `HARNESS` or `CARD`. None for a task that has only one way."""
+    invalid_actions: int = 0
+    """Those that did not parse."""
 
     @property
     def actions(self) -> list[Action]:
@@ -88,7 +90,7 @@ class EpisodeRules:
                 action = read_action(written)
             except ActionError as error:
                 reason = f"Action {number}, {quoted(written)}, does not parse: {error}."
-                return ActionList(steps, lost=Verdict.invalid("bad_action", reason))
+                return ActionList(steps, lost=Verdict.invalid("bad_action", reason), invalid_actions=1)
             steps.append(Step(agent, action))
             if action == DONE:
                 return ActionList(steps, f"The episode ends with DONE at step {number}")
@@ -105,20 +107,23 @@ class EpisodeRules:
 
     def _until_both_stop(self, items: list[object], read_action: Callable[[object], Action]) -> ActionList:
         steps: list[Step] = []
-        spent = dict.fromkeys(AGENTS, 0)
+        spent, invalid = dict.fromkeys(AGENTS, 0), 0
         for number, item in enumerate(items, 1):
             agent, written = self._attribute(number, item, default=min(AGENTS, key=spent.__getitem__))
             if not isinstance(written, str):
                 raise InvalidAnswerError("bad_action", f"Action {number} is {quoted(written)}, not text.")
             if spent[agent] == self.budget:
                 reason = f"Action {number} takes agent {agent} over its budget of {self.budget} steps."
-                return ActionList(steps, lost=Verdict.failure("over_budget", reason))
+                return ActionList(steps, lost=Verdict.failure("over_budget", reason), invalid_actions=invalid)
             spent[agent] += 1
             try:
                 steps.append(Step(agent, read_action(written)))
             except ActionError:
                 steps.append(Step(agent, FAIL))  # it retires this agent only, as giving up does
-        return ActionList(steps, f"The agents stop after {counted(len(steps), 'step')}")
+                invalid += 1
+        return ActionList(
+            steps, f"The agents stop after {counted(len(steps), 'step')}", invalid_actions=invalid
+        )
 
     def _attribute(self, number: int, item: object, *, default: int) -> tuple[int, object]:
         """Who acts, and the action as written. Some of the harness's logs do not name the agent."""

@@ -34,7 +34,7 @@ def judge(level: "EpisodeLevel", answer: object) -> Verdict:
     assert isinstance(answer, dict)
     found = _weigh(level, answer, episode, evidence)
     # A lost episode still shows how near its state came.
-    detail |= {"steps": len(episode.steps), **found.detail}
+    detail |= {"steps": len(episode.steps), "invalid_actions": episode.invalid_actions, **found.detail}
     if episode.dialect:
         detail["dialect"] = episode.dialect
     verdict = episode.lost or found

@@ -10,6 +10,7 @@ import numpy as np
 from scoring.core.task import Metric
 from scoring.core.values import Record, counted
 from scoring.core.verdict import Evidence, ReplyState, Status
+from scoring.stats.effort import Effort, Efforts, efforts_by_level, mean_effort
 from scoring.stats.intervals import Vector, clustered_interval
 from scoring.stats.scores import Mask, Scores
 
@@ -37,6 +38,7 @@ class Outcome(NamedTuple):
     cross_checked: bool = False
     """Whether we replayed the actions beside an uploader's state or verdict."""
     replay_agrees: bool | None = None
+    effort: Effort = Effort()
 
     @property
     def passed(self) -> bool:
@@ -72,6 +74,7 @@ class Caveat(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Tally:
     scores: Scores
+    efforts: Efforts | None = None
     evidence: str = Evidence.REPLAYED
     kinds: dict[str, int] = field(default_factory=dict)
     """How many answers there are of each `Outcome.kind`."""
@@ -90,17 +93,34 @@ class Tally:
     copied_passes: int = 0
 
     def counts(self) -> Record:
-        """All but the scores, as JSON."""
-        return {each.name: getattr(self, each.name) for each in fields(self) if each.name != "scores"}
+        """All but the vectors, as JSON."""
+        return {
+            each.name: getattr(self, each.name)
+            for each in fields(self)
+            if each.name not in ("scores", "efforts")
+        }
 
     def only(self, levels: Mask) -> Self:
         """With no other levels counting. The counts behind its caveats are still the whole run's."""
         return replace(self, scores=self.scores.only(levels), score_interval=None)
 
-    def blinded(self, *, withheld: bool = False) -> Self:
-        """What a sealed edition shows: the same for any two runs that answer and pass as many levels."""
+    def blinded(self, *, withheld: bool = False, stepwise: bool = True) -> Self:
+        """What a sealed edition shows: the same for any two runs that answer and pass as many levels.
+
+        An episode ends as it is won or lost, so its steps and tokens go too. A single reply's tokens stay.
+        """
         failed = {kind: count for kind, count in self.kinds.items() if kind == ReplyState.ERROR}
-        return type(self)(scores=self.scores.blinded(withheld=withheld), kinds=failed, suspects=self.suspects)
+        return type(self)(
+            scores=self.scores.blinded(withheld=withheld),
+            efforts=None if stepwise else self.efforts,
+            kinds=failed,
+            suspects=self.suspects,
+        )
+
+    @property
+    def effort(self) -> Effort:
+        """The mean for an answered level."""
+        return mean_effort(self.efforts, self.scores)
 
     @property
     def replay_rate(self) -> float:
@@ -148,8 +168,11 @@ def tally(
     scores, in_replay = _vectors(list(clusters), ranked, metric)
     # Only passes raise a rate, so a run is as sound as they are.
     evidence = {Evidence(outcome.evidence) for outcome in passes or ranked or outcomes}
+    columns = {level: column for column, level in enumerate(clusters)}
+    spent = [(columns[each.level], each.effort) for each in ranked if each.state != ReplyState.ERROR]
     return Tally(
         scores=scores,
+        efforts=efforts_by_level(len(columns), spent),
         evidence=max(evidence, key=list(Evidence).index, default=Evidence.REPLAYED),
         kinds=dict(Counter(outcome.kind for outcome in ranked)),
         score_interval=list(clustered_interval(np.nan_to_num(scores.scores), list(clusters.values()))),

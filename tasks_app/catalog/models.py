@@ -134,6 +134,10 @@ class LevelSet(models.Model):
         return np.isin([*self.ranked_facets], self.subset.ids_in(self)) if self.subset else None
 
     @property
+    def counted_mask(self) -> Mask:
+        return np.ones(self.ranked_count, dtype=bool) if self.counted is None else self.counted
+
+    @property
     def counted_size(self) -> int:
         return self.ranked_count if self.counted is None else int(self.counted.sum())
 

@@ -1,12 +1,12 @@
 """Responses that a browser saves as files."""
 
-import csv
 from collections.abc import Iterable, Sequence
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+from scoring.drawing.charts import CONTENT_TYPES
+from scoring.reports.escaping import as_csv
 
 
 def attachment(content: str | bytes, filename: str, content_type: str) -> HttpResponse:
@@ -15,11 +15,8 @@ def attachment(content: str | bytes, filename: str, content_type: str) -> HttpRe
 
 
 def csv_attachment(rows: Iterable[Sequence[object]], filename: str) -> HttpResponse:
-    response = attachment("", filename, "text/csv; charset=utf-8")
-    csv.writer(response).writerows([_inert(cell) for cell in row] for row in rows)
-    return response
+    return attachment(as_csv(rows), filename, "text/csv; charset=utf-8")
 
 
-def _inert(cell: object) -> object:
-    """Users' text must stay text: a spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
+def chart_attachment(picture: bytes, name: str, kind: str) -> HttpResponse:
+    return attachment(picture, f"{name}.{kind}", CONTENT_TYPES[kind])

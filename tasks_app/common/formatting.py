@@ -6,15 +6,19 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import template
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from scoring.core import values
 from scoring.drawing import Drawing
+from scoring.drawing.charts import PAGE_WIDTH, PHONE_WIDTH, Chart
 from scoring.drawing.svg import to_svg
+from scoring.stats.effort import dollars
 from scoring.stats.intervals import Interval, RankRange
 from tasks_app.common import glossary
 
 register = template.Library()
+register.filter(dollars)
 register.simple_tag(glossary.term)
 register.simple_tag(glossary.meanings)
 register.simple_tag(glossary.evidence_meanings)
@@ -98,3 +102,16 @@ def as_label(name: str) -> str:
 @register.filter
 def svg(drawing: Drawing | None) -> SafeString:
     return mark_safe(to_svg(drawing) if drawing else "")  # to_svg escapes all text
+
+
+@register.simple_tag
+def chart(drawn: Chart) -> SafeString:
+    """A chart laid out twice, for wide screens and for phones, so that its letters keep their size."""
+    wide, narrow = (
+        mark_safe(to_svg(drawn.drawing(width), sized=True)) for width in (PAGE_WIDTH, PHONE_WIDTH)
+    )
+    return format_html(
+        '<div class="chart" tabindex="0"><p class="for-wide">{}</p><p class="for-narrow">{}</p></div>',
+        wide,
+        narrow,
+    )

@@ -15,6 +15,11 @@ MEANINGS = EVIDENCE | {
         "The benchmark’s reference steps divided by the steps taken, at most 1, averaged over the episodes "
         "that passed. 0.5 means twice as many steps as the reference."
     ),
+    "steps": "The mean for an episode. An invalid action is a turn with no action that could be taken.",
+    "cost a level": (
+        "The mean for an answered level: its input and output tokens, as the run recorded them, in US "
+        "dollars at the price that the entry’s owner states."
+    ),
     "coverage": "The share of the levels that have an answer. The others count as failed.",
 }
 

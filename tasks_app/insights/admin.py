@@ -8,4 +8,4 @@ from tasks_app.insights.models import FrozenTable
 class FrozenTableAdmin(ModerationAdmin):
     list_display = ["id", "maker", "version", "created_at"]
     list_select_related = ["maker", "version__edition"]
-    readonly_fields = ["maker", "version", "figures", "created_at"]
+    readonly_fields = ["maker", "version", "figures", "anonymous", "created_at"]

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scoring.stats.protocols import Protocol
 from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.insights.grid import ranked_levels
 from tasks_app.leaderboards.boards import published_runs
 from tasks_app.leaderboards.tables import in_tables
 from tasks_app.submissions.models import Run
-from tasks_app.submissions.protocols import Protocol
 
 
 @dataclass(frozen=True, slots=True)

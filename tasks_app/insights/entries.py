@@ -1,34 +1,42 @@
 """The entries that an address names, as far as the visitor may see them."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from string import ascii_uppercase
+from collections.abc import Sequence
 from uuid import UUID
 
 from django.http import Http404, HttpRequest
 
-from scoring.core.values import quoted
-from tasks_app.catalog.models import LevelSet
+from scoring import InputError, Problem
+from scoring.core.values import listed, quoted
+from scoring.reports import comparison
+from scoring.reports.table import Source
+from tasks_app.catalog.models import EditionVersion, LevelSet
 from tasks_app.leaderboards.ranking import Row, gather
 from tasks_app.submissions.models import Run, Submission
 
-MOST_COMPARED = 5
+Contender = comparison.Contender[Run]
 
 
-class RefusalError(Exception):
+class RefusalError(InputError):
     """What was asked for cannot be done. The message tells the visitor why."""
 
-
-@dataclass(frozen=True, slots=True)
-class Contender:
-    """A run, with the letter that stands for it in charts and narrow columns."""
-
-    letter: str
-    run: Run
+    def __init__(self, message: str) -> None:
+        super().__init__(Problem(message))
 
 
-def lettered(runs: Iterable[Run]) -> list[Contender]:
-    return [Contender(letter, run) for letter, run in zip(ascii_uppercase, runs, strict=False)]
+def source_of(version: EditionVersion, level_sets: Sequence[LevelSet]) -> Source:
+    edition = version.edition
+    return Source(
+        edition=edition.slug,
+        title=edition.title,
+        benchmark=edition.benchmark_slug,
+        version=version.number,
+        digest=version.digest,
+        source=listed(dict.fromkeys(level_set.source for level_set in level_sets)),
+        verified=all(level_set.verified for level_set in level_sets),
+        licence=edition.benchmark.licence,
+        citation=edition.benchmark.citation,
+        subset=version.subset.name if version.subset else None,
+    )
 
 
 def levels_url(run: Run, query: str = "kind=passed") -> str:

@@ -15,6 +15,7 @@ class FrozenTable(models.Model):
     maker = models.ForeignKey(User, models.SET_NULL, null=True, related_name="frozen_tables")
     version = models.ForeignKey(EditionVersion, models.PROTECT, related_name="frozen_tables")
     figures = models.JSONField(help_text="A PaperTable without its names, which are kept as FrozenNames.")
+    anonymous = models.BooleanField(default=False, help_text="For reviewers: it may hold private entries.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

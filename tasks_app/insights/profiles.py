@@ -1,6 +1,5 @@
 """All that was sent under one model name, on every task and edition."""
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -13,14 +12,14 @@ import scoring
 from scoring.predictions import ReplyState
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import Edition
-from tasks_app.submissions.models import Origin, Run, RunCount, Submission
+from tasks_app.submissions.models import Run, Submission
+from tasks_app.submissions.run_counts import runs_behind
 
 
 @dataclass(frozen=True, slots=True)
 class Listing:
     run: Run
     runs_behind: int
-    """As on the boards: this run, and its uploader's runs on this task that are private or deleted."""
 
     @property
     def repeats(self) -> float:
@@ -48,13 +47,8 @@ def model_names(user: User | AnonymousUser) -> QuerySet[Any, Any]:
 def listings(user: User | AnonymousUser, name: str) -> list[Listing]:
     """By edition, then task, then the newest first."""
     runs = _visible_runs(user).filter(submission__model_key=Lower(Value(name)))
-    unpublished = _unpublished(runs)
-    return [
-        Listing(
-            run, max(unpublished[run.submission.owner_id, run.level_set_id] + run.submission.is_public, 1)
-        )
-        for run in sorted(runs.select_related("submission__owner", "level_set__edition"), key=_place)
-    ]
+    found = sorted(runs.select_related("submission__owner", "level_set__edition"), key=_place)
+    return [Listing(run, count) for run, count in runs_behind(found).items()]
 
 
 def by_edition(shown: list[Listing]) -> list[tuple[Edition, list[Listing]]]:
@@ -65,17 +59,6 @@ def by_edition(shown: list[Listing]) -> list[tuple[Edition, list[Listing]]]:
 
 def _visible_runs(user: User | AnonymousUser) -> QuerySet[Run]:
     return Run.objects.scored().filter(submission__in=Submission.objects.visible_to(user))
-
-
-def _unpublished(runs: QuerySet[Run]) -> Counter[tuple[int | None, int]]:
-    """How many runs are private or deleted, by uploader and level set, for the uploaders of these."""
-    owners = runs.values("submission__owner")
-    counts = RunCount.objects.filter(owner__in=owners).values_list("owner", "level_set", "runs")
-    sent: Counter[tuple[int | None, int]] = Counter({(owner, levels): runs for owner, levels, runs in counts})
-    published = Run.objects.published().filter(
-        submission__owner__in=owners, submission__origin=Origin.UPLOADED
-    )
-    return sent - Counter(published.values_list("submission__owner", "level_set"))
 
 
 def _place(run: Run) -> tuple[str, int, int]:

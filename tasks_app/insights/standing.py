@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from scoring.reports.comparison import MAX_COMPARED
 from scoring.stats.comparison import rank_among
 from scoring.stats.intervals import RankRange
 from scoring.stats.scores import Scores, rank_ranges
-from tasks_app.insights.entries import MOST_COMPARED
 from tasks_app.submissions.models import Run
 
 
@@ -15,7 +15,7 @@ class Standing:
     run: Run
     rank: RankRange
     among: int
-    """The ranked public entries of its table, and itself."""
+    """The ranked public models of its table, and itself."""
     neighbours: list[tuple[Run, Scores]]
     """The run and its nearest rivals, best first, on the levels that count for it."""
 
@@ -32,7 +32,7 @@ def standings(runs: list[Run]) -> list[Standing]:
     for rival in Run.objects.published().filter(level_set__in=unlisted).select_related("submission__owner"):
         run = unlisted[rival.level_set_id]
         rival.level_set = run.level_set
-        if rival.protocol == run.protocol and rival.is_ranked:
+        if rival.protocol == run.protocol and rival.is_ranked and not rival.submission.is_baseline:
             rivals[run].append(rival)
     return [_standing(run, rivals[run]) for run in unlisted.values()]
 
@@ -52,4 +52,4 @@ def _standing(run: Run, rivals: list[Run]) -> Standing:
         rank = rank_among(run.scores.points[levels], [rival.scores.points[levels] for rival in rivals])
     passed = {each: scores.earned for each, scores in field}
     nearest = sorted(field, key=lambda pair: (pair[0] != run, abs(passed[pair[0]] - passed[run])))
-    return Standing(run, rank, len(field), sorted(nearest[:MOST_COMPARED], key=lambda pair: -passed[pair[0]]))
+    return Standing(run, rank, len(field), sorted(nearest[:MAX_COMPARED], key=lambda pair: -passed[pair[0]]))

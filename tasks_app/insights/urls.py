@@ -1,5 +1,8 @@
 from django.urls import path
 
+from scoring.drawing.charts import CONTENT_TYPES
+from scoring.reports.formats import FORMATS
+from tasks_app.insights import api
 from tasks_app.insights.views import analysis, compare, paper, profiles
 
 COMPARE = "compare/<slug:edition>/<slug:task>/"
@@ -19,9 +22,14 @@ urlpatterns = [
     path(TABLE, paper.live, name="table"),
     path(f"{TABLE}freeze/", paper.freeze, name="freeze"),
     path(FROZEN, paper.frozen, name="frozen"),
+    path(f"{FROZEN}revoke/", paper.revoke, name="revoke"),
+    path("api/v1/editions/<slug:edition>/table/", api.Table.as_view(), name="api-table"),
+    path("api/v1/editions/<slug:edition>/comparison/", api.Comparisons.as_view(), name="api-comparison"),
 ]
-for kind in ("tex", "md", "csv"):
+urlpatterns += [path(f"{TABLE}table.{kind}", paper.live, {"kind": kind}) for kind in FORMATS]
+urlpatterns += [path(f"{FROZEN}table.{kind}", paper.frozen, {"kind": kind}) for kind in paper.FROZEN_FORMATS]
+for kind in CONTENT_TYPES:
     urlpatterns += [
-        path(f"{TABLE}table.{kind}", paper.live, {"kind": kind}),
-        path(f"{FROZEN}table.{kind}", paper.frozen, {"kind": kind}),
+        path(f"{COMPARE}chart.{kind}", compare.chart, {"kind": kind}, name=f"compare-chart-{kind}"),
+        path(f"{ANALYSIS}chart.{kind}", analysis.analysis, {"kind": kind}, name=f"analysis-chart-{kind}"),
     ]

@@ -1,6 +1,5 @@
 """A task's leaderboard, built from the score vectors of its public runs. It has a table for each protocol."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,18 +9,21 @@ import numpy as np
 from django.http import Http404, HttpRequest
 
 from scoring.core.task import Metric
+from scoring.stats.effort import EffortColumns
 from scoring.stats.intervals import RankRange, Vector
+from scoring.stats.protocols import REPLAYED, VENUES, Protocol
 from scoring.stats.scores import Mask, Scores, rank_ranges
 from tasks_app.catalog.models import LevelSet
 from tasks_app.catalog.selectors import facet_counts
+from tasks_app.leaderboards.cost_chart import CostChart
 from tasks_app.leaderboards.stamps import cached, stamp
 from tasks_app.leaderboards.tables import in_tables
 from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.attempts import volunteer_attempts
 from tasks_app.play.baseline import HumanBaseline, summarise
-from tasks_app.submissions.models import Origin, Run
+from tasks_app.submissions.models import Run
 from tasks_app.submissions.models.submissions import DEFAULT_REACH
-from tasks_app.submissions.protocols import REPLAYED, VENUES, Protocol
+from tasks_app.submissions.run_counts import runs_behind
 
 AXIS_ENDS = (0.2, 0.5, 1.0)
 
@@ -46,9 +48,10 @@ class Entry:
 
     run: Run
     rank: RankRange | None
+    """None for a built-in baseline too, which is no model."""
     splits: dict[str, Scores]
     runs_behind: int
-    """This run, and its uploader's runs on this task that are private or deleted."""
+    """This run, and its uploader's runs of the same model on this task that are private or deleted."""
     on_human_levels: float | None
     """Its pass rate on the levels that people played, each weighed as in their rate."""
 
@@ -67,12 +70,22 @@ class Table:
         return any(entry.run.scores.step_efficiency for entry in (*self.ranked, *self.unranked))
 
     @cached_property
+    def shows(self) -> EffortColumns:
+        return EffortColumns.of([entry.run.effort for entry in (*self.ranked, *self.unranked)])
+
+    @cached_property
+    def cost_chart(self) -> CostChart | None:
+        """None unless a ranked model has both a price and its tokens."""
+        priced = [entry.run for entry in self.ranked if entry.rank and entry.run.cost is not None]
+        return CostChart(priced) if priced else None
+
+    @cached_property
     def beside_people(self) -> bool:
         return any(entry.on_human_levels is not None for entry in self.ranked)
 
     @property
     def columns_after_plot(self) -> int:
-        return 2 + self.has_scores + self.has_steps + self.beside_people + len(self.splits)
+        return 2 + self.has_scores + self.has_steps + sum(self.shows) + self.beside_people + len(self.splits)
 
 
 def splits_of(level_set: LevelSet, facet: str) -> list[Split]:
@@ -146,11 +159,8 @@ class Board:
         return published_runs(self.level_set)
 
     @cached_property
-    def _unpublished(self) -> Counter[int | None]:
-        """By uploader."""
-        sent: Counter[int | None] = Counter(dict(self.level_set.run_counts.values_list("owner", "runs")))
-        uploads = (run.submission for run in self._runs if run.submission.origin == Origin.UPLOADED)
-        return sent - Counter(submission.owner_id for submission in uploads)
+    def _runs_behind(self) -> dict[Run, int]:
+        return runs_behind(self._runs)
 
     @cached_property
     def tables(self) -> list[Table]:
@@ -180,19 +190,22 @@ class Board:
         splits = splits_within(self.splits, runs[0].scores.counted) if runs else []
 
         def entry(run: Run, rank: RankRange | None = None) -> Entry:
-            uploaded = run.submission.origin == Origin.UPLOADED
             return Entry(
                 run,
                 rank,
                 {split.value: run.scores.only(split.levels) for split in splits},
-                1 + uploaded * self._unpublished[run.submission.owner_id],
-                float(np.nan_to_num(run.scores.points) @ weights) if rank and weights is not None else None,
+                self._runs_behind[run],
+                float(np.nan_to_num(run.scores.points) @ weights)
+                if run.is_ranked and weights is not None
+                else None,
             )
 
         ranked = [run for run in runs if run.is_ranked]
+        models = [run for run in ranked if not run.submission.is_baseline]
+        ranks = dict(zip(models, rank_ranges([run.scores for run in models]), strict=True))
         return Table(
             protocol,
-            list(map(entry, ranked, rank_ranges([run.scores for run in ranked]))),
+            [entry(run, ranks.get(run)) for run in ranked],
             [entry(run) for run in runs if not run.is_ranked],
             splits,
             has_people,

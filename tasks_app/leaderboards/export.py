@@ -39,6 +39,14 @@ class EntryData(TypedDict):
     mean_score: float | None
     mean_score_interval: list[float] | None
     step_efficiency: float | None
+    input_tokens: float | None
+    output_tokens: float | None
+    steps: float | None
+    invalid_actions: float | None
+    input_price: float | None
+    output_price: float | None
+    cost: float | None
+    on_frontier: bool
     on_human_levels: float | None
     answered: int
     coverage: float
@@ -109,6 +117,14 @@ def _entry_data(table: Table, entry: Entry) -> EntryData:
         mean_score=scores.mean_score,
         mean_score_interval=tally.score_interval,
         step_efficiency=scores.step_efficiency,
+        input_tokens=run.effort.input_tokens,
+        output_tokens=run.effort.output_tokens,
+        steps=run.effort.steps,
+        invalid_actions=run.effort.invalid_actions,
+        input_price=submission.input_price,
+        output_price=submission.output_price,
+        cost=run.cost,
+        on_frontier=bool(table.cost_chart and run in table.cost_chart.frontier),
         on_human_levels=entry.on_human_levels,
         answered=scores.answered,
         coverage=scores.coverage,

@@ -11,6 +11,7 @@ from scoring.datasets.subsets import LITE
 from scoring.registry import PUBLISHED
 from scoring.stats.headline import Headline
 from scoring.stats.intervals import wilson
+from scoring.stats.protocols import ACTION_LIST
 from tasks_app.catalog.covers import cover_of
 from tasks_app.catalog.models import EditionVersion, LevelSet, Subset
 from tasks_app.leaderboards.boards import published_runs
@@ -18,7 +19,6 @@ from tasks_app.leaderboards.ranking import Ranking, Row, Table
 from tasks_app.leaderboards.stamps import stamp
 from tasks_app.leaderboards.tables import in_tables
 from tasks_app.submissions.models import Run
-from tasks_app.submissions.protocols import ACTION_LIST
 
 MODELS_SHOWN = 15
 PUBLISHED_SHOWN = 8

@@ -1,20 +1,11 @@
 """An edition's ranking by the groups of levels in its benchmark's own paper."""
 
-from typing import NamedTuple
-
-import numpy as np
-
 from scoring.registry import PUBLISHED
+from scoring.stats import runs
 from scoring.stats.headline import group_levels
-from scoring.stats.scores import FULL_COVERAGE, Mask, Scores
+from scoring.stats.scores import Mask
 from tasks_app.catalog.models import LevelSet
 from tasks_app.leaderboards.ranking import Row
-
-
-class GroupCell(NamedTuple):
-    scores: Scores
-    is_partial: bool
-    """The row is not ranked on the tasks that hold these levels, so its rate is only a floor."""
 
 
 def paper_groups(level_sets: list[LevelSet]) -> dict[str, Mask]:
@@ -30,10 +21,5 @@ def paper_groups(level_sets: list[LevelSet]) -> dict[str, Mask]:
     return group_levels(published, facets)
 
 
-def group_cells(row: Row, groups: dict[str, Mask]) -> list[GroupCell]:
-    ranked = [bool(run and run.is_ranked) for run in row.runs]
-    settled = np.repeat(ranked, [level_set.ranked_count for level_set in row.level_sets])
-    return [
-        GroupCell(row.pooled.only(levels), settled[levels].mean() < FULL_COVERAGE)
-        for levels in groups.values()
-    ]
+def group_cells(row: Row, groups: dict[str, Mask]) -> list[runs.GroupCell]:
+    return runs.group_cells(row.runs, [each.counted_mask for each in row.level_sets], list(groups.values()))

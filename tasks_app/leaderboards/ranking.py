@@ -12,6 +12,8 @@ import scoring
 from scoring.core.benchmarks import ARENA_SCORE, BENCHMARKS, Formula
 from scoring.stats.headline import Headline, Weights, headlines
 from scoring.stats.intervals import Interval
+from scoring.stats.protocols import REPLAYED, SCHEMATIC, Protocol, weakest
+from scoring.stats.runs import pooled
 from scoring.stats.scores import Scores
 from scoring.stats.tally import Caveat
 from tasks_app.catalog.models import EditionVersion, LevelSet
@@ -19,7 +21,6 @@ from tasks_app.leaderboards.boards import human_baseline, published_runs
 from tasks_app.leaderboards.tables import place_of_table
 from tasks_app.play.baseline import HumanBaseline
 from tasks_app.submissions.models import Run, Submission
-from tasks_app.submissions.protocols import REPLAYED, SCHEMATIC, TURN_BY_TURN, Protocol
 
 
 @dataclass
@@ -52,10 +53,8 @@ class Row:
 
     @cached_property
     def protocol(self) -> Protocol:
-        """A row is only as sound as its weakest run. A game that we ran is as exact as a puzzle."""
-        venue = max(run.protocol.venue for run in self.present)
-        reach = max(run.protocol.reach for run in self.present)
-        return Protocol(REPLAYED if venue == TURN_BY_TURN else venue, reach)
+        """A row is only as sound as its weakest run."""
+        return weakest(run.protocol for run in self.present)
 
     @property
     def place(self) -> tuple[float, ...]:
@@ -67,18 +66,7 @@ class Row:
 
     @cached_property
     def pooled(self) -> Scores:
-        """Every level of every task, in one vector. A doubted run adds nothing to it."""
-        return Scores.joined(
-            [
-                run.scores if run and not run.is_doubted else _unanswered(level_set)
-                for run, level_set in zip(self.runs, self.level_sets, strict=True)
-            ]
-        )
-
-
-def _unanswered(level_set: LevelSet) -> Scores:
-    nothing = Scores.unanswered(level_set.ranked_count)
-    return nothing if level_set.counted is None else nothing.only(level_set.counted)
+        return pooled(self.runs, [level_set.counted_mask for level_set in self.level_sets])
 
 
 def gather(runs: Iterable[Run], level_sets: list[LevelSet]) -> list[Row]:
@@ -116,7 +104,7 @@ class Table:
     def _size(self, level_set: LevelSet) -> int:
         if self.protocol.venue != SCHEMATIC or level_set.task.is_exact:
             return level_set.counted_size
-        return int((level_set.fair_to_play & _unanswered(level_set).counted).sum())
+        return int((level_set.fair_to_play & level_set.counted_mask).sum())
 
     def _scores(self, row: Row) -> list[Scores]:
         """On each of the table's tasks. Empty unless the row is ranked on them all, on the same levels."""

@@ -12,7 +12,7 @@ from django.db.models.functions import MD5, Concat
 from tasks_app.catalog.models import LevelSet
 from tasks_app.play.attempts import volunteer_attempts
 from tasks_app.play.baseline import attempts_stamp
-from tasks_app.submissions.models import Run, RunCount, Submission
+from tasks_app.submissions.models import CountedRun, Run, Submission
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ def stamp(level_sets: Sequence[LevelSet]) -> list[object]:
         Submission.objects.public()
         .filter(pk__in=entered)
         .aggregate(stamp=MD5(StringAgg(entry, ",", order_by="pk"))),
-        RunCount.objects.filter(level_set__in=level_sets).aggregate(Sum("runs")),
+        CountedRun.objects.filter(level_set__in=level_sets).aggregate(names=Sum("names__len")),
         attempts_stamp(volunteer_attempts(*level_sets)),
     ]
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from scoring.stats.protocols import Protocol
 from tasks_app.submissions.models import Run
 from tasks_app.submissions.models.submissions import DEFAULT_REACH
-from tasks_app.submissions.protocols import Protocol
 
 
 def in_tables(runs: Iterable[Run]) -> list[tuple[Protocol, list[Run]]]:

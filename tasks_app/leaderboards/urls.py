@@ -17,6 +17,8 @@ urlpatterns = [
     path(BOARD, views.board, name="board"),
     path(f"{BOARD}export.csv", views.export, {"kind": "csv"}, name="csv"),
     path(f"{BOARD}export.json", views.export, {"kind": "json"}, name="json"),
+    path(f"{BOARD}cost.svg", views.cost_chart, {"kind": "svg"}, name="cost-svg"),
+    path(f"{BOARD}cost.png", views.cost_chart, {"kind": "png"}, name="cost-png"),
     path(PLAYED, views.board, name="protocol"),
     path(f"{PLAYED}export.csv", views.export, {"kind": "csv"}),
     path(f"{PLAYED}export.json", views.export, {"kind": "json"}),

@@ -1,16 +1,16 @@
 import json
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from scoring.drawing.png import to_png
-from scoring.drawing.svg import to_svg
+from scoring.drawing.charts import FILE_WIDTH, as_file
 from scoring.registry import PUBLISHED
+from scoring.stats.protocols import SCHEMATIC
 from tasks_app.catalog import selectors
 from tasks_app.catalog.export import csv_rows
-from tasks_app.common.attachments import attachment, csv_attachment
+from tasks_app.common.attachments import attachment, chart_attachment, csv_attachment
 from tasks_app.leaderboards.boards import requested_board
 from tasks_app.leaderboards.export import board_data
 from tasks_app.leaderboards.home import answers, card, home_stamp, rankings, requested_rankings
@@ -18,7 +18,6 @@ from tasks_app.leaderboards.overview import group_cells, paper_groups
 from tasks_app.leaderboards.ranking import Ranking
 from tasks_app.leaderboards.ranking_chart import ranking_chart
 from tasks_app.leaderboards.stamps import cached, stamp
-from tasks_app.submissions.protocols import SCHEMATIC
 
 SHOWN = 100  # rows of a table, unless all are asked for
 
@@ -53,11 +52,10 @@ def chart(request: HttpRequest, kind: str) -> HttpResponse:
     choices = requested_rankings(request, versions)
 
     def build() -> bytes:
-        drawing = ranking_chart(answers(choices)[0])
-        return to_png(drawing) if kind == "png" else to_svg(drawing).encode()
+        return as_file(ranking_chart(answers(choices)[0]), kind)
 
     picture = cached([kind, home_stamp(choices, versions)], build)
-    return attachment(picture, f"ranking.{kind}", "image/png" if kind == "png" else "image/svg+xml")
+    return chart_attachment(picture, "ranking", kind)
 
 
 @require_safe
@@ -119,3 +117,19 @@ def export(request: HttpRequest, edition: str, task: str, kind: str, protocol: s
     if kind == "csv":
         return csv_attachment(csv_rows(data), filename)
     return attachment(json.dumps(data, indent=2), filename, "application/json")
+
+
+@require_safe
+def cost_chart(request: HttpRequest, edition: str, task: str, kind: str) -> HttpResponse:
+    """Of the table that the address names by its title, or else of the first that has one."""
+    version, level_set = selectors.scored_level_set(request, edition, task)
+    board, title = requested_board(request, level_set), request.GET.get("table")
+
+    def build() -> bytes:
+        for table in board.tables:
+            if table.cost_chart and title in (None, table.protocol.title):
+                return as_file(table.cost_chart.drawing(FILE_WIDTH), kind)
+        raise Http404("No ranked model of this table has both a price and counts of tokens.")
+
+    picture = board.cached(f"cost {kind} {title}", build)
+    return chart_attachment(picture, f"{edition}-v{version.number}-{task}-cost", kind)

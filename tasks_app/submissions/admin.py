@@ -12,6 +12,7 @@ from tasks_app.common.admin import ModerationAdmin, ReadOnlyAdmin
 from tasks_app.submissions import queue
 from tasks_app.submissions.models import Job, State, Submission
 from tasks_app.submissions.removal import delete_submission
+from tasks_app.submissions.run_counts import note_name
 
 
 @admin.register(Submission)
@@ -72,6 +73,7 @@ class SubmissionAdmin(ModerationAdmin):
 
     def save_model(self, request: HttpRequest, obj: Submission, form: "ModelForm[Any]", change: bool) -> None:
         obj.save(update_fields=[*form.changed_data, "updated_at"])  # a worker may be changing its state
+        note_name(obj)
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest

@@ -208,7 +208,9 @@ class ResultList(generics.ListAPIView[Result]):
         submission = selectors.find_submission(self.request, self.kwargs["pk"])
         query = self.request.query_params
         chosen = {lookup: query[name] for name, lookup in self.filters.items() if query.get(name)}
-        return selectors.current_results().filter(prediction__run__submission=submission, **chosen)
+        return (
+            selectors.current_results().filter(prediction__run__submission=submission, **chosen).with_turns()
+        )
 
     def paginate_queryset(self, queryset: Any) -> Any:
         page = super().paginate_queryset(queryset)

@@ -7,11 +7,11 @@ from scoring.core.benchmarks import GENERATED, PRACTICE
 from scoring.core.task import Baseline
 from scoring.core.verdict import ReplyState
 from scoring.datasets.practice import baselines_of, practice_tasks
+from scoring.stats.protocols import TURN_BY_TURN
 from tasks_app.catalog.models import Edition, LevelSet
 from tasks_app.common.bulk import copy_rows
 from tasks_app.submissions import queue
 from tasks_app.submissions.models import Prediction, Run, Submission, Visibility
-from tasks_app.submissions.protocols import TURN_BY_TURN
 from tasks_app.submissions.removal import delete_submission
 
 

@@ -1,24 +1,37 @@
 """Working out a run's figures from its results."""
 
-from django.db.models import Q, Sum
+from django.db.models import Q
 
+from scoring.stats.effort import Effort, efforts_to_bytes
 from scoring.stats.tally import Outcome, tally
 from tasks_app.submissions.models import Result, Run
 
 OUTCOME_COLUMNS = {
-    **{name: name for name in Outcome._fields},
+    **{name: name for name in Outcome._fields if name != "effort"},
     **{name: f"prediction__{name}" for name in ("level", "state", "claimed", "suspect")},
     "replay_agrees": "detail__replay_agrees",
 }
+EFFORT_COLUMNS = (
+    *("prediction__input_tokens", "prediction__output_tokens"),
+    *("detail__steps", "detail__invalid_actions", "turns"),
+)
 
 
 def store_figures(run: Run, rules_version: int) -> None:
     clusters = dict(run.level_set.levels.filter(unranked_reason="").values_list("pk", "cluster"))
     results = Result.objects.filter(prediction__run=run, rules_version=rules_version)
-    outcomes = results.annotate(cross_checked=Q(detail__has_key="replay_agrees"))
-    figures = tally(clusters, [Outcome(*row) for row in outcomes.values_list(*OUTCOME_COLUMNS.values())])
+    rows = results.with_turns().annotate(cross_checked=Q(detail__has_key="replay_agrees"))
+    outcomes = [
+        Outcome(*row)._replace(
+            effort=Effort.of(sent, got, {"steps": steps, "invalid_actions": invalid}, turns)
+        )
+        for *row, sent, got, steps, invalid, turns in rows.values_list(
+            *OUTCOME_COLUMNS.values(), *EFFORT_COLUMNS
+        )
+    ]
+    figures = tally(clusters, outcomes)
     run.rules_version, run.vector, run.counts = rules_version, figures.scores.to_bytes(), figures.counts()
-    run.output_tokens = run.predictions.aggregate(total=Sum("output_tokens", default=0))["total"]
+    run.efforts = efforts_to_bytes(figures.efforts)
     run.save()
 
 

@@ -27,6 +27,8 @@ ENTRY_FIELDS = [
     "token_limit",
     "visual_input",
     "reach",
+    "input_price",
+    "output_price",
     "declared_complete",
     "visibility",
 ]

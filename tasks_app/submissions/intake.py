@@ -8,7 +8,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Sum
+from django.db.models import Sum
 from django.template.defaultfilters import filesizeformat
 
 import scoring
@@ -26,13 +26,13 @@ from tasks_app.submissions.models import (
     Origin,
     Prediction,
     Run,
-    RunCount,
     State,
     Submission,
     SubmissionFile,
     Turn,
     Visibility,
 )
+from tasks_app.submissions.run_counts import count_run
 from tasks_app.submissions.run_settings import merged_settings
 from tasks_app.submissions.uploads import MIXED_PLAY, Files, Upload, name_of, repeats_refused, ways_played
 
@@ -184,10 +184,9 @@ def _note_settings(submission: Submission, upload: Upload) -> None:
 
 
 def _new_run(submission: Submission, levels: StoredLevels, rows: list[scoring.Prediction]) -> Run:
-    if submission.owner:
-        count, _ = RunCount.objects.get_or_create(owner=submission.owner, level_set=levels.level_set)
-        RunCount.objects.filter(pk=count.pk).update(runs=F("runs") + 1)
-    return submission.runs.create(level_set=levels.level_set, played=any(ways_played(rows)))
+    run = submission.runs.create(level_set=levels.level_set, played=any(ways_played(rows)))
+    count_run(run)
+    return run
 
 
 def _store_rows(run: Run, levels: StoredLevels, rows: list[scoring.Prediction]) -> None:

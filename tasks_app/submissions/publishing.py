@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import scoring
 from tasks_app.submissions.models import Origin, Submission, Visibility
 from tasks_app.submissions.rescoring import rescore
+from tasks_app.submissions.run_counts import note_name
 
 VOUCHED_FOR = {"model", "tools", "token_limit", "visual_input", "reach"}
 
@@ -29,6 +30,8 @@ def save_changes(submission: Submission, changed: Iterable[str]) -> None:
         submission.verified = submission.cleared = False
         fields |= {"verified", "cleared"}
     submission.save(update_fields=[*fields, "updated_at"])
+    if "model" in fields:
+        note_name(submission)
     if "reach" in fields and runs:
         rescore(submission, runs)
 

@@ -13,7 +13,7 @@ from scoring.predictions import ReplyState
 from tasks_app.catalog.filters import matching_levels
 from tasks_app.catalog.models import Level
 from tasks_app.submissions.models import Job, Prediction, Result, Run, State, Submission
-from tasks_app.submissions.models.results import CLAIM_DIFFERS, REPLY_STATES, STATUSES
+from tasks_app.submissions.models.results import CLAIM_DIFFERS, REPLY_STATES, STATUSES, ResultQuerySet
 
 Address = UUID | str
 
@@ -53,13 +53,15 @@ def find_run(request: HttpRequest, address: Address, task: str) -> Run:
     raise Http404(f"This submission has no results for '{task}'.")
 
 
-def current_results() -> QuerySet[Result]:
+def current_results() -> ResultQuerySet:
     """Every page and route reads single results through this, so none can show a sealed edition's."""
     results = (
         Result.objects.current().filter(prediction__run__level_set__edition__sealed=False).in_level_order()
     )
     related = results.select_related("prediction__level", "prediction__run__level_set")
-    return related.defer("prediction__run__vector", "prediction__run__counts", *BULKY)
+    return related.defer(
+        "prediction__run__vector", "prediction__run__efforts", "prediction__run__counts", *BULKY
+    )
 
 
 def matching_results(run: Run, query: QueryDict) -> QuerySet[Result]:

@@ -1,3 +1,4 @@
+import math
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
@@ -68,10 +69,11 @@ class SubmissionSerializer(serializers.ModelSerializer[Submission]):
     def get_caveats(self, submission: Submission) -> dict[str, list[str]]:
         return {task: list(map(str, run.caveats)) for task, run in _scored(submission).items()}
 
-    def validate_reach(self, reach: float) -> float:
-        if reach != reach:  # NaN is neither too small nor too large
-            raise serializers.ValidationError("A valid number is required.")
-        return reach
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        # NaN is neither too small nor too large.
+        if wrong := [name for name, value in attrs.items() if isinstance(value, float) and math.isnan(value)]:
+            raise serializers.ValidationError(dict.fromkeys(wrong, "A valid number is required."))
+        return attrs
 
     def update(self, instance: Submission, validated_data: dict[str, Any]) -> Submission:
         changed = [name for name, value in validated_data.items() if getattr(instance, name) != value]
@@ -148,6 +150,11 @@ class ResultSerializer(serializers.ModelSerializer[Result]):
     reasoning = serializers.CharField(source="prediction.reasoning", allow_null=True)
     claimed = serializers.BooleanField(source="prediction.claimed", allow_null=True, help_text="By the file.")
     note = serializers.CharField(source="prediction.note")
+    input_tokens = serializers.IntegerField(source="effort.input_tokens", allow_null=True)
+    output_tokens = serializers.IntegerField(source="effort.output_tokens", allow_null=True)
+    steps = serializers.IntegerField(source="effort.steps", allow_null=True)
+    invalid_actions = serializers.IntegerField(source="effort.invalid_actions", allow_null=True)
+    facets = serializers.DictField(source="prediction.level.facets", child=serializers.CharField())
     answer = serializers.SerializerMethodField(help_text="What was uploaded in place of a reply.")
     errors = serializers.ListField(child=serializers.CharField())  # type: ignore[assignment]
 
@@ -156,6 +163,7 @@ class ResultSerializer(serializers.ModelSerializer[Result]):
         fields = [
             *("task", "id", "repeat", "status", "score", "errors", "reason", "detail", "evidence"),
             *("efficiency", "rules_version", "state", "claimed", "note", "reply", "reasoning", "answer"),
+            *("input_tokens", "output_tokens", "steps", "invalid_actions", "facets"),
         ]
 
     @extend_schema_field({"nullable": True})

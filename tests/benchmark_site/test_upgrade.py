@@ -46,6 +46,7 @@ def test_everything_is_found_again(commit, pytestconfig, data_dir, tmp_path):
     assert Path(code).is_relative_to(earlier)
     assert [row[1:4] for row in before["board"]] == [["Earlier", 7, 10], ["Partial", 3, 10]]
     assert [row[1:5] for row in before["schematic"]] == [["Whole", 2, 4, [1, 1]], ["Part", 1, 4, None]]
+    assert before["board"][0][-1] == 2  # the run that was deleted
     assert before["file"] == (tmp_path / "answers.jsonl").read_text()
     assert "gave_up" in before["study"]
     assert set(before["pages"].values()) == {200}

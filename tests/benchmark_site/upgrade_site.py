@@ -63,6 +63,7 @@ def fill():
     call_command("token", "ada", stdout=(out := io.StringIO()))
     api, browser = clients(token := out.getvalue().split()[-1])
     submission = upload(api, "Earlier")
+    api.delete(f"{API}submissions/{upload(api, 'Earlier')}/")
     upload(api, "Partial", "key.jsonl")
     episodes = [play(api, n, GOLDEN[n] if n < 2 else GIVE_UP, model="Whole") for n in range(4)]
     episodes += [play(api, 0, GOLDEN[0], model="Part"), play(api, 1, GOLDEN[1][:2], model="Part")]
@@ -136,7 +137,7 @@ def seen():
         ],
         "results": results(api, kept["submission"]),
         "file": SubmissionFile.objects.get(submission=kept["submission"]).content.read().decode(),
-        "board": rows(api, BOARD, "submission", *figures, "mean_score", "splits"),
+        "board": rows(api, BOARD, "submission", *figures, "mean_score", "splits", "runs_behind"),
         "schematic": rows(api, SCHEMATIC, "entry", *figures),
         "episodes": [
             [api.get(f"{API}episodes/{pk}/").json().get(key) for key in told] for pk in kept["episodes"]

@@ -1,23 +1,40 @@
 from collections.abc import Iterable
 
 from django import template
+from django.template import RequestContext
 from django.urls import reverse
 
 from scoring.core import values
+from scoring.reports import citing, formats
+from scoring.reports.table import Cell, Column, Row
 from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.insights import entries, standing
 from tasks_app.insights.comparison import Comparison
 from tasks_app.insights.grid import Grid, Subset
-from tasks_app.insights.paper import formats
+from tasks_app.submissions.models import Run
 
 register = template.Library()
 
 register.filter(entries.entry_value)
 register.filter(entries.levels_url)
 register.filter(formats.cell_parts)
-register.filter(formats.mean_text)
 register.filter(values.listed)
 register.simple_tag(standing.standings)
+
+
+@register.filter
+def cell_in(row: Row, column: Column) -> Cell | None:
+    return row["cells"].get(column["key"])
+
+
+@register.simple_tag(takes_context=True)
+def citation(context: RequestContext, runs: list[Run]) -> dict[str, str]:
+    """For an entry's scored runs: its `methods` paragraph and its `bibtex`."""
+    source = entries.source_of(runs[0].submission.version, [run.level_set for run in runs])
+    return {
+        "methods": citing.methods(source, {run.level_set.task.title: run for run in runs}),
+        "bibtex": citing.bibtex([source], context.request.build_absolute_uri("/")),
+    }
 
 
 @register.filter

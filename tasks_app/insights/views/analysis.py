@@ -4,10 +4,11 @@ from django.shortcuts import render
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
+from scoring.reports.comparison import MAX_COMPARED, lettered
 from tasks_app.catalog.selectors import find_level_set
 from tasks_app.insights.analysis import fields_of, hardest_first
 from tasks_app.insights.chart import Chart
-from tasks_app.insights.entries import MOST_COMPARED, Contender, chosen_runs, lettered, levels_url
+from tasks_app.insights.entries import Contender, chosen_runs, levels_url
 from tasks_app.insights.failures import failed_levels, failure_kinds
 from tasks_app.insights.views.refusals import explains_refusals
 from tasks_app.leaderboards.boards import Board
@@ -18,14 +19,21 @@ FAILURES_PER_PAGE = 50
 
 @require_safe
 @explains_refusals
-def analysis(request: HttpRequest, edition: str, task: str) -> HttpResponse:
-    """Of the entries that the address names or else the best of one table, by default the soundest."""
+def analysis(request: HttpRequest, edition: str, task: str, kind: str = "") -> HttpResponse:
+    """Of the entries that the address names or else the best of one table, by default the soundest.
+
+    With a `kind`, its chart alone, as a file.
+    """
     version, level_set = find_level_set(request, edition, task)
-    chosen, fields = chosen_runs(request, level_set, 0, MOST_COMPARED), fields_of(level_set)
+    chosen, fields = chosen_runs(request, level_set, 0, MAX_COMPARED), fields_of(level_set)
     asked = (key for key in fields if key.title == request.GET.get("table"))
     key = chosen[0].protocol if chosen else next(asked, next(iter(fields), None))
     field = fields.get(key, []) if key else []
-    contenders = lettered(chosen or field[:MOST_COMPARED])
+    contenders = lettered(chosen or field[:MAX_COMPARED])
+    ranked = [contender for contender in contenders if contender.run.is_ranked]
+    chart = Chart(Board(level_set, request.GET.get("by")), ranked, _results_url)
+    if kind:
+        return chart.download(kind)
     context = {
         "version": version,
         "level_set": level_set,
@@ -37,11 +45,10 @@ def analysis(request: HttpRequest, edition: str, task: str) -> HttpResponse:
         "contenders": contenders,
     }
     if not version.edition.sealed:
-        ranked = [contender for contender in contenders if contender.run.is_ranked]
         hardest = hardest_first(level_set, field) if field else []
         context |= {
             "kinds": failure_kinds(contenders),
-            "chart": Chart(Board(level_set, request.GET.get("by")), ranked, _results_url),
+            "chart": chart,
             "page": Paginator(hardest, HARDEST_PER_PAGE).get_page(request.GET.get("page")),
             "unsolved": sum(not level.solvers for level in hardest),
         }

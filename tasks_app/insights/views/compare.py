@@ -6,13 +6,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from scoring.reports.comparison import MAX_COMPARED, lettered, level_rows
 from tasks_app.catalog.models import EditionVersion
 from tasks_app.catalog.selectors import scored_level_set, scored_version
 from tasks_app.common.attachments import attachment, csv_attachment
 from tasks_app.insights.chart import Chart
 from tasks_app.insights.comparison import Comparison, task_by_task
-from tasks_app.insights.entries import MOST_COMPARED, Contender, chosen_rows, chosen_runs, lettered
-from tasks_app.insights.export import comparison_data, grid_rows
+from tasks_app.insights.entries import Contender, chosen_rows, chosen_runs
 from tasks_app.insights.grid import Grid
 from tasks_app.insights.views.refusals import explains_refusals
 from tasks_app.leaderboards.boards import Board
@@ -24,7 +24,7 @@ LEVELS_PER_PAGE = 25
 @explains_refusals
 def across_tasks(request: HttpRequest, edition: str) -> HttpResponse:
     version = scored_version(request, edition)
-    rows = chosen_rows(request, version.tasks, 2, MOST_COMPARED)
+    rows = chosen_rows(request, version.tasks, 2, MAX_COMPARED)
     context = {
         "version": version,
         "contenders": lettered(row.present[0] for row in rows),
@@ -56,17 +56,23 @@ def export(request: HttpRequest, edition: str, task: str, kind: str) -> HttpResp
     version, comparison = _find_comparison(request, edition, task)
     filename = f"comparison-{edition}-v{version.number}-{task}.{kind}"
     if kind == "json":
-        return attachment(
-            json.dumps(comparison_data(version, comparison), indent=2), filename, "application/json"
-        )
+        return attachment(json.dumps(comparison.data(version), indent=2), filename, "application/json")
     if comparison.sealed:
         raise Http404("Single levels’ results stay hidden while the edition is sealed.")
-    return csv_attachment(grid_rows(version, Grid(comparison)), filename)
+    return csv_attachment(level_rows([comparison.data(version)]), filename)
+
+
+@require_safe
+@explains_refusals
+def chart(request: HttpRequest, edition: str, task: str, kind: str) -> HttpResponse:
+    _, comparison = _find_comparison(request, edition, task)
+    board = Board(comparison.level_set, request.GET.get("by"))
+    return Chart(board, comparison.contenders, within=comparison.common).download(kind)
 
 
 def _find_comparison(request: HttpRequest, edition: str, task: str) -> tuple[EditionVersion, Comparison]:
     version, level_set = scored_level_set(request, edition, task)
-    return version, Comparison(level_set, lettered(chosen_runs(request, level_set, 2, MOST_COMPARED)))
+    return version, Comparison(level_set, lettered(chosen_runs(request, level_set, 2, MAX_COMPARED)))
 
 
 def _level_by_level(

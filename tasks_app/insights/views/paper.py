@@ -1,87 +1,88 @@
 from uuid import UUID
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from scoring.reports.formats import FORMATS, as_latex, as_markdown
+from scoring.reports.table import EXTRAS, MAX_ROWS, PaperTable, caption, groups
 from tasks_app.accounts.authentication import SignedInRequest
-from tasks_app.catalog.models import EditionVersion
-from tasks_app.catalog.selectors import scored_version
-from tasks_app.common.attachments import attachment, csv_attachment
-from tasks_app.insights.entries import RefusalError, chosen_rows, entry_value
+from tasks_app.accounts.models import User
+from tasks_app.common.attachments import attachment
+from tasks_app.insights.entries import entry_value
 from tasks_app.insights.models import FrozenTable
-from tasks_app.insights.paper import formats, freezing
-from tasks_app.insights.paper.table import MOST_ROWS, PaperTable, caption, groups, paper_table
+from tasks_app.insights.paper import freezing
+from tasks_app.insights.paper.table import RequestedTable
 from tasks_app.insights.views.refusals import explains_refusals
-from tasks_app.leaderboards.ranking import Ranking, Row
 
-TEXT_FORMATS = {"tex": (formats.as_latex, "application/x-tex"), "md": (formats.as_markdown, "text/markdown")}
+FROZEN_FORMATS = {kind: each for kind, each in FORMATS.items() if kind != "txt"}
 
 
 @require_safe
 @explains_refusals
 def live(request: HttpRequest, edition: str, kind: str = "") -> HttpResponse:
-    version = scored_version(request, edition)
-    ranking = Ranking.of_edition(version)
-    rows = _rows(request, ranking)
-    table = paper_table(version, rows)
+    requested = RequestedTable(request, edition)
     if kind:
-        return _download(table, kind, link="")
+        return _download(requested.table, kind, link="")
+    user = request.user if isinstance(request.user, User) else None
     context = {
-        "unpublished": freezing.unpublished(rows),
-        "candidates": {entry_value(row): row for row in (*rows, *_best(ranking))},
-        "chosen": [entry_value(row) for row in rows],
-        "most_rows": MOST_ROWS,
-        "earlier": version.frozen_tables.filter(maker=request.user) if request.user.is_authenticated else [],
+        "version": requested.version,
+        "requested": requested,
+        "formats": FORMATS,
+        "extras": EXTRAS,
+        "unpublished": freezing.unshowable(requested.submissions, user, anonymous=False),
+        "candidates": {entry_value(row): row for row in (*requested.chosen, *requested.own, *requested.best)},
+        "chosen": [entry_value(row) for row in requested.chosen],
+        "max_rows": MAX_ROWS,
+        "earlier": requested.version.frozen_tables.filter(maker=user) if user else [],
     }
-    return render(request, "insights/paper.html", context | _shown(version, table, link=""))
+    return render(request, "insights/paper.html", context | _shown(requested.table, link=""))
 
 
 @login_required
 @require_POST
 @explains_refusals
 def freeze(request: SignedInRequest, edition: str) -> HttpResponse:
-    version = scored_version(request, edition)
-    return redirect(freezing.freeze(request.user, version, _rows(request, Ranking.of_edition(version))))
+    requested = RequestedTable(request, edition)
+    return redirect(freezing.freeze(request.user, requested, anonymous="anonymous" in request.POST))
 
 
 @require_safe
 def frozen(request: HttpRequest, pk: UUID, kind: str = "") -> HttpResponse:
-    stored = FrozenTable.objects.select_related("version__edition").filter(pk=pk).first()
+    stored = FrozenTable.objects.select_related("version__edition", "maker").filter(pk=pk).first()
     if stored is None:
         raise Http404("There is no such frozen table.")
     table, link = freezing.thaw(stored), request.build_absolute_uri(stored.get_absolute_url())
     if kind:
         return _download(table, kind, link)
-    return render(request, "insights/frozen.html", {"frozen": stored} | _shown(stored.version, table, link))
+    context = {"frozen": stored, "version": stored.version, "formats": FROZEN_FORMATS}
+    return render(request, "insights/frozen.html", context | _shown(table, link))
 
 
-def _rows(request: HttpRequest, ranking: Ranking) -> list[Row]:
-    if rows := chosen_rows(request, ranking.level_sets, 0, MOST_ROWS) or _best(ranking):
-        return rows
-    raise RefusalError("This edition has no public entries yet, so there is no table to make.")
+@login_required
+@require_POST
+def revoke(request: SignedInRequest, pk: UUID) -> HttpResponse:
+    """A public table stays, since a paper may cite it."""
+    stored = get_object_or_404(request.user.frozen_tables, pk=pk, anonymous=True)
+    stored.delete()
+    messages.success(request, "The table is deleted, and its link no longer opens.")
+    return redirect("submissions:mine")
 
 
-def _best(ranking: Ranking) -> list[Row]:
-    return [row for table in ranking.tables for row in table.rows][:MOST_ROWS]
-
-
-def _shown(version: EditionVersion, table: PaperTable, link: str) -> dict[str, object]:
+def _shown(table: PaperTable, link: str) -> dict[str, object]:
     return {
-        "version": version,
         "table": table,
         "groups": groups(table),
         "caption": caption(table),
         "link": link,
-        "latex": formats.as_latex(table, link),
-        "markdown": formats.as_markdown(table, link),
+        "latex": as_latex(table, link),
+        "markdown": as_markdown(table, link),
     }
 
 
 def _download(table: PaperTable, kind: str, link: str) -> HttpResponse:
-    filename = f"{table['edition']}-v{table['version']}-table.{kind}"
-    if kind not in TEXT_FORMATS:
-        return csv_attachment(formats.as_csv_rows(table, link), filename)
-    write, content_type = TEXT_FORMATS[kind]
-    return attachment(write(table, link), filename, f"{content_type}; charset=utf-8")
+    name = "-".join(f"{source['edition']}-v{source['version']}" for source in table["sources"])
+    _, content_type, write = FORMATS[kind]
+    return attachment(write(table, link), f"{name}-table.{kind}", f"{content_type}; charset=utf-8")

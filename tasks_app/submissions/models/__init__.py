@@ -3,7 +3,7 @@
 from tasks_app.submissions.models.episodes import Episode, Turn
 from tasks_app.submissions.models.jobs import Job
 from tasks_app.submissions.models.results import Prediction, Result
-from tasks_app.submissions.models.runs import Run, RunCount
+from tasks_app.submissions.models.runs import CountedRun, Run
 from tasks_app.submissions.models.submissions import (
     CoAuthor,
     Origin,
@@ -15,13 +15,13 @@ from tasks_app.submissions.models.submissions import (
 
 __all__ = [
     "CoAuthor",
+    "CountedRun",
     "Episode",
     "Job",
     "Origin",
     "Prediction",
     "Result",
     "Run",
-    "RunCount",
     "State",
     "Submission",
     "SubmissionFile",

@@ -1,11 +1,13 @@
 from typing import Self
 
+from django.apps import apps
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, OuterRef, Q, Subquery
 from django.urls import reverse
 
 import scoring
 from scoring.predictions import ReplyState
+from scoring.stats.effort import Effort
 from tasks_app.catalog.models import Level
 from tasks_app.common.fields import ExactJSONField, ExactTextField
 from tasks_app.submissions.models.runs import Run
@@ -73,6 +75,13 @@ class ResultQuerySet(models.QuerySet["Result"]):
         """The results behind the runs' figures, rather than those of older rules or unfinished work."""
         return self.filter(rules_version=F("prediction__run__rules_version"))
 
+    def with_turns(self) -> Self:
+        """Adds `turns`, the length of each one's transcript, which its `effort` needs."""
+        turns = apps.get_model("submissions", "Turn").objects.filter(
+            **{f"episode__{name}": OuterRef(f"prediction__{name}") for name in ("run", "level", "repeat")}
+        )
+        return self.annotate(turns=Subquery(turns.order_by("-number").values("number")[:1]) + 1)
+
     def in_level_order(self) -> Self:
         return self.order_by("prediction__run_id", "prediction__level__position", "prediction__repeat")
 
@@ -95,6 +104,8 @@ class Result(models.Model):
 
     objects = ResultQuerySet.as_manager()
 
+    turns: int | None  # set by `with_turns`
+
     class Meta:
         constraints = [
             models.UniqueConstraint(
@@ -104,6 +115,10 @@ class Result(models.Model):
 
     def __str__(self) -> str:
         return f"{self.prediction}: {self.status}"
+
+    @property
+    def effort(self) -> Effort:
+        return Effort.of(self.prediction.input_tokens, self.prediction.output_tokens, self.detail, self.turns)
 
     def url_in(self, run: Run, view: str = "submissions:result") -> str:
         """Its address below `run`, its own run as the visitor found it: a reviewer's is anonymous."""

@@ -1,15 +1,18 @@
 from functools import cached_property
 from typing import Self
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.urls import reverse
 
+from scoring.stats.effort import Price, efforts_from_bytes
+from scoring.stats.protocols import SCHEMATIC, Protocol, venue_of
+from scoring.stats.runs import Credit, ScoredRun
 from scoring.stats.scores import Scores
 from scoring.stats.tally import Caveat, Tally
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import LevelSet
 from tasks_app.submissions.models.submissions import Origin, Submission, is_public
-from tasks_app.submissions.protocols import SCHEMATIC, Protocol, venue_of
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -20,7 +23,7 @@ class RunQuerySet(models.QuerySet["Run"]):
         return self.scored().filter(is_public("submission__"))
 
 
-class Run(models.Model):
+class Run(ScoredRun, models.Model):
     """A submission's answers to one task and, once they are scored, its entry on that task's board."""
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="runs", db_index=False)
@@ -31,8 +34,10 @@ class Run(models.Model):
         null=True, help_text="Of the results that the figures rest on."
     )
     vector = models.BinaryField(null=True, help_text="Scores.to_bytes(), over the ranked levels in order.")
-    counts = models.JSONField(null=True, help_text="Tally.counts(). Empty it to have both worked out again.")
-    output_tokens = models.PositiveBigIntegerField(default=0)
+    counts = models.JSONField(
+        null=True, help_text="Tally.counts(). Empty it to have all three worked out again."
+    )
+    efforts = models.BinaryField(default=b"", help_text="efforts_to_bytes(), over the same levels.")
 
     objects = RunQuerySet.as_manager()
 
@@ -50,7 +55,11 @@ class Run(models.Model):
     def tally(self) -> Tally:
         """Every page and export reads a run's figures through this, so none can show a sealed edition's."""
         assert self.vector is not None, "only a scored run has figures"
-        tally = Tally(scores=Scores.from_bytes(bytes(self.vector), self.level_set.task.metric), **self.counts)
+        tally = Tally(
+            scores=Scores.from_bytes(bytes(self.vector), self.level_set.task.metric),
+            efforts=efforts_from_bytes(bytes(self.efforts)),
+            **self.counts,
+        )
         if self.level_set.counted is not None:
             tally = tally.only(self.level_set.counted)
         if self.protocol.venue == SCHEMATIC:
@@ -58,7 +67,8 @@ class Run(models.Model):
         if not self.level_set.edition.sealed:
             return tally
         # A total that moved with each episode would tell its verdict.
-        return tally.blinded(withheld=self.submission.origin == Origin.API and tally.scores.coverage < 1)
+        withheld = self.submission.origin == Origin.API and tally.scores.coverage < 1
+        return tally.blinded(withheld=withheld, stepwise=bool(self.level_set.task.played_protocol))
 
     @property
     def is_withheld(self) -> bool:
@@ -70,8 +80,20 @@ class Run(models.Model):
         return Protocol(venue_of(self.level_set.task, evidence, played=self.played), self.reach or 0)
 
     @property
-    def scores(self) -> Scores:
-        return self.tally.scores
+    def credit(self) -> Credit:
+        entry = self.submission
+        return Credit(
+            entry.model,
+            self.rules_version,
+            entry.stated_settings,
+            entry.uploader,
+            str(entry.pk),
+            entry.is_baseline,
+        )
+
+    @property
+    def price(self) -> Price | None:
+        return self.submission.price
 
     @cached_property
     def caveats(self) -> list[Caveat]:
@@ -92,28 +114,6 @@ class Run(models.Model):
         return kept
 
     @property
-    def unranked_for(self) -> Caveat | None:
-        return next((caveat for caveat in self.caveats if caveat.unranks), None)
-
-    @property
-    def is_ranked(self) -> bool:
-        return self.unranked_for is None
-
-    @property
-    def is_partial(self) -> bool:
-        return any(caveat.key == "partial" for caveat in self.caveats)
-
-    @property
-    def is_doubted(self) -> bool:
-        """Whether its passes may not be the model's, so that they count towards nothing."""
-        return any(caveat.unranks and caveat.key != "partial" for caveat in self.caveats)
-
-    @cached_property
-    def shown(self) -> Scores:
-        """The scores behind the rate that stands for the run: on every level or, if partial, those tried."""
-        return self.scores.tried if self.is_partial else self.scores
-
-    @property
     def reach(self) -> float | None:
         return self.submission.reach if self.level_set.task.uses_reach else None
 
@@ -123,15 +123,16 @@ class Run(models.Model):
         return self.scores.total - self.scores.answered
 
 
-class RunCount(models.Model):
-    """The runs that a user has uploaded to a board, since publishing the best of many inflates a score."""
+class CountedRun(models.Model):
+    """A note that a run was uploaded. It outlives the run: publishing the best of many inflates a score."""
 
-    owner = models.ForeignKey(User, models.CASCADE, related_name="run_counts")
-    level_set = models.ForeignKey(LevelSet, models.CASCADE, related_name="run_counts", db_index=False)
-    runs = models.PositiveIntegerField(default=0)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["level_set", "owner"], name="one_count_per_board")]
+    owner = models.ForeignKey(User, models.CASCADE, related_name="counted_runs")
+    level_set = models.ForeignKey(LevelSet, models.CASCADE, related_name="counted_runs")
+    run = models.OneToOneField(Run, models.SET_NULL, null=True, related_name="counted")
+    names = ArrayField(
+        models.CharField(max_length=32),
+        help_text="A digest of each `model_key` that its entry has had. Deleting one erases its name.",
+    )
 
     def __str__(self) -> str:
-        return f"{self.owner} on {self.level_set}: {self.runs}"
+        return f"A run by {self.owner} on {self.level_set}"

@@ -9,11 +9,13 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 
 from scoring.core.episode import Shown
+from scoring.stats.effort import Price
 from spatial_arena.settings import WITHHELD, tags
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import EditionVersion
 
 MIN_REACH, DEFAULT_REACH, MAX_REACH = 0.1, 1.0, 10
+MAX_PRICE = 100_000
 
 
 def is_public(path: str = "") -> Q:
@@ -109,6 +111,18 @@ class Submission(models.Model):
         validators=[MinValueValidator(MIN_REACH), MaxValueValidator(MAX_REACH)],
         help_text="How far the agent could reach in AI2-THOR and ProcTHOR, in metres.",
     )
+    input_price = models.FloatField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0), MaxValueValidator(MAX_PRICE)],
+        help_text="US dollars for a million input tokens.",
+    )
+    output_price = models.FloatField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0), MaxValueValidator(MAX_PRICE)],
+        help_text="US dollars for a million output tokens. With both prices, boards show what a level cost.",
+    )
     declared_complete = models.BooleanField(
         "this run is complete",
         default=False,
@@ -198,6 +212,22 @@ class Submission(models.Model):
         if self.is_anonymised:
             return "anonymous"
         return self.owner.username if self.owner else "built-in baseline"
+
+    @property
+    def price(self) -> Price | None:
+        if self.input_price is None or self.output_price is None:
+            return None
+        return Price(self.input_price, self.output_price)
+
+    @property
+    def stated_settings(self) -> dict[str, object]:
+        """Its settings, with what its authors have said beside them."""
+        stated = {
+            "tools": self.tools,
+            "token_limit": self.token_limit,
+            "visual_input": self.get_visual_input_display().lower(),
+        }
+        return {name: value for name, value in stated.items() if value} | dict(self.settings)
 
     @property
     def co_authors(self) -> list[str]:

@@ -1,6 +1,8 @@
 """A submission, its runs and each of its results, for whoever may see them."""
 
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 from uuid import UUID
 
 from django.core.paginator import Paginator
@@ -12,25 +14,20 @@ from django_htmx.http import HttpResponseClientRefresh
 
 import scoring
 from scoring.core.verdict import InvalidAnswerError
+from scoring.stats.effort import EffortColumns
 from tasks_app.catalog.filters import facet_filters
 from tasks_app.catalog.models import StoredScenes
 from tasks_app.catalog.replays import replay_response
 from tasks_app.catalog.spoilers import spoil
-from tasks_app.common.attachments import csv_attachment
+from tasks_app.common.attachments import attachment, csv_attachment
 from tasks_app.submissions import selectors
 from tasks_app.submissions.authors import is_author
 from tasks_app.submissions.episodes import find_episode, in_play
+from tasks_app.submissions.export import ResultTable
 from tasks_app.submissions.models import Episode, Result, Run, Turn
 from tasks_app.submissions.selectors import Address
 
 RESULTS_PER_PAGE = 50
-CSV_COLUMNS = {
-    "task": "prediction__run__level_set__task_name",
-    "id": "prediction__level__slug",
-    "repeat": "prediction__repeat",
-    "state": "prediction__state",
-    **{name: name for name in ("status", "score", "evidence", "rules_version", "reason")},
-}
 
 
 @require_safe
@@ -40,6 +37,7 @@ def detail(request: HttpRequest, address: Address, task: str | None = None) -> H
     context: dict[str, object] = {
         "submission": submission,
         "runs": runs,
+        "shows": EffortColumns.of([run.effort for run in runs]),
         "is_author": is_author(request, submission),
         "is_owner": submission.owner == request.user and not submission.is_anonymised,
         "under_way": Episode.objects.filter(run__submission=submission, ended=False).count(),
@@ -69,12 +67,15 @@ def progress(request: HttpRequest, address: Address) -> HttpResponse:
 
 
 @require_safe
-def export(request: HttpRequest, address: Address) -> HttpResponse:
+def export(request: HttpRequest, address: Address, kind: str) -> HttpResponse:
     submission = selectors.find_submission(request, address)
-    results = selectors.current_results().filter(prediction__run__submission=submission)
-    return csv_attachment(
-        [list(CSV_COLUMNS), *results.values_list(*CSV_COLUMNS.values())], f"results-{address}.csv"
-    )
+    results = selectors.current_results().filter(prediction__run__submission=submission).with_turns()
+    table = ResultTable(results.defer("prediction__reasoning").iterator(chunk_size=500), submission.price)
+    for task, rows in groupby(table.rows, itemgetter("task")):
+        spoil(request, task, [row["id"] for row in rows])
+    if kind == "csv":
+        return csv_attachment(table.lines(), f"results-{address}.csv")
+    return attachment(table.parquet(), f"results-{address}.parquet", "application/vnd.apache.parquet")
 
 
 @require_safe
@@ -159,7 +160,9 @@ def _ended_episode(request: HttpRequest, pk: UUID) -> Episode:
 
 def _find_result(request: HttpRequest, run: Run, slug: str) -> Result:
     repeat = request.GET.get("repeat", "1")
-    for result in selectors.current_results().filter(prediction__run=run, prediction__level__slug=slug):
+    for result in (
+        selectors.current_results().filter(prediction__run=run, prediction__level__slug=slug).with_turns()
+    ):
         if str(result.prediction.repeat) == repeat:
             result.prediction.level.level_set = run.level_set
             spoil(request, run.level_set.task_name, [slug])

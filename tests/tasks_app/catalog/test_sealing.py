@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 import scoring
 from tasks_app.catalog.models import Edition, Level
 from tasks_app.catalog.selectors import find_version
-from tasks_app.submissions.models import RunCount, Submission
+from tasks_app.submissions.models import CountedRun, Submission
 from tests.support.factories import answers, json_lines, load_edition, records
 
 pytestmark = pytest.mark.django_db
@@ -164,7 +164,7 @@ def test_uploads_with_as_many_passes_look_the_same_in_every_figure(client, user,
             *(f"/tables/spring/table.csv{both}", "/models/?name=Test model"),
         ]
         pages = [client.get(address).text.replace(str(entry.pk), "ID") for address in addresses]
-        RunCount.objects.update(runs=1)
+        CountedRun.objects.filter(run__submission=entry).delete()
         entry.delete()
         return [PASSING_DETAILS.sub("", page) for page in pages]
 

@@ -1,6 +1,8 @@
 import pytest
 
+from scoring.drawing import Rect
 from scoring.stats.intervals import wilson
+from tasks_app.insights.chart import PLOT_HEIGHT
 from tasks_app.insights.wording import wording
 from tasks_app.submissions.models import Prediction
 from tests.tasks_app.insights.helpers import file_as_reported, lamp_rows, naming
@@ -49,7 +51,8 @@ def test_the_chart_draws_each_rate_with_its_interval(client, enter):
     (series,) = chart.series
     easiest = series.points[0]
     assert [point.scores.pass_rate for point in series.points] == [1, 0.25, 0, 0]
-    assert (easiest.y, easiest.bottom) == (0, round((1 - wilson(2, 2).low) * chart.height))
+    bar = next(shape for shape in chart.drawing(760).shapes if isinstance(shape, Rect))
+    assert bar.height == pytest.approx((1 - wilson(2, 2).low) * PLOT_HEIGHT)
     assert len(client.get(easiest.url).context["page"]) == 2
 
 

@@ -3,10 +3,13 @@ import io
 
 import pytest
 
+from scoring.reports.table import EXTRAS
 from tasks_app.insights.models import FrozenName, FrozenTable
 from tasks_app.insights.paper import freezing
 from tasks_app.submissions.models import Run, Submission
 from tasks_app.submissions.removal import delete_submission
+from tests.support.factories import answers, load_edition, records
+from tests.support.latex import compile_paper
 from tests.tasks_app.insights.helpers import file_as_reported, naming
 
 pytestmark = pytest.mark.django_db
@@ -123,3 +126,75 @@ def test_freezing_has_a_daily_limit(enter, freeze, monkeypatch):
 
 def test_an_edition_without_entries_has_no_table(client, practice):
     assert "no public entries yet" in client.get(PAGE).text
+
+
+def test_reviewers_see_private_entries_and_nothing_that_leads_to_an_author(client, enter, user, other_user):
+    ours = enter("+++++++???", model="Unreleased", visibility="private", organisation="Quiet lab")
+    public = enter("++????????", model="Released")
+    authorship = ours.co_authorships.create(user=other_user, accepted=True)
+    client.force_login(other_user)
+    link = client.post(f"{PAGE}freeze/{naming(ours, public)}", {"anonymous": "on"}).url
+    client.logout()
+
+    for text in (client.get(link + name).text for name in ("", *FORMATS)):
+        assert "Unreleased" in text
+        assert not [each for each in (user, other_user, ours.pk, public.pk, "Quiet lab") if str(each) in text]
+
+    authorship.delete()
+    assert "Unreleased" not in client.get(link).text
+    client.force_login(user)
+    assert client.post(f"{link}revoke/").status_code == 404
+    client.force_login(other_user)
+    client.post(f"{link}revoke/")
+    assert client.get(link).status_code == 404
+
+
+def test_staff_cannot_show_reviewers_what_is_not_theirs(admin_client, enter):
+    hidden = enter("+", model="Secret", visibility="private")
+
+    assert (
+        "leave out: Secret" in admin_client.post(f"{PAGE}freeze/{naming(hidden)}", {"anonymous": "on"}).text
+    )
+
+
+def test_a_table_of_both_benchmarks_with_everything_compiles(client, upload, tmp_path):
+    puzzles = load_edition(lamp=records("lamp"))
+    flats = load_edition("spatialworld", procthor=records("procthor", 4))
+    fields = {"model": "(r) [x] \\bad{ 5% & é_$", "input_price": 1, "output_price": 5}
+    usage = {"input_tokens": 1000, "output_tokens": 200}
+    entry = upload(puzzles, [row | usage for row in answers("lamp", right=7, wrong=3)], **fields)
+    upload(flats, answers("procthor", right=1, wrong=3, count=4), **fields)
+    query = naming(entry, also="spatialworld", show=",".join(EXTRAS))
+
+    for name in ("table.tex", "table.bib"):
+        (tmp_path / name).write_bytes(client.get(f"/tables/simverse/{name}{query}").content)
+    ours, people, chance, *authors = csv.DictReader(
+        io.StringIO(client.get(f"/tables/simverse/table.csv{query}").text)
+    )
+
+    figures = (
+        "simverse_headline_pass_rate",
+        "spatialworld_headline_pass_rate",
+        "simverse_tokens",
+        "simverse_cost",
+    )
+    assert [float(ours[name]) for name in figures] == [0.7, 0.25, 1200, 0.002]
+    assert (people["model"], float(chance["lamp_pass_rate"]), len(authors)) == (
+        "People",
+        puzzles.tasks[0].chance,
+        15,
+    )
+    assert authors[0]["spatialworld_headline_pass_rate"] == ""  # these four flats are not the paper's levels
+    log = compile_paper(tmp_path)
+    assert "Overfull" not in log
+    assert "Warning--" not in log
+    assert (tmp_path / "paper.bbl").read_text().count("bibitem") == 3
+
+
+def test_an_entry_says_how_it_was_made(client, practice, upload):
+    rows = [row | {"settings": {"temperature": 0, "history": None}} for row in answers("lamp", right=9)]
+
+    page = client.get(upload(practice, rows, tools="none").get_absolute_url()).text
+
+    assert "(9 of 10 levels). Its settings were: tools none; temperature 0. " in page
+    assert "@misc{spatialarena," in page

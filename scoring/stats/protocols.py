@@ -1,9 +1,11 @@
 """What makes runs comparable: where they were played, and at what reach. Ranks never cross protocols."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from scoring import Evidence, Task
+from scoring.core.task import Task
+from scoring.core.verdict import Evidence
 from scoring.stats.tally import CLAIMS
 
 
@@ -69,3 +71,9 @@ class Protocol:
     @property
     def title(self) -> str:
         return f"{self.venue.title}, reach {self.reach:g} m" if self.reach else self.venue.title
+
+
+def weakest(protocols: Iterable[Protocol]) -> Protocol:
+    """That of a row across tasks. A game that we ran is as exact as a puzzle."""
+    venues, reaches = zip(*((each.venue, each.reach) for each in protocols), strict=True)
+    return Protocol(REPLAYED if max(venues) == TURN_BY_TURN else max(venues), max(reaches))

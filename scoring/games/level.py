@@ -187,7 +187,7 @@ class GameLevel(Level, Generic[S]):
         fallbacks = sum(action.startswith(FALLBACK) for action in episode.actions)
         reason = f"{ending} {self.outcome(state)}."
         return self._verdict(
-            self.score(state), steps, error, reason, state=self.describe(state), fallbacks=fallbacks
+            self.score(state), steps, error, reason, state=self.describe(state), invalid_actions=fallbacks
         )
 
     def _reported(self, score: float, steps: int, episode: GameEpisode[S]) -> Verdict:

@@ -181,6 +181,12 @@ def _findings(report: Record) -> str:
     ]
     if rows:
         lines += ["", table([["Task", "Answered", "Coverage", *COUNTS], *rows]), ""]
+    lines += [
+        f"{task} covers lite, so it can be ranked on that board. Its {lite['levels']} levels can tell apart "
+        f"models that differ by about {100 * lite['detectable_gap']:.0f} points or more."
+        for task, found in report["tasks"].items()
+        if (lite := found["lite"]) and not found["ranked"]
+    ]
     outcome = "accepted" if report["acceptable"] else "refused"
     return "\n".join([*lines, f"The files would be {outcome}. Nothing was stored."])
 

@@ -12,6 +12,12 @@ import numpy as np
 from scoring.stats.intervals import ALPHA, Z_95, Interval, RankRange, Vector, holm_adjusted, wilson
 
 POWER = 0.8
+USUAL_DISAGREEMENT = 0.2
+
+
+def detectable_gap(levels: int, disagreement: float = USUAL_DISAGREEMENT) -> float:
+    """Roughly the smallest true gap found four times in five, if two runs disagree on a share of levels."""
+    return min((Z_95 + NormalDist().inv_cdf(POWER)) * math.sqrt(disagreement / levels), 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +60,7 @@ class Paired:
 
     @property
     def detectable(self) -> float:
-        """Roughly the smallest true gap that the test finds four times in five."""
-        return min((Z_95 + NormalDist().inv_cdf(POWER)) * math.sqrt(self._disagreement / self.levels), 1)
+        return detectable_gap(self.levels, self._disagreement)
 
     @property
     def _disagreement(self) -> float:

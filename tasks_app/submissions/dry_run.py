@@ -10,7 +10,9 @@ from scoring.core.problems import collecting
 from scoring.core.values import storable
 from scoring.core.verdict import InvalidAnswerError
 from scoring.predictions import ReplyState
+from scoring.stats.comparison import detectable_gap
 from scoring.stats.scores import FULL_COVERAGE
+from tasks_app.catalog.models import LevelSet, Subset
 from tasks_app.submissions.intake import plan_addition
 from tasks_app.submissions.models import Submission
 from tasks_app.submissions.uploads import Upload
@@ -18,10 +20,16 @@ from tasks_app.submissions.uploads import Upload
 EXAMPLES = 50
 
 
+class LiteCoverage(TypedDict):
+    levels: int
+    detectable_gap: float
+
+
 class TaskCoverage(TypedDict):
     answered: int
     total: int
     ranked: bool
+    lite: LiteCoverage | None
     rows: int
     repeated: int
     unreadable: int
@@ -158,6 +166,7 @@ def _coverage(upload: Upload, task: str, rows: list[scoring.Prediction]) -> Task
         answered=answered,
         total=total,
         ranked=answered >= FULL_COVERAGE * total,
+        lite=_lite_coverage(levels.level_set, replied),
         rows=len(rows),
         repeated=sum(count > 1 for count in per_level.values()),
         unreadable=sum(row.state is ReplyState.COMPLETE and not _readable(row, levels) for row in rows),
@@ -165,6 +174,14 @@ def _coverage(upload: Upload, task: str, rows: list[scoring.Prediction]) -> Task
         refused=states[ReplyState.REFUSED],
         errored=states[ReplyState.ERROR],
     )
+
+
+def _lite_coverage(level_set: LevelSet, replied: set[str]) -> LiteCoverage | None:
+    """None unless enough of `lite` is answered for a rank there. A sealed edition has no subsets."""
+    ids = [] if level_set.edition.sealed else Subset.lite().ids_in(level_set)
+    if not ids or len(replied.intersection(ids)) < FULL_COVERAGE * len(ids):
+        return None
+    return LiteCoverage(levels=len(ids), detectable_gap=detectable_gap(len(ids)))
 
 
 def _readable(row: scoring.Prediction, levels: Mapping[str, scoring.Level]) -> bool:

@@ -11,7 +11,7 @@ from django.http import Http404, HttpRequest, QueryDict
 from scoring import Status
 from scoring.predictions import ReplyState
 from tasks_app.catalog.filters import matching_levels
-from tasks_app.catalog.models import Level
+from tasks_app.catalog.models import Level, Subset
 from tasks_app.submissions.models import Job, Prediction, Result, Run, State, Submission
 from tasks_app.submissions.models.results import CLAIM_DIFFERS, REPLY_STATES, STATUSES, ResultQuerySet
 
@@ -44,6 +44,17 @@ def missing_levels(submission: Submission) -> list[tuple[str, str]]:
 
 def scored_runs(submission: Submission) -> list[Run]:
     return list(submission.runs.scored().select_related("level_set__edition"))
+
+
+def ranked_on_lite(submission: Submission, runs: list[Run]) -> list[Run]:
+    """Those of a public entry's partial runs that have a rank on `lite`, with their figures there."""
+    partial = [run.pk for run in runs if run.is_partial]
+    if not (partial and submission.is_public) or submission.version.edition.sealed:
+        return []
+    narrowed = list(submission.runs.filter(pk__in=partial).select_related("level_set__edition"))
+    for run in narrowed:
+        run.level_set.subset = Subset.lite()
+    return [run for run in narrowed if run.is_ranked]
 
 
 def find_run(request: HttpRequest, address: Address, task: str) -> Run:

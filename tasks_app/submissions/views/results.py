@@ -43,6 +43,8 @@ def detail(request: HttpRequest, address: Address, task: str | None = None) -> H
         "under_way": Episode.objects.filter(run__submission=submission, ended=False).count(),
         "progress": selectors.progress_of(submission) if submission.is_pending else None,
     }
+    if context["is_author"]:
+        context["lite_runs"] = selectors.ranked_on_lite(submission, runs)
     if run := selectors.find_run(request, address, task) if task else next(iter(runs), None):
         results = selectors.matching_results(run, request.GET).defer(
             "detail", "prediction__reply", "prediction__reasoning"

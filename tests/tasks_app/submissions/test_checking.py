@@ -7,6 +7,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 import scoring
+from spatial_arena.submit import _findings
+from tasks_app.catalog.models import Edition, LevelSet, Subset
 from tasks_app.submissions.models import Prediction, Submission
 from tests.reference import reference_lines, reference_path
 from tests.scoring.predictions.samples import episode
@@ -144,3 +146,29 @@ def test_awkward_files_have_their_right_outcome_by_page_and_api(page, api):
             assert scores == case["expect"], case["file"]
             states = Prediction.objects.filter(run__submission=entry).values_list("state", flat=True)
             assert Counter(case.get("states")) <= Counter(states)
+
+
+def test_a_file_that_covers_lite_is_told_so_and_its_entry_links_that_board(page, api):
+    load_edition("wide", lamp=records("lamp", 30))
+    rows = [{"id": slug, "reply": "No idea."} for slug in Subset.lite().ids_in(LevelSet.objects.get())]
+
+    def check(rows):
+        return api.post(f"{LIST}check/", {"file": file(rows), "edition": "wide"}).json()
+
+    def entry_page(rows):
+        sent = page.post("/submit/", ENTRY | {"file": file(rows)})
+        run_jobs()
+        return page.get(sent.url).text
+
+    report = check(rows[:18])
+    assert report["tasks"]["lamp"]["lite"] == {"levels": 20, "detectable_gap": pytest.approx(0.28, abs=1e-3)}
+    assert check(rows[:17])["tasks"]["lamp"]["lite"] is None
+    shown = page.post("/submit/", ENTRY | {"file": file(rows), "dry_run": "on"}, headers=HTMX).text
+    sentence = "Its 20 levels can tell apart models that differ by about 28 points"
+    assert sentence in shown
+    assert sentence in _findings(report)
+    link = 'href="/leaderboards/wide/lamp/?subset=lite"'
+    assert link in entry_page(rows)
+    assert link not in entry_page(rows[:17])
+    Edition.objects.update(sealed=True)
+    assert check(rows)["tasks"]["lamp"]["lite"] is None

@@ -1,6 +1,7 @@
 """The Celery application: `celery -A benchmark_site worker`."""
 
 import os
+from typing import Any
 
 from celery import Celery, signals
 
@@ -13,9 +14,19 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
 
-def prepare_scoring_processes(**_: object) -> None:
+def prepare_processes(sender: Any, **_: object) -> None:
     """Connect late, so as to run after Celery's own receiver: it would close the pool under the heartbeat."""
-    signals.worker_process_init.connect(start_scoring_process)
+    from tasks_app.hosted.evaluations import QUEUE
+
+    only_asks = set(sender.app.amqp.queues.consume_from) == {QUEUE}
+    signals.worker_process_init.connect(start_asking_process if only_asks else start_scoring_process)
+
+
+def start_asking_process(**_: object) -> None:
+    from tasks_app.operations import heartbeat
+    from tasks_app.operations.models import Role
+
+    heartbeat.keep_beating(Role.ASKER)
 
 
 def start_scoring_process(**_: object) -> None:
@@ -28,9 +39,11 @@ def start_scoring_process(**_: object) -> None:
     heartbeat.keep_beating(Role.WORKER)
 
 
-def end_scoring_process(**_: object) -> None:
+def end_process(**_: object) -> None:
+    from tasks_app.hosted import asker
     from tasks_app.operations import heartbeat
 
+    asker.release_all()
     heartbeat.sign_off()
 
 
@@ -39,7 +52,7 @@ def keep_django_logging(**_: object) -> None:
 
 
 signals.setup_logging.connect(keep_django_logging)
-signals.worker_init.connect(prepare_scoring_processes)
-signals.worker_process_shutdown.connect(end_scoring_process)  # in a prefork pool
-signals.worker_shutdown.connect(end_scoring_process)  # in a solo one
+signals.worker_init.connect(prepare_processes)
+signals.worker_process_shutdown.connect(end_process)  # in a prefork pool
+signals.worker_shutdown.connect(end_process)  # in a solo one
 signals.worker_ready.connect(report_ready)

@@ -24,6 +24,8 @@ Run the site
 Look after the site
   generate NAME       make an edition of fresh levels, which may be sealed
   close NAME          unseal a generated edition and export it as a dataset
+  evaluate            have the workers run a model, for a public, verified entry
+  endpoints           list, add or remove the endpoints on which staff may do so
   rescore             score the stored replies again after a change of rules
   doctor              check the database, the workers, the queue and the storage
   backup FILE         write the database and the stored files to one file

@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("tasks_app.leaderboards.urls")),
     path("", include("tasks_app.studies.urls")),
     path("", include("tasks_app.play.urls")),
+    path("", include("tasks_app.hosted.urls")),
     path("", include("tasks_app.submissions.urls")),
     path("", include("tasks_app.catalog.urls")),
     path("", include("tasks_app.accounts.urls")),

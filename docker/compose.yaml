@@ -118,6 +118,26 @@ services:
     deploy:
       replicas: ${ARENA_WORKERS:-1}
 
+  # Puts levels to models, for hosted runs. It alone gets the endpoints' keys.
+  asker:
+    <<: *arena
+    command:
+      - celery
+      - --app=benchmark_site
+      - --skip-checks
+      - --quiet
+      - worker
+      - --pool=solo
+      - --without-mingle
+      - --without-gossip
+      - --without-heartbeat
+      - --queues=hosted
+    env_file:
+      - path: keys.env
+        required: false
+    volumes:
+      - data:/data # the levels' pictures
+
   sweeper:
     <<: *arena
     command: [arena, sweep]

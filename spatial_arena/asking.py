@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
@@ -11,6 +12,7 @@ from scoring.core.values import Record
 from spatial_arena.batches.providers import chat_content
 from spatial_arena.batches.questions import Question
 from spatial_arena.endpoint import Completion
+from spatial_arena.estimate import Estimate
 from spatial_arena.settings import Settings
 from spatial_arena.site import RefusedError, Site
 
@@ -85,7 +87,7 @@ def play(
     an interrupted episode are taken again first, unasked, so that it goes on as if it had never stopped.
     """
     settings = settings or Settings()
-    history = episode.history if settings.history is None else settings.history
+    history = _history(episode, settings)
     earlier: deque[tuple[Observation, str]] = deque(maxlen=history)
     for number, turn in enumerate(past):
         if number >= len(past) - history:
@@ -107,12 +109,28 @@ def observe(episode: Playable, settings: Settings) -> Observation:
     return episode.observe(images=settings.shown is not Shown.TEXT)
 
 
+def estimate_of(starts: Sequence[tuple[str, Callable[[], Playable]]], settings: Settings) -> Estimate:
+    """Takes the task of each episode and a way to start it, and judges by each task's first."""
+    estimate = Estimate()
+    for task, episodes in Counter(task for task, _ in starts).items():
+        for start in (start for its_task, start in starts if its_task == task):
+            with suppress(CannotPlayError):
+                seen = observe(episode := start(), settings)
+                estimate.add(seen, episodes, budget=episode.budget, history=_history(episode, settings))
+                break
+    return estimate
+
+
 def usage_of(turns: Iterable[Record]) -> Counter[str]:
     """The tokens that the server reported, in all."""
     usage: Counter[str] = Counter()
     for turn in turns:
         usage.update({name: turn[name] for name in TOKENS if turn.get(name) is not None})
     return usage
+
+
+def _history(episode: Playable, settings: Settings) -> int:
+    return episode.history if settings.history is None else settings.history
 
 
 def _take(episode: Playable, turn: Record) -> StepReport:

@@ -45,7 +45,7 @@ class Connection(httpx2.Client):
         if not (secret.isascii() and secret.isprintable()):
             raise CommandError("The key or token holds characters that cannot be sent. Copy it again.")
         super().__init__(
-            base_url=_checked(address),
+            base_url=checked_address(address),
             headers={"Authorization": f"Bearer {secret}"} if secret else {},
             timeout=httpx2.Timeout(timeout, connect=10),
             limits=httpx2.Limits(max_connections=None),
@@ -143,7 +143,8 @@ def json_of(response: httpx2.Response) -> Any:
         return None
 
 
-def _checked(address: str) -> httpx2.URL:
+def checked_address(address: str) -> httpx2.URL:
+    """Raises `CommandError` unless it is a web address."""
     try:
         url = httpx2.URL(address.strip())
         url.host.encode("idna")

@@ -32,14 +32,19 @@ class Estimate:
         self.is_upper_bound |= budget > 1
 
     def sentence(self, max_tokens: int | None) -> str:
-        rounded = int(float(f"{self.input_tokens:.2g}"))
         out = f"at most {self.requests * max_tokens:,} out" if max_tokens else "no limit on those out"
-        told = f"{counted(self.requests, 'request')}, with about {rounded:,} tokens in and {out}"
+        tokens_in = f"about {rounded(self.input_tokens):,.0f} tokens in"
+        told = f"{counted(self.requests, 'request')}, with {tokens_in} and {out}"
         return (
             f"If every episode uses all its steps: about {told}."
             if self.is_upper_bound
             else f"To ask: {told}."
         )
+
+
+def rounded(amount: float) -> float:
+    """To two significant figures."""
+    return float(f"{amount:.2g}")
 
 
 def input_tokens(text: str, images: Iterable[Image]) -> int:

@@ -29,6 +29,7 @@ from spatial_arena import options as shared
 from spatial_arena.console import CommandError, say, tell_choices, tell_reading
 from spatial_arena.progress import progress_bar
 from spatial_arena.selection import candidates
+from spatial_arena.settings import tagged, tags
 
 Judged = list[tuple[scoring.Prediction, scoring.Verdict]]
 
@@ -132,7 +133,8 @@ class Scorer:
         figures = tally(clusters, [_outcome(*each, levels[each[0].id]) for each in judged], task.metric)
         venue = venue_of(task, figures.evidence, played=any(row.played for row in rows))
         reach = (rows[0].reach or self._options.reach) if task.uses_reach else 0
-        credit = Credit(model, task.rules_version, gathered_settings(row.settings for row in rows))
+        settings = gathered_settings(row.settings for row in rows)
+        credit = Credit(tagged(model, tags(settings)), task.rules_version, settings)
         return LocalRun(figures, Protocol(venue, reach), credit, price)
 
     def tasks_of(self, benchmark: Benchmark) -> list[str]:

@@ -8,7 +8,7 @@ import signal
 import sys
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing.pool import ThreadPool
@@ -19,10 +19,17 @@ from scoring import CannotPlayError
 from scoring.core.values import Record, counted
 from scoring.predictions import ReplyState
 from spatial_arena import options as shared
-from spatial_arena.asking import FAILURES_IN_A_ROW, OBSERVED, Playable, SiteEpisode, observe, play, usage_of
+from spatial_arena.asking import (
+    FAILURES_IN_A_ROW,
+    OBSERVED,
+    Playable,
+    SiteEpisode,
+    estimate_of,
+    play,
+    usage_of,
+)
 from spatial_arena.console import MOST_LINES, CommandError, command, say
 from spatial_arena.endpoint import Endpoint, RequestFailedError
-from spatial_arena.estimate import Estimate
 from spatial_arena.journal import Journal, open_journal
 from spatial_arena.progress import progress_bar
 from spatial_arena.settings import Settings
@@ -98,8 +105,9 @@ def main(argv: list[str]) -> int:
         if len(waiting) < len(jobs):
             say(f"{options.out} has {len(jobs) - len(waiting):,} of the {len(jobs):,} answers already.")
         start = partial(_start, source=source, entry=options.name, journal=journal)
-        if waiting:
-            say(_estimate(waiting, start, settings).sentence(settings.max_tokens))
+        if waiting:  # a site that will refuse these settings does so now, before anything is spent
+            starts = [(job.level.task, partial(start, job.level)) for job in waiting]
+            say(estimate_of(starts, settings).sentence(settings.max_tokens))
         work = partial(_ask, start=start, endpoint=endpoint, journal=journal)
         try:
             _work_through(waiting, work, options.concurrency, journal, totals)
@@ -153,19 +161,6 @@ def _jobs(source: Source, options: argparse.Namespace, settings: Settings) -> li
 
 def _start(level: Listed, source: Source, entry: str, journal: Journal) -> Playable:
     return source.episode(level, entry, journal.settings_for(level.task))
-
-
-def _estimate(jobs: list[Job], start: Callable[[Listed], Playable], settings: Settings) -> Estimate:
-    """From one level of each task. A site that will refuse these settings does so before any is asked."""
-    estimate = Estimate()
-    for task, episodes in Counter(job.level.task for job in jobs).items():
-        for level in (job.level for job in jobs if job.level.task == task):
-            with suppress(CannotPlayError):
-                episode = start(level)
-                history = episode.history if settings.history is None else settings.history
-                estimate.add(observe(episode, settings), episodes, budget=episode.budget, history=history)
-                break
-    return estimate
 
 
 def _ask(job: Job, start: Callable[[Listed], Playable], endpoint: Endpoint, journal: Journal) -> Result:

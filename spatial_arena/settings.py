@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
-from importlib.metadata import packages_distributions, version
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from scoring.core.episode import Shown
@@ -80,6 +80,10 @@ def tags(record: Record) -> list[str]:
     return shown + ["own system prompt"] * any(_variants(record, "system_prompt"))
 
 
+def tagged(name: str, its_tags: list[str]) -> str:
+    return f"{name} ({', '.join(its_tags)})" if its_tags else name
+
+
 def _variants(record: Record, name: str) -> list[object]:
     match record.get(name):
         case {"varies": list(values)}:
@@ -95,4 +99,7 @@ def _worded(value: object) -> str:
 @cache
 def _version() -> str:
     """Of whichever distribution is installed: the whole site's or the light one."""
-    return version(packages_distributions().get("spatial_arena", ["spatial-arena"])[0])
+    try:
+        return version("spatial-arena")
+    except PackageNotFoundError:
+        return version("spatial-arena-lite")

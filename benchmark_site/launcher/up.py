@@ -96,6 +96,9 @@ class Launcher:
         web.release()
         self._wait_until_ready([web])
         self._keep_running(Child(self._run_dir, "sweeper", [*ARENA, "sweep"]))
+        if plan.workers:
+            asker = [*WORKER, "--queues=hosted"]
+            self._keep_running(Child(self._run_dir, "asker", asker, stdout=subprocess.DEVNULL))
 
     @contextmanager
     def _sole_launcher(self) -> Iterator[None]:

@@ -10,6 +10,7 @@ INSTALLED_APPS = [
     "tasks_app.accounts",
     "tasks_app.catalog",
     "tasks_app.submissions",
+    "tasks_app.hosted",
     "tasks_app.play",
     "tasks_app.studies",
     "tasks_app.leaderboards",

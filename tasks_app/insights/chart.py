@@ -94,7 +94,7 @@ class Chart:
         """Its shapes, and where the plot may start below them."""
         shapes, x, y = list[Shape](), 0.0, 12.0
         for contender, _ in self.series:
-            name = shortened(contender.run.submission.model, width - 30)
+            name = shortened(contender.run.submission.tagged_name, width - 30)
             length = 40 + len(name) * LETTER_WIDTH
             if x and x + length > width:
                 x, y = 0, y + LEGEND_LINE

@@ -8,13 +8,14 @@ from rest_framework.views import APIView
 from tasks_app.catalog.api import SUBSET, VERSION
 from tasks_app.catalog.selectors import current_versions, scored_level_set, scored_version
 from tasks_app.common.errors import ProblemsSerializer
-from tasks_app.leaderboards.boards import requested_board
+from tasks_app.leaderboards.boards import is_set, requested_board
 from tasks_app.leaderboards.export import BoardData, board_json
 from tasks_app.leaderboards.home import answers, home_stamp, requested_rankings
 from tasks_app.leaderboards.ranking import Ranking
 from tasks_app.leaderboards.ranking_export import RankingData, ranking_data
 from tasks_app.leaderboards.stamps import cached, stamp
 
+HOSTED = OpenApiParameter("hosted", bool, description="Only entries that this site ran itself.")
 RANKING = {200: resolve_type_hint(RankingData), 404: ProblemsSerializer}  # type: ignore[no-untyped-call]
 
 
@@ -25,6 +26,7 @@ class Leaderboard(APIView):
         parameters=[
             VERSION,
             SUBSET,
+            HOSTED,
             OpenApiParameter("by", description="The facet to split by."),
             OpenApiParameter("verified", bool, description="Only entries that staff have verified."),
         ],
@@ -52,18 +54,19 @@ class Overview(APIView):
     @extend_schema(
         summary="Get an edition's ranking by its headline",
         description="A `score` needs a ranked run on every task. Built-in baselines come last, with no rank.",
-        parameters=[VERSION, SUBSET],
+        parameters=[VERSION, SUBSET, HOSTED],
         responses=RANKING,
     )
     def get(self, request: Request, edition: str) -> HttpResponse:
-        ranking = Ranking.of_edition(scored_version(request, edition))
+        ranking = Ranking.of_edition(scored_version(request, edition), hosted_only=is_set(request, "hosted"))
 
         def build() -> bytes:
             rows = [row for table in ranking.tables for row in table.rows]
             return JSONRenderer().render(ranking_data(ranking, ranking.tables, rows))
 
         return HttpResponse(
-            cached(["overview json", edition, stamp(ranking.level_sets)], build), "application/json"
+            cached(["overview json", edition, ranking.hosted_only, stamp(ranking.level_sets)], build),
+            "application/json",
         )
 
 

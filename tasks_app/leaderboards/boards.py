@@ -21,7 +21,7 @@ from tasks_app.leaderboards.tables import in_tables
 from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.attempts import volunteer_attempts
 from tasks_app.play.baseline import HumanBaseline, summarise
-from tasks_app.submissions.models import Run
+from tasks_app.submissions.models import Origin, Run
 from tasks_app.submissions.models.submissions import DEFAULT_REACH
 from tasks_app.submissions.run_counts import runs_behind
 
@@ -98,9 +98,14 @@ def splits_within(splits: list[Split], levels: Mask) -> list[Split]:
     return [Split(split.value, shared) for split in splits if (shared := split.levels & levels).any()]
 
 
-def published_runs(level_set: LevelSet) -> list[Run]:
+def published_runs(level_set: LevelSet, *, hosted_only: bool = False) -> list[Run]:
     """Less those that have yet to answer a level that counts, unless a whole upload of theirs failed."""
-    runs = list(Run.objects.published().filter(level_set=level_set).select_related("submission__owner"))
+    origins = [Origin.HOSTED] if hosted_only else Origin.values
+    runs = list(
+        Run.objects.published()
+        .filter(level_set=level_set, submission__origin__in=origins)
+        .select_related("submission__owner")
+    )
     for run in runs:
         run.level_set = level_set
     return [run for run in runs if run.scores.answered or not (run.played or level_set.subset)]
@@ -120,16 +125,24 @@ class Board:
     """Nothing is computed until it is asked for, so that a cached page costs a few small queries."""
 
     def __init__(
-        self, level_set: LevelSet, facet: str | None = None, *, venue: str = "", verified_only: bool = False
+        self,
+        level_set: LevelSet,
+        facet: str | None = None,
+        *,
+        venue: str = "",
+        verified_only: bool = False,
+        hosted_only: bool = False,
     ) -> None:
         """With a `venue`, it has only the tables of the protocols with that key."""
         self.level_set, self.venue, self.verified_only = level_set, venue, verified_only
+        self.hosted_only = hosted_only
         facets = level_set.task.facets
         self.facet = facet if facet and facet in facets else next(iter(facets), "")
         self.facet_label = facets.get(self.facet, "")
 
     def cached(self, name: str, build: Callable[[], T]) -> T:
-        return cached([name, self.facet, self.venue, self.verified_only, stamp([self.level_set])], build)
+        filters = self.facet, self.venue, self.verified_only, self.hosted_only
+        return cached([name, filters, stamp([self.level_set])], build)
 
     @cached_property
     def human(self) -> HumanBaseline | None:
@@ -156,7 +169,7 @@ class Board:
 
     @cached_property
     def _runs(self) -> list[Run]:
-        return published_runs(self.level_set)
+        return published_runs(self.level_set, hosted_only=self.hosted_only)
 
     @cached_property
     def _runs_behind(self) -> dict[Run, int]:
@@ -213,8 +226,12 @@ class Board:
         )
 
 
+def is_set(request: HttpRequest, flag: str) -> bool:
+    return request.GET.get(flag) in ("1", "true")
+
+
 def requested_board(request: HttpRequest, level_set: LevelSet, protocol: str = "") -> Board:
     if protocol not in ("", level_set.task.played_protocol):
         raise Http404(f"{level_set.task.title} has no {protocol} table.")
-    verified_only = request.GET.get("verified") in ("1", "true")
-    return Board(level_set, request.GET.get("by"), venue=protocol, verified_only=verified_only)
+    filters = {"verified_only": is_set(request, "verified"), "hosted_only": is_set(request, "hosted")}
+    return Board(level_set, request.GET.get("by"), venue=protocol, **filters)

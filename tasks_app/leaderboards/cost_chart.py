@@ -80,7 +80,7 @@ class CostChart:
         """Each name goes on the first free side of its point. The frontier's choose first."""
         taken = [(x - 5, x + 5, y) for x, y in places.values()]
         for run, (x, y) in places.items():
-            name = shortened(run.submission.model, min(LABEL_WIDTH, width / 2.5))
+            name = shortened(run.submission.tagged_name, min(LABEL_WIDTH, width / 2.5))
             length = len(name) * LETTER_WIDTH
             for left, at in (
                 (x + 8, y - 11),

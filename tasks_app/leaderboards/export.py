@@ -20,6 +20,7 @@ class EntryData(TypedDict):
     submission: str
     entry: str
     origin: str
+    tags: list[str]
     organisation: str
     uploader: str
     baseline: bool
@@ -98,6 +99,7 @@ def _entry_data(table: Table, entry: Entry) -> EntryData:
         submission=str(submission.pk),
         entry=str(submission.pk),
         origin=submission.origin,
+        tags=submission.tags,
         organisation=submission.organisation,
         uploader=submission.uploader,
         baseline=submission.is_baseline,

@@ -171,15 +171,19 @@ def in_tables(rows: list[Row], formula: Formula, level_sets: list[LevelSet]) -> 
 class Ranking:
     """Nothing is computed until it is asked for."""
 
-    def __init__(self, key: str, title: str, formula: Formula, level_sets: list[LevelSet]) -> None:
-        self.key, self.title, self.formula = key, title, formula
+    def __init__(
+        self, key: str, title: str, formula: Formula, level_sets: list[LevelSet], *, hosted_only: bool = False
+    ) -> None:
+        self.key, self.title, self.formula, self.hosted_only = key, title, formula, hosted_only
         self.level_sets = [level_set for level_set in level_sets if level_set.ranked_count]
         self.subset = level_sets[0].subset if level_sets else None
 
     @classmethod
-    def of_edition(cls, version: EditionVersion) -> "Ranking":
+    def of_edition(cls, version: EditionVersion, *, hosted_only: bool = False) -> "Ranking":
         edition = version.edition
-        return cls(edition.slug, edition.title, edition.benchmark.formula, version.tasks)
+        return cls(
+            edition.slug, edition.title, edition.benchmark.formula, version.tasks, hosted_only=hosted_only
+        )
 
     @classmethod
     def of_benchmark(cls, slug: str) -> "Ranking":
@@ -206,7 +210,7 @@ class Ranking:
 
     @cached_property
     def tables(self) -> list[Table]:
-        runs = (run for level_set in self.level_sets for run in published_runs(level_set))
+        runs = (run for each in self.level_sets for run in published_runs(each, hosted_only=self.hosted_only))
         return in_tables(gather(runs, self.level_sets), self.formula, self.level_sets)
 
     def empty_table(self) -> Table:

@@ -1,6 +1,7 @@
 """A ranking as a picture, for slides and papers."""
 
 from scoring.drawing import Circle, Drawing, Line, Shape, Text
+from spatial_arena.settings import tagged
 from tasks_app.leaderboards.home import Answer
 
 WIDTH, LEFT, RIGHT, TOP, ROW = 900, 330, 830, 60, 28
@@ -25,7 +26,8 @@ def ranking_chart(answer: Answer) -> Drawing:
     for place, line in enumerate(answer.lines):
         y, (score, (low, high), _) = TOP + ROW * (place + 0.5), line.headline
         colour = "accent" if not line.label else "pink" if line.headline is table.people else "muted"
-        name = f"{line.name} ({line.label})" if line.label else line.name[:LONGEST_NAME]
+        tags = line.row.submission.tags if line.row else []
+        name = f"{line.name} ({line.label})" if line.label else tagged(line.name[:LONGEST_NAME], tags)
         shapes += [
             Text((LEFT - 14, y), name, size=13, anchor="end"),
             Line([(x(low), y), (x(high), y)], stroke=colour, stroke_width=2),

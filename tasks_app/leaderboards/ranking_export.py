@@ -15,6 +15,7 @@ class RowData(FigureData):
     model: str
     rank: list[int] | None
     uploader: str
+    tags: list[str]
     baseline: bool
     table: str
     reach: float | None
@@ -74,6 +75,7 @@ def _row_data(row: Row) -> RowData:
         **_figure(row.headline),
         "rank": list(row.headline.rank) if row.headline and row.headline.rank else None,
         "uploader": row.submission.uploader,
+        "tags": row.submission.tags,
         "baseline": row.submission.is_baseline,
         "table": row.protocol.venue.key,
         "reach": row.protocol.reach or None,

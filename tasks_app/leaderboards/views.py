@@ -11,7 +11,7 @@ from scoring.stats.protocols import SCHEMATIC
 from tasks_app.catalog import selectors
 from tasks_app.catalog.export import csv_rows
 from tasks_app.common.attachments import attachment, chart_attachment, csv_attachment
-from tasks_app.leaderboards.boards import requested_board
+from tasks_app.leaderboards.boards import is_set, requested_board
 from tasks_app.leaderboards.export import board_data
 from tasks_app.leaderboards.home import answers, card, home_stamp, rankings, requested_rankings
 from tasks_app.leaderboards.overview import group_cells, paper_groups
@@ -71,7 +71,7 @@ def overview(request: HttpRequest, edition: str) -> HttpResponse:
     except selectors.NotLoaded as missing:
         unloaded = {"benchmark": missing.benchmark, "published": PUBLISHED.get(missing.benchmark.slug)}
         return render(request, "leaderboards/overview.html", unloaded)
-    ranking = Ranking.of_edition(version)
+    ranking = Ranking.of_edition(version, hosted_only=is_set(request, "hosted"))
 
     def build() -> str:
         groups = paper_groups(ranking.level_sets)
@@ -89,7 +89,7 @@ def overview(request: HttpRequest, edition: str) -> HttpResponse:
         "published": PUBLISHED.get(version.edition.benchmark_slug),
         "ranking": ranking,
         "least_verified": min(version.tasks, key=lambda level_set: level_set.verified, default=None),
-        "tables": cached(["overview", edition, stamp(version.tasks)], build),
+        "tables": cached(["overview", edition, ranking.hosted_only, stamp(version.tasks)], build),
     }
     return render(request, "leaderboards/overview.html", context)
 

@@ -13,6 +13,7 @@ from django.db import Error as DatabaseError
 from django.template.defaultfilters import filesizeformat
 
 from scoring.core.values import counted
+from tasks_app.hosted.models import Evaluation
 from tasks_app.operations import OperatorError
 from tasks_app.operations.database import connect, pending_migrations
 from tasks_app.operations.models import Heartbeat, Role
@@ -74,6 +75,14 @@ def _workers() -> str:
     return f"{alive} running"
 
 
+def _hosted_runs() -> str:
+    if Evaluation.objects.neglected().exists() and not Heartbeat.objects.alive(Role.ASKER):
+        raise OperatorError(
+            "One waits for a worker: start `arena up`, or a Celery worker on the queue hosted."
+        )
+    return "none lacks a worker"
+
+
 def _sweeper() -> str:
     if not Heartbeat.objects.alive(Role.SWEEPER):
         raise OperatorError("It is not running, so lost jobs stay lost: start `arena up`, or `arena sweep`.")
@@ -117,6 +126,7 @@ CHECKS: list[tuple[str, Callable[[], str], str | None]] = [
     ("workers", _workers, "migrations"),
     ("sweeper", _sweeper, "migrations"),
     ("queue", _queue, "migrations"),
+    ("hosted", _hosted_runs, "migrations"),
     ("storage", _storage, None),
     ("uploads", _uploads, "migrations"),
     ("disk", _disk, None),

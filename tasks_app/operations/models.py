@@ -8,6 +8,7 @@ from django.db.models.functions import Now
 
 class Role(models.TextChoices):
     WORKER = "worker"
+    ASKER = "asker", "Worker for hosted runs"
     SWEEPER = "sweeper"
 
 

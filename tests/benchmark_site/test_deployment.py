@@ -11,6 +11,8 @@ import yaml
 from django.conf import settings
 from django.core.management import get_commands
 
+from benchmark_site.launcher.up import WORKER
+from tasks_app.hosted.evaluations import QUEUE
 from tests.speed.sabotage.rig import PREFORK_WORKER
 from tests.support.site import RunningSite
 
@@ -49,6 +51,7 @@ def test_commands_exist_and_the_worker_is_the_one_that_the_faults_are_tried_on()
     ours = {command[1] for command in commands if command[0] == "arena"}
     assert ours == {"practice", "sweep"} & set(get_commands())
     assert SERVICES["worker"]["command"] == PREFORK_WORKER[2:]
+    assert SERVICES["asker"]["command"] == [*WORKER[3:], f"--queues={QUEUE}"]
 
 
 def test_every_variable_is_one_that_the_settings_read():

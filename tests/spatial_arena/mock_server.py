@@ -5,6 +5,9 @@ import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from scoring.games.entries import read_entry
+from scoring.games.episode import GameEpisode
+
 HANG_UP = object()
 
 
@@ -45,6 +48,9 @@ def player(levels):
 
 
 def _reply_with(episode, action):
+    if isinstance(episode, GameEpisode):
+        entry = read_entry(action)
+        return json.dumps({"action": entry.name, "granularity": entry.granularity})
     return action if episode.level.stepwise else f"FINAL_JSON: {json.dumps(action)}"
 
 

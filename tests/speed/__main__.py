@@ -9,11 +9,12 @@ from io import StringIO
 from pathlib import Path
 from typing import TextIO
 
-from tests.speed import everyday, games, rules, scale
+from tests.speed import asking, everyday, games, rules, scale
 
 GROUPS = {
     "rules": rules.figures,
     "games": games.figures,
+    "asking": asking.figures,
     "everyday": everyday.figures,
     "scale": scale.figures,
 }

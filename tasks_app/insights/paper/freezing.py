@@ -51,7 +51,9 @@ def freeze(maker: User, requested: RequestedTable, *, anonymous: bool) -> Frozen
     table["rows"] = [_nameless(row) if row["submissions"] else row for row in table["rows"]]
     frozen = maker.frozen_tables.create(version=requested.version, figures=table, anonymous=anonymous)
     FrozenName.objects.bulk_create(
-        FrozenName(table=frozen, submission=submission, model=submission.model, uploader=submission.uploader)
+        FrozenName(
+            table=frozen, submission=submission, model=submission.tagged_name, uploader=submission.uploader
+        )
         for submission in requested.submissions
     )
     return frozen

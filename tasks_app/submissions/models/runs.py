@@ -83,7 +83,7 @@ class Run(ScoredRun, models.Model):
     def credit(self) -> Credit:
         entry = self.submission
         return Credit(
-            entry.model,
+            entry.tagged_name,
             self.rules_version,
             entry.stated_settings,
             entry.uploader,

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from scoring.core.episode import Shown
 from scoring.stats.effort import Price
-from spatial_arena.settings import WITHHELD, tags
+from spatial_arena.settings import WITHHELD, tagged, tags
 from tasks_app.accounts.models import User
 from tasks_app.catalog.models import EditionVersion
 
@@ -185,6 +185,11 @@ class Submission(models.Model):
         """The ways in which the model was not given what the benchmark gives."""
         declared = [Shown.TEXT.value] if self.visual_input == VisualInput.TEXT else []
         return list(dict.fromkeys([*tags(self.settings), *declared]))
+
+    @property
+    def tagged_name(self) -> str:
+        """For charts and papers' tables, which have no badges."""
+        return tagged(self.model, self.tags)
 
     @property
     def variant(self) -> tuple[str, ...]:

@@ -72,4 +72,4 @@ def as_settings(settings: Record) -> list[tuple[str, str]]:
                 told.append((name, "; ".join("unset" if each is None else as_text(each) for each in values)))
             case value if value not in (None, {}, DEFAULTS.get(name)):
                 told.append((name, as_text(value)))
-    return told
+    return [("asked on" if name == "date" else name, text) for name, text in told]  # the entry has a date too

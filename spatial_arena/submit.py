@@ -32,6 +32,7 @@ from spatial_arena.tables import scores_table, table
 
 ENTRY_OPTIONS = (
     *("model", "organisation", "link", "notes", "tools", "token_limit", "visual_input", "reach"),
+    *("input_price", "output_price"),
     *("declared_complete", "visibility", "accept_suspects"),
 )
 FIRST_PAUSE, LONGEST_PAUSE = 0.2, 3.0
@@ -93,6 +94,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add("--notes", metavar="TEXT")
     add("--tools", choices=["none", "code", "other"], help="what the model could use")
     add("--token-limit", metavar="N", type=shared.whole(1), help="the most tokens in one reply")
+    add("--input-price", metavar="USD", type=shared.number, help="of a million input tokens")
+    add("--output-price", metavar="USD", type=shared.number, help="of a million output tokens")
     add("--visual-input", choices=["stills", "video", "text"], help="what the model was shown")
     add("--reach", metavar="M", type=shared.number, help="the agent's reach in metres (default: 1)")
     for flag, meaning in {

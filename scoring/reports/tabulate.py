@@ -87,9 +87,12 @@ class Entrant:
     runs: dict[str, ScoredRun] = field(default_factory=dict)
     headlines: dict[str, Headline] = field(default_factory=dict)
 
-    @property
-    def protocol(self) -> Protocol:
-        return weakest(run.protocol for run in self.runs.values())
+    def protocols(self, parts: Sequence[Part]) -> dict[str, Protocol]:
+        """On each edition that it entered, by the edition's title."""
+        entered = {
+            part.source["title"]: [run.protocol for run in self.on(part.tasks) if run] for part in parts
+        }
+        return {title: weakest(protocols) for title, protocols in entered.items() if protocols}
 
     def on(self, tasks: Sequence[Levels]) -> list[ScoredRun | None]:
         return [self.runs.get(levels.task.name) for levels in tasks]
@@ -103,7 +106,7 @@ def tabulate(
 ) -> PaperTable:
     """Rows keep their order within each protocol. `people` holds their headlines, by edition."""
     builder = _Builder(parts, extras, has_arena=any(ARENA in each.headlines for each in entrants))
-    rows = [builder.row(each) for each in sorted(entrants, key=lambda each: each.protocol)]
+    rows = [builder.row(entrant, heading) for heading, entrant in _under_headings(parts, entrants)]
     rows += builder.references(people or {})
     runs = [(task, run) for entrant in entrants for task, run in entrant.runs.items()]
     return PaperTable(
@@ -113,6 +116,18 @@ def tabulate(
         notes=list(builder.notes()),
         rules=sorted({f"{task} {run.credit.rules_version}" for task, run in runs}),
     )
+
+
+def _under_headings(parts: Sequence[Part], entrants: Sequence[Entrant]) -> Iterator[tuple[str, Entrant]]:
+    """The soundest protocols come first. One that lacks an edition joins those that match it on the rest."""
+    own = [entrant.protocols(parts) for entrant in entrants]
+    widest_first = sorted(own, key=lambda each: (-len(each), [*each.values()]))
+    joined = [next(group for group in widest_first if each.items() <= group.items()) for each in own]
+    for group, entrant in sorted(
+        zip(joined, entrants, strict=True), key=lambda pair: widest_first.index(pair[0])
+    ):
+        titles = (f"{title}: {each.title}" if len(parts) > 1 else each.title for title, each in group.items())
+        yield ". ".join(titles), entrant
 
 
 class _Builder:
@@ -155,7 +170,7 @@ class _Builder:
         """The authors give no figure for a task, so their rows bring the categories with them."""
         return part.groups if "categories" in self.extras or "authors" in self.extras else {}
 
-    def row(self, entrant: Entrant) -> Row:
+    def row(self, entrant: Entrant, heading: str) -> Row:
         cells = {task: self._run_cell(run) for task, run in entrant.runs.items()}
         cells |= {_headline_key(key): _headline_cell(each) for key, each in entrant.headlines.items()}
         for part in self.parts:
@@ -168,7 +183,7 @@ class _Builder:
             model=credits[-1].model,
             uploader=credits[-1].uploader,
             withdrawn=False,
-            group=entrant.protocol.title,
+            group=heading,
             submissions=sorted({credit.submission for credit in credits if credit.submission}),
             cells=cells,
             baseline=credits[-1].is_baseline,

@@ -1,9 +1,11 @@
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from scoring.cutrope import TASK, inventory
 from scoring.cutrope.practice import baselines
+from scoring.cutrope.practice.baselines import aimed_script
 from scoring.cutrope.practice.generate import STORED_COUNT, STORED_SEED, generate, search, stored_levels
 from scoring.cutrope.practice.phrasing import timer, write_script
 from scoring.cutrope.practice.plans import Move, Play
@@ -83,3 +85,11 @@ def test_a_script_acts_in_the_frames_of_its_plan():
     plan = [Move(20, "activate_pump 0 times 3 every 0.1"), Move(21, "cut_rope 0"), Move(55, "pop_bubble")]
     assert [move.frame for move in Play(DROP, plan).finish().made] == [20, 33, 55]
     assert start(DROP, write_script(DROP, plan)).finish().script.started_in == [20, 33, 55]
+
+
+def test_the_heuristic_answers_a_level_that_starts_with_no_rope():
+    world = SimpleNamespace(
+        target=SimpleNamespace(at=(0, 500)), grabs=[], pumps=[], bubbles=[1], gravity_switch=None
+    )
+
+    assert aimed_script(world) == "pop_bubble when candy_in_bubble and candy_y < 400"

@@ -198,3 +198,20 @@ def test_an_entry_says_how_it_was_made(client, practice, upload):
 
     assert "(9 of 10 levels). Its settings were: tools none; temperature 0. " in page
     assert "@misc{spatialarena," in page
+
+
+def test_a_model_that_lacks_a_benchmark_stands_beside_those_that_match_it_on_the_other(client, upload):
+    puzzles = load_edition(lamp=records("lamp"))
+    for model in ("Both", "One"):
+        upload(puzzles, answers("lamp", right=10), model=model)
+    upload(
+        load_edition("spatialworld", procthor=records("procthor", 4)),
+        answers("procthor", right=4, count=4),
+        model="both",
+    )
+
+    rows = client.get("/api/v1/editions/simverse/table/?also=spatialworld").json()["rows"]
+
+    assert [row["group"] for row in rows] == [
+        "SimVerse: Replayed here. SpatialWorld: Replayed here, reach 1 m"
+    ] * 2

@@ -45,8 +45,11 @@ class Run:
 
     def finish(self) -> "Run":
         """Run to the end, for the result alone: once the candy has gone, only the report's timer runs."""
-        while self.has_candy and not self.is_over:
-            self.step()
+        world, advance, act = self.world, frame.advance, self.script.act
+        # This is `has_candy`, `is_over` and `step`, spelt out: calls are most of the cost of a run.
+        while (world.pieces or world.gap is not None) and world.ending is None and world.frame < FRAME_LIMIT:
+            advance(world)
+            act()
         while not self.is_over:
             frame.wait(self.world)
         return self

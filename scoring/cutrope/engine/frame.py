@@ -31,7 +31,8 @@ def advance(world: World) -> None:
     grabs.update_grabs(world)
     _move_the_candy(world)
     _collect(world)
-    _handle_the_candy(world)
+    if world.mouse.holes or world.hats or world.pipes or world.lanterns.all:
+        _handle_the_candy(world)
     if world.spikes and spikes.update_spikes(world):
         return
     if world.bouncers:

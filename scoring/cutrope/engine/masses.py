@@ -124,6 +124,7 @@ class Space:
     def __init__(self, physics_speed: float) -> None:
         self.step = DT * (physics_speed * 1.05)
         self.gravity = GRAVITY
+        self._kernels = load_kernels()
         self._masses: list[Mass] = []
         self._table = np.zeros((64, columns.MASS_COLUMNS))
         self._plans: dict[tuple[Mass, ...], tuple[NDArray[np.int64], NDArray[np.float64]]] = {}
@@ -142,17 +143,17 @@ class Space:
         self._plans.clear()
 
     def integrate(self, mass: Mass) -> None:
-        load_kernels().integrate(self._table, mass.row, self.gravity, self.step)
+        self._kernels.integrate(self._table, mass.row, self.gravity, self.step)
 
     def relax(self, owners: tuple[Mass, ...], rounds: int) -> None:
         """Work through all the links of each mass in turn, `rounds` times over."""
         _, links = self._plans.get(owners) or self._plan(owners)
-        load_kernels().relax(self._table, links, rounds)
+        self._kernels.relax(self._table, links, rounds)
 
     def swing(self, chain: tuple[Mass, ...], rounds: int) -> None:
         """Integrate all of a chain but its last mass, then relax the whole."""
         rows, links = self._plans.get(chain) or self._plan(chain)
-        load_kernels().swing(self._table, rows, links, rounds, self.gravity, self.step)
+        self._kernels.swing(self._table, rows, links, rounds, self.gravity, self.step)
 
     def _plan(self, owners: tuple[Mass, ...]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         """The kernels' arguments for these masses, kept until a link changes."""

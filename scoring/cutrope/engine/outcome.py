@@ -47,7 +47,8 @@ def read_target(entry: Entry) -> Target:
 def check(world: World) -> None:
     """Only the whole candy can win."""
     for piece in world.pieces:
-        if overlap(piece.box, world.target.box) and piece is world.candy and world.target.awake:
+        box, mouth = piece.box, world.target.box
+        if mouth[1] <= box[3] and overlap(box, mouth) and piece is world.candy and world.target.awake:
             _win(world)
             return
         if piece.is_outside(world.height):

@@ -39,7 +39,8 @@ def collect_stars(world: World) -> None:
         if star.path:
             star.follow(star.path)
         for piece in world.pieces:
-            if overlap(piece.box, star.box) and star.lit:
+            box = piece.box  # most are at another height, which is quicker to see than to call `overlap`
+            if box[1] <= star.box[3] and star.box[1] <= box[3] and overlap(box, star.box) and star.lit:
                 star.collected = True
                 world.take_off_belts(star)
                 return

@@ -29,9 +29,9 @@ class Interpreter:
     def act(self) -> None:
         """The script's part of a frame. Discs and wheels spin only while commands remain."""
         if self._progress is None:
-            if (command := self.current) is None:
+            if (done := len(self.finished_in)) == len(self.commands):
                 return
-            self._progress = self._carry_out(command)
+            self._progress = self._carry_out(self.commands[done])
         self._clock += DT
         controls = self._controls
         if not next(self._progress, False):

@@ -42,6 +42,7 @@ def main(argv: list[str]) -> int:
         say(fault)
         return 1
     _tell_suspects(data, judged)
+    _tell_remedies(data, judged)
     _tell_differences(judged)
     _tell_uncounted(data, judged)
     runs = scorer.runs(judged)
@@ -73,6 +74,13 @@ def _tell_suspects(data: scoring.Dataset, judged: Judged) -> None:
             say(f"  Judged without the harness’s verdict, {sum(replayed):,} of {len(replayed):,} pass.")
         if missing := len(verdicts) - len(replayed):
             say(f"  {missing:,} could not be replayed. That needs the scenes, which --scenes gives.")
+
+
+def _tell_remedies(data: scoring.Dataset, judged: Judged) -> None:
+    """Verdicts are shown to anyone, so they say what a level lacks but not how to add it."""
+    pages = (data[row.task][row.id].page for row, verdict in judged if verdict.status is Status.UNSCORABLE)
+    for remedy, page in {page.remedy: page for page in pages if page.remedy}.items():
+        say(f"Some answers could not be scored. {page.cannot_play} {remedy}")
 
 
 def _tell_differences(judged: Judged) -> None:

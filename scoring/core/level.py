@@ -203,6 +203,11 @@ class Page(ABC, Generic[L]):
         """A sentence that says what people would need to play the level, if anything is missing."""
         return None
 
+    @property
+    def remedy(self) -> str:
+        """How to add what `cannot_play` says is missing. For staff and the command line only."""
+        return ""
+
     def picture_fields(self, paths: Mapping[str, str]) -> Record:
         """The fields by which a record names files of the level's `pictures`, given their paths by name."""
         return {"pictures_relative_to_config": dict(paths)}

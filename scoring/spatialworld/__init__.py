@@ -6,7 +6,7 @@ from scoring.core.benchmarks import SPATIALWORLD
 from scoring.core.task import Task
 from scoring.spatialworld import indoor, outdoor
 from scoring.spatialworld.play.level import SceneLevel
-from scoring.spatialworld.play.steps import PLAY
+from scoring.spatialworld.play.steps import INDOOR_PLAY, OUTDOOR_PLAY
 from scoring.spatialworld.practice import PRACTICE
 
 _FACETS = {"category": "Category", "task_type": "Task type"}
@@ -50,7 +50,7 @@ def _task(level: type[SceneLevel[Any]], *, facets: dict[str, str] = _FACETS, **o
         score_meaning="1 for a success, else 0",
         uses_reach=level.uses_reach,
         cost_ms=2,
-        play=PLAY,
+        play=OUTDOOR_PLAY if issubclass(level, outdoor.CityLevel) else INDOOR_PLAY,
         played_protocol="schematic",
         viewer="episode-replay",
         twin=_TWINS.get(level.task, ""),

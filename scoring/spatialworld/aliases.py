@@ -22,6 +22,41 @@ _VIRTUALHOME_SYNONYMS = {
     "desk_lamp": "tablelamp",
 }
 
+# VirtualHome runs its words together, and some of them are not what a person would say.
+_PLAIN_NAMES = {
+    **{
+        name.lower().replace(" ", ""): name
+        for name in (
+            *(
+                "bathroom cabinet",
+                "bathroom counter",
+                "bell pepper",
+                "bread slice",
+                "candy bar",
+                "ceiling lamp",
+            ),
+            *("cell phone", "chocolate syrup", "closet drawer", "coffee maker", "coffee pot", "coffee table"),
+            *("condiment bottle", "condiment shaker", "creamy buns", "dishwashing liquid", "face cream"),
+            *("frying pan", "garbage can", "hair product", "kitchen cabinet", "kitchen cabinets"),
+            *("kitchen counter", "kitchen table", "light switch", "mouse mat", "oven tray", "photo frame"),
+            *("power socket", "remote control", "stove fan", "table lamp", "towel rack", "TV", "TV stand"),
+            *("wall lamp", "wall phone", "wall shelf", "washing machine", "water glass", "whipped cream"),
+            "wine glass",
+        )
+    },
+    "barsoap": "soap",
+    "clothespants": "trousers",
+    "clothespile": "pile of clothes",
+    "clothesshirt": "shirt",
+    "cpuscreen": "monitor",
+    "cutleryfork": "fork",
+    "cutleryknife": "knife",
+    "dishbowl": "bowl",
+    "stall": "shower stall",
+    "wallpictureframe": "picture",
+    "washingsponge": "sponge",
+}
+
 _WORD_START = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
@@ -37,5 +72,7 @@ def virtualhome_class(name: str) -> str:
 
 
 def spoken(name: str) -> str:
-    """GarbageCan is a garbage can, and TVStand a TV stand."""
+    """GarbageCan is a garbage can, TVStand a TV stand, and clothespants are trousers."""
+    if name in _PLAIN_NAMES:
+        return _PLAIN_NAMES[name]
     return " ".join(word if word.isupper() else word.lower() for word in _WORD_START.split(name))

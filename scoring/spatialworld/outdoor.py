@@ -22,6 +22,10 @@ from scoring.spatialworld.world.town import Town
 
 DRONE_RADIUS = 5.0
 TOLERATED_DRIFT = 3.0
+LIGHTS = (
+    "A red light stops you at a junction. The lights start red, and change after every third action that "
+    "they did not stop, so press Wait rather than trying again."
+)
 
 
 class CityPage(ScenePage["CityLevel"]):
@@ -60,6 +64,14 @@ class CityLevel(SceneLevel[CityWorld]):
     def golden_path(self) -> list[Position]:
         answer = self.golden_answer()
         return self.path(self.rules.read(answer)) if answer else []
+
+    def notes(self) -> list[str]:
+        pictured = " The picture in the corner shows the real place." if self.media() else ""
+        return [
+            f"No buildings are drawn. A pink pin stands for the place that the task names.{pictured}",
+            f"End {self.goal.limit} from the goal. The pin gives the distance. Out of view, it is an arrow.",
+            *super().notes(),
+        ]
 
     def draw_progress(self, run: Run[CityWorld]) -> Drawing:
         path = self.path(ActionList([mark.step for mark in run.marks]))
@@ -100,6 +112,10 @@ class CarlaLevel(CityLevel):
         assert self.start_pose
         body = WalkerWorld if self.executor == "walker" else VehicleWorld
         return body(self.built_scene(Town), self.start_pose, self.goal)
+
+    def notes(self) -> list[str]:
+        obeys_lights = self.executor != "walker" and self.town and self.town.lights
+        return super().notes() + ([LIGHTS] if obeys_lights else [])
 
     def facets(self) -> dict[str, str]:
         return super().facets() | ({"executor": self.executor.title()} if self.executor else {})

@@ -6,6 +6,7 @@ import pytest
 
 import scoring
 from scoring.spatialworld.logs.faults import LAST_STEP
+from tests.reference import reference_path
 from tests.support.factories import answers, dataset, records, write_lines
 
 
@@ -80,3 +81,9 @@ def test_bad_input(arena, lamps, arguments, cause):
 
     assert (result.status, result.out) == (2, "")
     assert cause in result.err
+
+
+def test_the_command_line_says_how_to_add_a_missing_scene(arena):
+    write_lines(Path("p.jsonl"), [{"task": "procthor", "id": "procthor306", "answer": {"actions": ["Done"]}}])
+    data = reference_path("data/spatialworld")
+    assert "is not loaded. Add it with" in arena("score", data, "p.jsonl").err

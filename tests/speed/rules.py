@@ -15,7 +15,7 @@ def figures(reference: Path) -> Iterator[Figure]:
     yield Figure("cutrope, a script", cutrope.measure(reference), "ms", at_most=15)
     yield Figure("All 556 golden episodes replayed", scenes.replay_seconds(reference), "s", at_most=5)
     usual, longest = scenes.step_milliseconds(reference)
-    yield Figure("A step with its frame in the largest house, median", usual, "ms", at_most=80)
+    yield Figure("A step with its frame in the largest house, median", usual, "ms", at_most=15)
     yield Figure("The same, slowest", longest, "ms")
     yield Figure("Step 70 of an episode against step 1", scenes.late_step_ratio(reference), "×", at_most=1.3)
 

@@ -10,6 +10,7 @@ from scoring.spatialworld.aliases import spoken
 from scoring.spatialworld.world.base import RefusedError
 from scoring.spatialworld.world.home import HomeWorld
 from scoring.spatialworld.world.things import Thing
+from scoring.spatialworld.world.virtualhome import VirtualHomeWorld
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,8 @@ class Reachable:
     held: bool
     choices: list[Choice]
     """Those that would work, on this very object. Of several of one type, only the nearest has any."""
+    why_not: str = ""
+    """If there are no choices, a sentence that says why."""
 
 
 LIQUIDS = ("water", "coffee", "wine")
@@ -54,6 +57,10 @@ _STATES = {
 }
 
 
+_NOTHING_TO_PUT = "Things can be put here, but you hold nothing that could be."
+_ONLY_SCENERY = "It cannot be moved or changed."
+
+
 def _no_placing(_held: Thing, _thing: Thing) -> Iterator[Choice]:
     return iter(())
 
@@ -64,20 +71,21 @@ class Controls:
     moves: tuple[Choice, ...]
     manual: tuple[str, ...]
     """The actions, for a model. `{reach}` stands for the run's."""
+    notes: tuple[str, ...]
+    """All that the manual says and the buttons do not, for a person."""
     placings: Callable[[Thing, Thing], Iterator[Choice]] = _no_placing
     """The ways to let go of a held object that a click on an object may offer."""
 
     def objects(self, world: HomeWorld, read_action: Callable[[object], Action]) -> list[Reachable]:
-        return [
-            Reachable(
-                thing.id,
-                thing.type,
-                spoken(thing.type),
-                thing.id in world.body.held,
-                [one for one in self._uses(world, thing) if _works_on(world, thing, read_action(one.action))],
-            )
-            for thing in world.in_reach()
-        ]
+        found = []
+        for thing in world.in_reach():
+            tried = {one: _refusal(world, thing, read_action(one.action)) for one in self._uses(world, thing)}
+            choices = [one for one, refusal in tried.items() if refusal is None]
+            idle = _NOTHING_TO_PUT if "receptacle" in thing.can else _ONLY_SCENERY
+            why_not = "" if choices else next(filter(None, tried.values()), idle)
+            held = thing.id in world.body.held
+            found.append(Reachable(thing.id, thing.type, spoken(thing.type), held, choices, why_not))
+        return found
 
     def _uses(self, world: HomeWorld, thing: Thing) -> Iterator[Choice]:
         if "pickupable" in thing.can:
@@ -89,13 +97,16 @@ class Controls:
                 yield from (Choice(label, f"ChangeState({thing.type}, {to})") for to, label in states.items())
 
 
-def _works_on(world: HomeWorld, thing: Thing, action: Action) -> bool:
+def _refusal(world: HomeWorld, thing: Thing, action: Action) -> str | None:
     """An action names a type, not an object, so it may well fall on another object than the one clicked."""
     try:
-        aimed = not action.objects or world.target(action).id == thing.id
+        if not action.objects or world.target(action).id == thing.id:
+            return world.fork().act(action, world.agent)
     except RefusedError:
-        return False
-    return aimed and world.fork().act(action, world.agent) is None
+        pass
+    if isinstance(world, VirtualHomeWorld) and thing.type in world.bound:
+        return f"You have handled another {spoken(thing.type)}, and only that one counts now."
+    return f"Another {spoken(thing.type)} is nearer. Move closer to this one."
 
 
 def _thor_placings(held: Thing, thing: Thing) -> Iterator[Choice]:
@@ -108,8 +119,8 @@ def _thor_placings(held: Thing, thing: Thing) -> Iterator[Choice]:
 def _virtualhome_placings(held: Thing, thing: Thing) -> Iterator[Choice]:
     if "receptacle" in thing.can:
         if "openable" in thing.can:
-            yield Choice(f"Put the {held.type} inside", f"Place({held.type}, {thing.type}, in)")
-        yield Choice(f"Put the {held.type} on top", f"Place({held.type}, {thing.type}, on)")
+            yield Choice(f"Put the {spoken(held.type)} inside", f"Place({held.type}, {thing.type}, in)")
+        yield Choice(f"Put the {spoken(held.type)} on top", f"Place({held.type}, {thing.type}, on)")
 
 
 def _steps(directions: str, lengths: dict[str, float]) -> Iterator[Choice]:
@@ -150,6 +161,11 @@ THOR = Controls(
         "Spell a type without spaces, each word with a capital: CoffeeMachine, TVStand, BreadSliced.",
         f"You can use only what is in view and within {{reach:g}} m. {_LABELS}",
     ),
+    (
+        "You can use only what is in view and within {reach:g} m. Of several of a kind, you get the nearest.",
+        "You have one hand. Slicing, cooking, cleaning and filling need no tool.",
+        "You can look 30° up and 60° down, and crouch to see what is low.",
+    ),
     _thor_placings,
 )
 VIRTUALHOME = Controls(
@@ -163,6 +179,11 @@ VIRTUALHOME = Controls(
         "Spell a type in lower case without spaces: coffeetable, lightswitch.",
         f"You can use only what is close and in view. {_LABELS} From then on, the type means that object.",
     ),
+    (
+        "You can use only what is close and in view. Of several of a kind, you get the nearest.",
+        "Once you have handled an object, no other of its kind counts.",
+        "You have two hands. Strides are rough, as you slide along what is in the way.",
+    ),
     _virtualhome_placings,
 )
 WALKER = Controls(
@@ -172,6 +193,7 @@ WALKER = Controls(
         "Move(forward|backward, small|medium|large) walks 2.5, 5 or 10 m.",
         f"Rotate(left|right, small|large) turns by 30° or 90°. {_MARKER}",
     ),
+    ("You are on foot, and nothing blocks your way.",),
 )
 VEHICLE = Controls(
     "the driver of a car",
@@ -189,6 +211,10 @@ VEHICLE = Controls(
         "Move(forward, 0) waits. Lights start red and change after every third unblocked action.",
         _MARKER,
     ),
+    (
+        "You drive a car, which follows its lane. It can change only to a lane that runs the same way.",
+        "A turn takes you through the next junction, if one lies within 50 m.",
+    ),
 )
 DRONE = Controls(
     "the pilot of a drone",
@@ -197,4 +223,5 @@ DRONE = Controls(
         "Move(forward|backward|left|right|up|down, small|medium|large) flies 2.5, 5 or 10 m.",
         f"Rotate(left|right, medium|large) turns by 30° or 90°. {_MARKER} Its height counts.",
     ),
+    ("You fly a drone, and nothing blocks your way. The goal’s height counts.",),
 )

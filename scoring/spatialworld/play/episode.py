@@ -85,9 +85,10 @@ class SceneEpisode(Episode["SceneLevel[W]"], Generic[W]):
         held = [spoken(thing.type) for thing in home.held] if home else []
         labels = self.shown is not Shown.UNLABELLED
         frame = level.draw_frame(world, labels=labels) if images else None
+        objects = level.controls.objects(home, level.dialect.read) if home and acting else []
         return SceneObservation(
             prompt=level.agent_prompt,
-            report=self._report(held),
+            report=self._report(held, objects if labels else []),
             images=[Image(FRAME_CAPTION, frame.content_type, frame.picture)] if frame else [],
             pictures="our frames" if labels else "our frames without labels",
             frame=frame,
@@ -95,11 +96,11 @@ class SceneEpisode(Episode["SceneLevel[W]"], Generic[W]):
             may_act=sorted(may_act),
             held=held,
             moves=level.moves if acting else [],
-            objects=level.controls.objects(home, level.dialect.read) if home and acting else [],
+            objects=objects,
             verdict=self.verdict,
         )
 
-    def _report(self, held: list[str]) -> str:
+    def _report(self, held: list[str], objects: list[Reachable]) -> str:
         lines = []
         for last in self.steps[-1:]:
             lines += [
@@ -111,6 +112,8 @@ class SceneEpisode(Episode["SceneLevel[W]"], Generic[W]):
             lines.append(f"You now act as agent {self.run.world.agent}.")
         if held:
             lines.append(f"You hold: {listed(held)}.")
+        if types := sorted({one.type for one in objects if not one.held}):  # the picture names only a few
+            lines.append(f"In reach: {', '.join(types)}.")
         return "\n".join(lines)
 
     def action_in(self, reply: str) -> str:

@@ -12,13 +12,14 @@ from scoring.core.values import Record, printable, quoted
 from scoring.core.verdict import Evidence
 from scoring.drawing import Drawing
 from scoring.drawing.svg import to_svg
-from scoring.spatialworld.actions import card
+from scoring.spatialworld.actions import Action, card
 from scoring.spatialworld.episode import ActionList, Crew, names_agent
 from scoring.spatialworld.level import EpisodeLevel
 from scoring.spatialworld.play import prompt
 from scoring.spatialworld.play.controls import ENDINGS, WAIT, Choice, Controls
 from scoring.spatialworld.play.episode import SceneEpisode, SceneObservation, echo
-from scoring.spatialworld.play.run import Run, W
+from scoring.spatialworld.play.run import Mark, Run, W
+from scoring.spatialworld.play.wording import in_words
 from scoring.spatialworld.rules import Replay
 from scoring.spatialworld.scenes.record import Scene, build_scene
 from scoring.spatialworld.world.base import World
@@ -33,6 +34,12 @@ MAX_REACH = 10.0
 ADD_SCENES = (
     "Add it with `arena up --fetch` or `arena ingest FOLDER`, or give `arena score` the option --scenes."
 )
+
+
+class Lack(NamedTuple):
+    reason: str
+    remedy: str = ""
+    """For whoever runs the site or the command, and never for a visitor."""
 
 
 class Guide(NamedTuple):
@@ -85,29 +92,37 @@ class SceneLevel(EpisodeLevel, Generic[W]):
         return scene
 
     @property
-    def missing_scene(self) -> str | None:
+    def missing_scene(self) -> Lack | None:
         if self.platform is None:
             return None
         if self.scene_name is None:
-            return "The task names no scene."
+            return Lack("The task names no scene.")
         if self._scene_record is None:
-            return f"The scene {self.scene_key} is not loaded. {ADD_SCENES}"
+            return Lack(f"The scene {self.scene_key} is not loaded.", ADD_SCENES)
         try:
             build_scene(self._scene_record)
         except ValueError as error:
-            return f"The stored scene {self.scene_key} cannot be read: {error}. {ADD_SCENES}"
+            return Lack(f"The stored scene {self.scene_key} cannot be read: {error}.", ADD_SCENES)
         return None
 
     @property
-    def cannot_play(self) -> str | None:
-        """A sentence that says what is missing and how to add it, if anything is."""
+    def lack(self) -> Lack | None:
+        """What keeps the level from being played, if anything does."""
         if self.from_card:
-            return "The dataset's table has no start poses. Ingest the benchmark's repository for them."
+            return Lack(
+                "The dataset's table has no start poses.", "Ingest the benchmark's repository for them."
+            )
         if not self.has_start:
-            return "The task has no start pose. Put an init.json with one beside it, and ingest it again."
+            remedy = "Put an init.json with one beside it, and ingest it again."
+            return Lack("The task has no start pose.", remedy)
         if self.budget is None:
-            return "The task has no golden steps, and so no budget. Add them to its task.json."
+            return Lack("The task has no golden steps, and so no budget.", "Add them to its task.json.")
         return self.missing_scene
+
+    @property
+    def cannot_play(self) -> str | None:
+        """A sentence for anyone that says what is missing, if anything is."""
+        return lack.reason if (lack := self.lack) else None
 
     # Replaying
 
@@ -164,8 +179,8 @@ class SceneLevel(EpisodeLevel, Generic[W]):
         """The map for practice."""
 
     def start(self) -> SceneEpisode[W]:
-        if missing := self.cannot_play:
-            raise CannotPlayError(missing)
+        if lack := self.lack:
+            raise CannotPlayError(" ".join(filter(None, lack)))
         return SceneEpisode(self)
 
     def observe(self, actions: Iterable[object], *, frame: bool = True) -> SceneObservation:
@@ -180,6 +195,27 @@ class SceneLevel(EpisodeLevel, Generic[W]):
     @property
     def moves(self) -> list[Choice]:
         return [*self.controls.moves, *([WAIT] if self.crew is Crew.OWN_BUDGETS else []), *ENDINGS]
+
+    @cached_property
+    def _move_labels(self) -> dict[Action, str]:
+        world = self.new_world()
+        return {
+            self.rules.read_action(self.as_answer_item(one.action, world)): one.label for one in self.moves
+        }
+
+    def logged(self, mark: Mark) -> Record:
+        """A step for people to read. A move has the words of its button."""
+        agent, action = mark.step.agent, mark.step.action
+        return {
+            "agent": agent,
+            "words": self._move_labels.get(action) or echo(in_words(action)),
+            "failure": mark.failure,
+        }
+
+    def notes(self) -> list[str]:
+        """What `agent_prompt` tells a model, for a person."""
+        budget = prompt.BUDGETS_FOR_PEOPLE[self.crew].format(self.budget)
+        return [*(note.format(reach=self.reach) for note in self.controls.notes), budget]
 
     @cached_property
     def agent_prompt(self) -> Prompt:
@@ -226,6 +262,10 @@ class ScenePage(Page[LevelT]):
     def cannot_play(self) -> str | None:
         return self.level.cannot_play
 
+    @property
+    def remedy(self) -> str:
+        return lack.remedy if (lack := self.level.lack) else ""
+
     def replay(self, answer: object) -> Record:
         episode = self.level.rules.read(answer)
         if missing := self.level.cannot_play:
@@ -233,7 +273,7 @@ class ScenePage(Page[LevelT]):
         assert isinstance(answer, dict)
         written = (item.get("action") if names_agent(item) else item for item in answer["actions"])
         steps = [
-            {"agent": mark.step.agent, "action": echo(item), "failure": mark.failure}
+            self.level.logged(mark) | {"action": echo(item)}
             for mark, item in zip(self.level.run(episode).marks, written, strict=False)
         ]
         return {"steps": steps, "exact": self.level.simulation is Evidence.REPLAYED}

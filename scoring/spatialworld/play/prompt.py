@@ -1,4 +1,4 @@
-"""Our instructions for a model that plays an episode."""
+"""Our instructions for a model that plays an episode, and its budget in words for people."""
 
 import re
 
@@ -17,6 +17,11 @@ _BUDGETS = {
         "camera, begin an action with its number, as in Agent 2: Rotate(left)."
     ),
     Crew.OWN_BUDGETS: "You drive two agents, in turn, with {} steps each. Move(forward, 0) waits.",
+}
+BUDGETS_FOR_PEOPLE = {
+    Crew.SOLO: "You have {} steps, and Done takes one of them.",
+    Crew.SHARED_BUDGET: "You are two agents, who share {} steps. Switching is free. Either may end it.",
+    Crew.OWN_BUDGETS: "You are two agents, who take turns with {} steps each. Wait passes a turn.",
 }
 
 

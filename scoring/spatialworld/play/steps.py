@@ -10,11 +10,23 @@ from scoring.drawing.svg import to_svg
 from scoring.spatialworld.play.episode import SceneEpisode
 from scoring.spatialworld.play.level import SceneLevel
 
-_MOVING = (
+_STEPS = "Choose a stride with its button, or with 1, 2 or 3. Every action costs a step, even one that fails."
+_DONE = "Press Done when the task is complete. It takes a step, so keep one for it."
+_INDOORS = (
     "Move with the buttons or with W, A, S and D, and turn with Q and E. The arrow keys work too.",
-    "Choose a stride with 1, 2 or 3. Every action costs a step, even one that fails.",
-    "What is in reach has a label. Click it, or Tab to its name, to see what you can do with it.",
-    "Press Done when the task is complete. It takes a step, so keep one for it.",
+    _STEPS,
+    "What is in reach is listed under the picture. Press its name, or the thing itself, to use it.",
+    _DONE,
+)
+_OUTDOORS = (
+    "Head for the pink pin, which stands for the place that the task names.",
+    "Move and turn with the buttons, or with the keys that they show.",
+    _STEPS,
+    _DONE,
+)
+_RULES = (
+    "The task is judged when you press Done, and there is no partial credit.",
+    "Giving up loses it. So does running out of steps, except where two agents take turns.",
 )
 
 
@@ -36,7 +48,7 @@ def view(level: SceneLevel[Any], log: Log, practice: bool) -> Record:
     shown = episode.as_record(seen) | {
         "size": [seen.frame.width, seen.frame.height],
         "regions": [asdict(region) for region in seen.frame.regions],
-        "steps": [asdict(step) for step in episode.steps],
+        "steps": list(map(level.logged, episode.run.marks)),
         "agents": list(episode.run.world.bodies),
     }
     if practice:
@@ -51,12 +63,18 @@ def _played(level: SceneLevel[Any], actions: Log) -> SceneEpisode[Any]:
     return level.start().play(actions)
 
 
-PLAY = Play(
-    element="episode-player",
-    setup=setup,
-    tutorial=(*_MOVING, "Practice adds a map and the goal’s checklist, and lets you undo."),
-    baseline_tutorial=(*_MOVING, "There is no map, and no step can be taken back."),
-    steps=Steps(view=view, answer=lambda level, log: _played(level, log).answer),
-    label="schematic view",
-    comparable=False,
-)
+def _play(tutorial: tuple[str, ...]) -> Play:
+    return Play(
+        element="episode-player",
+        setup=setup,
+        tutorial=(*tutorial, "Practice adds a map and the goal’s checklist, and lets you undo."),
+        baseline_tutorial=(*tutorial, "There is no map, and no step can be taken back."),
+        rules=_RULES,
+        notes=lambda level: level.notes(),
+        steps=Steps(view=view, answer=lambda level, log: _played(level, log).answer),
+        label="schematic view",
+        comparable=False,
+    )
+
+
+INDOOR_PLAY, OUTDOOR_PLAY = _play(_INDOORS), _play(_OUTDOORS)

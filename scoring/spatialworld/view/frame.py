@@ -29,7 +29,8 @@ class Region:
     text: str
     box: Rectangle
     """Round what is seen of the object. It is the label's box when only an empty corner is in view."""
-    label: Rectangle
+    label: Rectangle | None
+    """None if its name is not written on the picture."""
 
 
 @dataclass(frozen=True, slots=True)

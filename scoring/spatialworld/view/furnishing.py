@@ -1,7 +1,8 @@
 """The meshes of a house's objects, where they stand."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from functools import cache, lru_cache, partial
+from itertools import compress
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from scoring.spatialworld.view.shapes.build import Hole, build
 from scoring.spatialworld.view.shapes.parts import Fit
 from scoring.spatialworld.view.stance import Stance, kind_of, stance_of, standing_places
 from scoring.spatialworld.world.house import House
-from scoring.spatialworld.world.plan import bearing
+from scoring.spatialworld.world.plan import Bounds, bearing
 from scoring.spatialworld.world.things import Thing, at_height, in_plan
 
 _STATE_WORDS = {
@@ -38,7 +39,6 @@ ARBITRARY_YAW = frozenset(
         "bed",
     }
 )
-WORKTOP = 0.036  # metres thick
 TABLES = frozenset({"desk", "kitchentable"})
 
 
@@ -53,39 +53,56 @@ class Furnishing:
         self._house, self._has_yaws = house, has_yaws
         self._places_in = cache(partial(standing_places, house))
         self._originals = {thing.id: thing for thing in house.things}
-        self._footprints = [(thing, thing.box.footprint) for thing in house.things]
-        self._first_loads = _loads_by_holder(house.things)
+        self._footprints = np.reshape([thing.box.footprint for thing in house.things], (-1, 4)).T
         self._stances: dict[tuple[object, ...], Stance] = {}
         self._holes: dict[str, tuple[Hole, ...]] = {}
         self.mesh = lru_cache(maxsize=1024)(self._mesh)
+
+    def original(self, thing: Thing) -> Thing:
+        return self._originals.get(thing.id, thing)
 
     def has_moved(self, thing: Thing) -> bool:
         return thing.id not in self._originals or self._originals[thing.id].box != thing.box
 
     def stance(self, thing: Thing) -> Stance:
         if (key := (thing.id, thing.box.size)) not in self._stances:
-            self._stances[key] = self._stance(self._originals.get(thing.id, thing))
+            self._stances[key] = self._stance(self.original(thing))
         return self._stances[key]
 
     def _mesh(self, thing: Thing) -> Mesh:
         (yaw, size), bottom = self.stance(thing), thing.box.low[1]
-        loads = () if self.has_moved(thing) else self._first_loads.get(thing.id, ())
+        loads = () if self.has_moved(thing) else self._loads(thing)
         levels = sorted({round((load.box.low[1] - bottom) / size[1] - 0.002, 3) for load in loads})
         states = {*state_words(thing), *(["shut"] if thing.is_shut else []), *filter(None, [thing.liquid])}
         fit = Fit(size, frozenset(states), tuple(levels), round(bottom - self._house.floor, 3))
         mesh = build(kind_of(thing), fit, self._holes_in(thing))
         return mesh.placed(at_height(in_plan(thing.box.centre), bottom), axes(yaw))
 
+    def _loads(self, holder: Thing) -> list[Thing]:
+        """What first rested on or in an object, listed as such or not, but not what is built into it."""
+        area, bottom, top = holder.box.footprint, holder.box.low[1], holder.box.high[1]
+
+        def lies_within(one: Thing) -> bool:
+            loose = "pickupable" in one.can and "pickupable" not in holder.can and not one.parents
+            return loose and area.holds(in_plan(one.box.centre)) and bottom < one.box.low[1] < top
+
+        near = (one for one in self.near(holder, 0.05) if kind_of(one) not in recesses.BUILT_IN)
+        return [one for one in near if holder.id in one.parents or lies_within(one)]
+
     def _stance(self, thing: Thing) -> Stance:
         kind, here = kind_of(thing), in_plan(thing.box.centre)
         known = self._has_yaws and not (self._house.cells and kind in ARBITRARY_YAW)
         stance = stance_of(thing, self._places_round(thing), known)
-        if kind == "chair" and not known and (tables := self._near(thing, 0.4, TABLES)):
+        if kind == "chair" and not known and (tables := self.near(thing, 0.4, TABLES)):
             towards = bearing(here, tables[0].box.footprint.grown(-0.3).nearest(here))
             return stance._replace(yaw=90 * round(towards / 90))
         if kind == "cabinet":  # its box often reaches through the worktop
-            for counter in self._near(thing, -0.05, {"countertop"}):
-                if abs(excess := thing.box.high[1] - counter.box.high[1] + WORKTOP) < 0.15 < stance.size[1]:
+            for counter in self.near(thing, -0.05, {"countertop"}):
+                if (
+                    abs(excess := thing.box.high[1] - counter.box.high[1] + recesses.WORKTOP)
+                    < 0.15
+                    < stance.size[1]
+                ):
                     width, height, depth = stance.size
                     return stance._replace(size=(width, height - max(excess, 0), depth))
         return stance
@@ -93,18 +110,25 @@ class Furnishing:
     def _places_round(self, thing: Thing) -> Array:
         return self._places_in(self._house.room_at(in_plan(thing.box.centre)) or self._house.rooms[0])
 
-    def _near(self, thing: Thing, margin: float, kinds: Container[str] | None = None) -> list[Thing]:
-        area = thing.box.footprint.grown(margin)
-        near = (one for one, footprint in self._footprints if one.id != thing.id and area.overlaps(footprint))
-        return [one for one in near if kinds is None or kind_of(one) in kinds]
+    def near(self, thing: Thing, margin: float, kinds: Container[str] | None = None) -> list[Thing]:
+        """The other objects that first stood within a margin of this one, in plan."""
+        area, (west, south, east, north) = thing.box.footprint.grown(margin), self._footprints
+        overlaps = (west < area.east) & (area.west < east) & (south < area.north) & (area.south < north)
+        near = compress(self._house.things, overlaps.tolist())
+        return [one for one in near if one.id != thing.id and (kinds is None or kind_of(one) in kinds)]
+
+    def _floor_within(self, host: Thing, near: list[Thing]) -> list[Bounds]:
+        if kind_of(host) == "countertop" and not self._house.cells:
+            return recesses.floor_between_arms(host, self._house.walls, self._loads(host))
+        return recesses.floor_within(host, self._places_round(host), near)
 
     def _holes_in(self, host: Thing) -> tuple[Hole, ...]:
         if kind_of(host) not in recesses.GUESTS:
             return ()
         if host.id not in self._holes:
-            near = self._near(host, 0.05)
+            near = self.near(host, 0.05)
             cornered = kind_of(host) in recesses.CORNERED and self.stance(host).yaw % 90 == 0
-            floor = recesses.floor_within(host, self._places_round(host), near) if cornered else []
+            floor = self._floor_within(host, near) if cornered else []
             cuts = [
                 (area, self._house.floor - recesses.FAR, self._house.floor + recesses.FAR) for area in floor
             ]
@@ -115,27 +139,3 @@ class Furnishing:
             ]
             self._holes[host.id] = tuple(recesses.holes(host, self.stance(host), cuts))
         return self._holes[host.id]
-
-
-@lru_cache(maxsize=32)
-def furnishing_of(house: House, has_yaws: bool) -> Furnishing:
-    return Furnishing(house, has_yaws)
-
-
-def _loads_by_holder(things: Sequence[Thing]) -> dict[str, tuple[Thing, ...]]:
-    """What rests on or in each object, leaving out what is built into it."""
-    loads: dict[str, tuple[Thing, ...]] = {}
-    for thing in things:
-        if kind_of(thing) not in recesses.BUILT_IN:
-            for parent in thing.parents:
-                loads[parent] = (*loads.get(parent, ()), thing)
-    return loads
-
-
-def drop_onto(support: Mesh, thing: Thing) -> float:
-    """How far a thing hangs above a mesh. A world puts it on the box, whose top may be a headboard's."""
-    low, high = support.corners.min(axis=1), support.corners.max(axis=1)
-    (x, _, z), bottom = thing.box.centre, thing.box.low[1]
-    under = (low[:, 0] <= x) & (x <= high[:, 0]) & (low[:, 2] <= z) & (z <= high[:, 2])
-    tops = high[under & (high[:, 1] - low[:, 1] < 1e-6) & (high[:, 1] < bottom + 0.02), 1]
-    return float(bottom - np.max(tops)) if len(tops) else 0.0

@@ -10,26 +10,32 @@ from PIL import Image, ImageDraw, ImageFont
 from scoring.spatialworld.view.frame import Rectangle
 
 INK, PAPER, NOTE = "#1c2430", "#ffffff", "#ffd479"
-TEXT_SIZE, TAG_HEIGHT, PADDING = 13, 19, 6
-CELL = 4  # tags sit on a grid of this many pixels
-LONGEST_TEXT = 48
+TEXT_SHARE = 1 / 32  # of the picture's width, which makes 11 px on a phone
+CELL = 8  # tags sit on a grid of this many pixels
+LONGEST_TEXT = 32
 
 
 @cache
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(TEXT_SIZE)
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
+
+
+def text_size(picture: Image.Image) -> int:
+    return round(picture.width * TEXT_SHARE)
 
 
 @lru_cache(maxsize=1024)
-def tag(name: str, note: str = "", colour: str = INK) -> Image.Image:
-    name, note = name[:LONGEST_TEXT], note and f"  {note[:LONGEST_TEXT]}"
-    name_width = _font().getlength(name)
-    width = round(name_width + _font().getlength(note)) + 2 * PADDING
-    picture = Image.new("RGBA", (width, TAG_HEIGHT))
+def tag(size: int, name: str, note: str = "", colour: str = INK) -> Image.Image:
+    """A name, and a note in another colour, in letters of some size in pixels."""
+    name, note = name[:LONGEST_TEXT], note and f" {note[:LONGEST_TEXT]}"
+    font, padding, height = _font(size), round(size * 0.3), round(size * 1.28)
+    name_width = font.getlength(name)
+    width = round(name_width + font.getlength(note)) + 2 * padding
+    picture = Image.new("RGBA", (width, height))
     pen = ImageDraw.Draw(picture)
-    pen.rounded_rectangle((0, 0, width - 1, TAG_HEIGHT - 1), 4, f"{colour}e0")
-    pen.text((PADDING, 14), name, PAPER, _font(), "ls", stroke_width=0.15)
-    pen.text((PADDING + name_width, 14), note, NOTE, _font(), "ls", stroke_width=0.15)
+    pen.rounded_rectangle((0, 0, width - 1, height - 1), padding, f"{colour}d0")
+    pen.text((padding, size * 0.96), name, PAPER, font, "ls", stroke_width=0.15)
+    pen.text((padding + name_width, size * 0.96), note, NOTE, font, "ls", stroke_width=0.15)
     return picture
 
 
@@ -77,6 +83,6 @@ def draw_leader(picture: Image.Image, box: Rectangle, target: tuple[int, int]) -
     start = min(max(x, box.left + 3), box.right - 4), min(max(y, box.top), box.bottom - 1)
     if start != target:
         pen = ImageDraw.Draw(picture, "RGBA")
-        pen.line([start, target], f"{PAPER}80", 3)
-        pen.line([start, target], INK)
-        pen.ellipse((x - 2, y - 2, x + 2, y + 2), PAPER, INK)
+        pen.line([start, target], f"{PAPER}80", 4)
+        pen.line([start, target], INK, 2)
+        pen.ellipse((x - 4, y - 4, x + 4, y + 4), PAPER, INK)

@@ -39,9 +39,14 @@ class Mesh:
         corners = self.corners if turn is None else multiplied(self.corners, turn)
         return Mesh(corners + np.asarray(at), self.paints)
 
+    def extent(self) -> tuple[Array, Array]:
+        """The lowest and the highest corner of the upright box that holds it."""
+        points = self.corners.reshape(-1, 3).T.copy()  # numpy is far quicker along the long axis
+        return points.min(axis=1, initial=np.inf), points.max(axis=1, initial=-np.inf)
+
     def sphere(self) -> tuple[Array, float]:
         """The centre and radius of one that holds it."""
-        low, high = self.corners.min(axis=(0, 1)), self.corners.max(axis=(0, 1))
+        low, high = self.extent()
         return (low + high) / 2, math.dist(low, high) / 2
 
 

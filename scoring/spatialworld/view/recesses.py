@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import shapely
 
 from scoring.spatialworld.view.mesh import Array, axes
 from scoring.spatialworld.view.shapes.appliances import SINK_DEPTH
 from scoring.spatialworld.view.shapes.build import Hole
 from scoring.spatialworld.view.shapes.furniture import SEAT_DEPTH
 from scoring.spatialworld.view.stance import Stance, kind_of
-from scoring.spatialworld.world.plan import Bounds, ahead
+from scoring.spatialworld.world.plan import Bounds, Segment, ahead
 from scoring.spatialworld.world.things import Thing, at_height, in_plan
 
 SINKS = frozenset({"sink", "sinkbasin"})
@@ -27,6 +28,8 @@ GUESTS = {
 ELBOW_ROOM = 0.32  # metres from a standing place to the furniture round it
 LEDGE = 0.5  # a narrower strip of furniture beside open floor is not really there
 FAR = 9.0
+WORKTOP = 0.036  # metres thick
+ARM = 0.6  # the depth of a counter
 
 
 def floor_within(host: Thing, places: Array, neighbours: Sequence[Thing]) -> list[Bounds]:
@@ -53,6 +56,25 @@ def floor_within(host: Thing, places: Array, neighbours: Sequence[Thing]) -> lis
         if notch.overlaps(footprint) and area.holds(footprint.centre):
             notch = _clear_of(notch, footprint, core)
     return [notch]
+
+
+def floor_between_arms(counter: Thing, walls: Sequence[Segment], loads: Sequence[Thing]) -> list[Bounds]:
+    """The open floor in the box of a ProcTHOR counter. It has arms along walls, and wherever it has loads."""
+    area = counter.box.footprint
+    if min(area.width, area.depth) < 2 * LEDGE:
+        return []
+    (x, z), lines = area.centre, shapely.multilinestrings(walls)
+    middles = shapely.points([(area.west, z), (x, area.south), (area.east, z), (x, area.north)])
+    # For the west, south, east and north side: how deep its arm is, and how far each load lies from it.
+    depths = np.where(shapely.distance(middles, lines) < LEDGE / 2, ARM, -1.0)
+    places = np.reshape([load.box.footprint.centre for load in loads], (-1, 2))
+    gaps = np.abs(np.tile(places, 2) - area) + 0.05
+    while len(gaps := gaps[(gaps > depths).all(axis=1)]):
+        served = (gaps <= 1.5 * ARM).sum(axis=0) + 0.5 * (depths > 0) * (gaps <= 1.5 * ARM).any(axis=0)
+        side = served.argmax() if served.any() else gaps.min(axis=0).argmin()
+        depths[side] = max(ARM, gaps[:, side].min())
+    notch = Bounds(*(area + depths * (1, 1, -1, -1)).tolist())
+    return [notch] if (depths > 0).any() and min(notch.width, notch.depth) > 0 else []
 
 
 def _notch_side(floor: float, edge: float, outwards: int) -> float:
@@ -88,10 +110,12 @@ def room_for(host: Thing, fitting: Thing, stance: Stance) -> tuple[Bounds, float
         return area.grown(-0.015), min(bottom, top - SINK_DEPTH), top + FAR
     if kind_of(fitting) in TUCKED_IN:
         return area.grown(0.15), bottom - FAR, host.box.high[1] - 0.05
-    if kind_of(fitting) == "shelf":
-        top = max(top, bottom + 0.22)
-    if top < host.box.high[1] + 0.03:  # spare the worktop
-        top = min(top, host.box.high[1] - 0.036)
+    worktop = host.box.high[1] - WORKTOP
+    under_worktop = top < host.box.high[1] + 0.03
+    if kind_of(fitting) == "shelf":  # its box may or may not include the space above the board
+        top, under_worktop = max(top, bottom + 0.22), bottom < worktop
+    if under_worktop:
+        top = min(top, worktop)
     swept = [*area.corners, *(ahead(corner, stance.yaw, 0.45) for corner in area.corners)]
     return Bounds.around(swept), bottom, top
 

@@ -1,5 +1,6 @@
 """From a view to its frame."""
 
+import math
 from dataclasses import dataclass
 from io import BytesIO
 
@@ -9,12 +10,13 @@ from PIL import Image
 
 from scoring.spatialworld.view import signs
 from scoring.spatialworld.view.frame import Frame, Rectangle, Region
-from scoring.spatialworld.view.labels import INK, Layout, draw_leader, tag
+from scoring.spatialworld.view.labels import INK, Layout, draw_leader, tag, text_size
 from scoring.spatialworld.view.mesh import block
 from scoring.spatialworld.view.raster import NOBODY, Raster, rasterise
 from scoring.spatialworld.view.view import NEAR, Label, Pinhole, Solid, View
 
 QUALITY = 88
+MAX_LABELS = 7
 SMALL = 150 * 150  # pixels: a tag stands beside a smaller object, and on a larger one
 GLIMPSE = 40  # pixels: fewer do not show what an object is
 SEEN_THROUGH = 170  # of 255
@@ -45,7 +47,7 @@ def render(view: View, *, labels: bool = True) -> Frame:
         signs.draw_marker(raster.picture, layout, camera, view.marker)
     regions = _draw_labels(raster.picture, layout, _sightings(view, raster) if labels else [])
     encoded = BytesIO()
-    raster.picture.save(encoded, "JPEG", quality=QUALITY, subsampling="4:4:4")
+    raster.picture.save(encoded, "JPEG", quality=QUALITY)
     return Frame(encoded.getvalue(), "image/jpeg", camera.width, camera.height, regions)
 
 
@@ -112,21 +114,28 @@ def _extent(seen: NDArray[np.bool_]) -> tuple[Rectangle, tuple[int, int]]:
     return box, (int(along[len(along) // 2]), row)
 
 
+def _worth_naming(picture: Image.Image, sightings: list[_Sighting]) -> list[_Sighting]:
+    """By priority; then the middle of the picture before its edges. What is hidden comes last."""
+    middle = picture.width / 2, picture.height / 2
+    named = [one for one in sightings if one.label.priority is not None]
+    named.sort(key=lambda one: (one.box is None, one.label.priority, math.dist(one.anchor, middle)))
+    return named[:MAX_LABELS]
+
+
 def _draw_labels(picture: Image.Image, layout: Layout, sightings: list[_Sighting]) -> tuple[Region, ...]:
     small = [sighting.box for sighting in sightings if sighting.box and sighting.area < SMALL]
-    placed = []
-    for sighting in sorted(sightings, key=lambda sighting: (sighting.box is None, sighting.area)):
+    placed: dict[str, tuple[Image.Image, Rectangle]] = {}
+    for sighting in sorted(_worth_naming(picture, sightings), key=lambda one: (one.box is None, one.area)):
         label, (column, row) = sighting.label, sighting.anchor
-        words = tag(label.name, label.note, INK if label.clickable else UNCLICKABLE)
+        words = tag(text_size(picture), label.name, label.note, INK if label.clickable else UNCLICKABLE)
         wanted = sighting.box.top if sighting.box in small else row
         if place := layout.place(words.size, (column, wanted), small):
             draw_leader(picture, place, sighting.anchor)
-            placed.append((sighting, words, place))
-    for _, words, place in placed:
-        signs.stamp(picture, words, place.left, place.top)
+            placed[label.id] = words, place
+    places = {name: signs.stamp(picture, words, *place[:2]) for name, (words, place) in placed.items()}
     regions = [
-        Region(sighting.label.id, sighting.label.text, sighting.box or place, place)
-        for sighting, _, place in placed
-        if sighting.label.clickable
+        Region(one.label.id, one.label.text, box, places.get(one.label.id))
+        for one in sightings
+        if one.label.clickable and (box := one.box or places.get(one.label.id))
     ]
     return tuple(sorted(regions, key=lambda region: -region.box.area))

@@ -14,7 +14,7 @@ from scoring.spatialworld.view.partitions import partitions
 from scoring.spatialworld.view.shapes.build import build
 from scoring.spatialworld.view.shapes.parts import BRASS, WHITE, Fit
 from scoring.spatialworld.world.house import House, Opening
-from scoring.spatialworld.world.plan import Segment, ahead, bearing, between, corners_of
+from scoring.spatialworld.world.plan import Point, Segment, ahead, bearing, between, corners_of
 from scoring.spatialworld.world.things import at_height
 
 # Faint stripes let a player judge how near a bare wall is.
@@ -54,8 +54,18 @@ class Shell(NamedTuple):
 
 
 @lru_cache(maxsize=32)
+def walls_of(house: House) -> list[Segment]:
+    """The walls that the scene gives, and those that it implies."""
+    return sorted({(min(wall), max(wall)) for wall in (*house.walls, *partitions(house))})
+
+
+def wall_colour(house: House, at: Point) -> str:
+    return WALLS.get((house.room_at(at) or house.rooms[0]).type, PLAIN_WALL)[0]
+
+
+@lru_cache(maxsize=32)
 def shell_of(house: House) -> Shell:
-    walls = sorted({(min(wall), max(wall)) for wall in (*house.walls, *partitions(house))})
+    walls = walls_of(house)
     pieces = [
         sheet(house.bounds.grown(0.1), house.height, CEILING, Finish.GLOWING),
         *(joined([*_wall(house, wall, 0), _slab(wall, 0, SKIRTING, 0.03, WHITE)]) for wall in walls),

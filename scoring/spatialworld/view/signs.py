@@ -7,7 +7,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw, ImageOps
 
 from scoring.spatialworld.view.frame import Rectangle
-from scoring.spatialworld.view.labels import PAPER, Layout, tag
+from scoring.spatialworld.view.labels import PAPER, Layout, tag, text_size
 from scoring.spatialworld.view.view import NEAR, Marker, Pinhole
 
 GOAL = "#d6336c"
@@ -22,23 +22,23 @@ def stamp(picture: Image.Image, sign: Image.Image, left: int, top: int) -> Recta
 
 
 def draw_caption(picture: Image.Image, layout: Layout, caption: str) -> None:
-    layout.reserve(stamp(picture, tag(caption), MARGIN, MARGIN))
+    layout.reserve(stamp(picture, tag(text_size(picture), caption), MARGIN, MARGIN))
 
 
 def draw_inset(picture: Image.Image, layout: Layout, encoded: bytes) -> None:
-    inset = _inset(encoded, picture.height // 3)
+    inset = _inset(encoded, picture.height // 3, text_size(picture))
     layout.reserve(stamp(picture, inset, picture.width - inset.width - MARGIN, MARGIN))
 
 
 @lru_cache(maxsize=8)
-def _inset(encoded: bytes, height: int) -> Image.Image:
+def _inset(encoded: bytes, height: int, size: int) -> Image.Image:
     try:
         with Image.open(BytesIO(encoded)) as source:
             small = ImageOps.contain(source.convert("RGB"), (height * 4 // 3, height))
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        return tag("The goal's picture cannot be read")
+        return tag(size, "The goal's picture cannot be read")
     inset = ImageOps.expand(small, 3, PAPER)
-    stamp(inset, tag("Goal", colour=GOAL), 7, 7)
+    stamp(inset, tag(size, "Goal", colour=GOAL), 7, 7)
     return inset.convert("RGBA")
 
 
@@ -60,7 +60,7 @@ def draw_marker(picture: Image.Image, layout: Layout, camera: Pinhole, marker: M
         if (free := layout.place(arrow.size, edge)) is None:
             return
         box = stamp(picture, arrow, free.left, free.top)
-    words = tag(marker.text, colour=GOAL)
+    words = tag(text_size(picture), marker.text, colour=GOAL)
     if place := layout.place(words.size, ((box.left + box.right) / 2, box.top)):
         stamp(picture, words, place.left, place.top)
 

@@ -13,6 +13,8 @@ from scoring.spatialworld.world.house import GRID, House, Room
 from scoring.spatialworld.world.plan import ROUNDING, Bounds
 from scoring.spatialworld.world.things import Thing, Vector, in_plan
 
+SHELL = frozenset({"floor", "wall", "ceiling", "door", "doorjamb"})
+"""Objects that the house's own walls and floors stand for."""
 THINNEST = 0.012  # metres: a card or a knife is drawn this thick
 SQUARE = 1.2  # sides closer than this ratio do not tell the front from the side
 ASKEW = 3  # degrees
@@ -22,6 +24,10 @@ WIDTH_SHARES = {Front.BROAD: 0.7, Front.END: 0.4}
 class Stance(NamedTuple):
     yaw: float
     size: Vector
+
+
+def kinds_in(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 def kind_of(thing: Thing) -> str:

@@ -68,6 +68,8 @@ class Label:
     note: str = ""
     """The object's states, in words."""
     clickable: bool = True
+    priority: int | None = 0
+    """Only a few labels are written, the lowest numbers first. None is never written."""
 
     @property
     def text(self) -> str:

@@ -5,13 +5,16 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from typing import Self
 
+from scoring.core.values import printable
 from scoring.spatialworld.actions import Action
 from scoring.spatialworld.aliases import spoken
 from scoring.spatialworld.world.base import Body, RefusedError, World
 from scoring.spatialworld.world.house import House
+from scoring.spatialworld.world.plan import Segment
 from scoring.spatialworld.world.things import AFFORDANCES, Thing
 
-BLOCKED = "Something is in the way."
+LONGEST_NAME = 40
+UNSEEN_OBSTACLE = "Something out of view is in the way. Look down, or turn to face it."
 
 # How a state reads in a refusal: what cannot be done, then the state when true and when false.
 _WORDS = {
@@ -51,7 +54,19 @@ class HomeWorld(World):
         return [thing for thing in self.things.values() if not self.is_hidden(thing)]
 
     def in_reach(self) -> list[Thing]:
-        return list(filter(self.reaches, self.things.values()))
+        (x, z), limit = self.body.at, self.longest_reach
+        near = (  # spelt out, since a large house has hundreds and nearly all are far away
+            thing
+            for thing in self.things.values()
+            if abs((box := thing.box).centre[0] - x) - box.size[0] / 2 <= limit
+            and abs(box.centre[2] - z) - box.size[2] / 2 <= limit
+        )
+        return list(filter(self.reaches, near))
+
+    @property
+    @abstractmethod
+    def longest_reach(self) -> float:
+        """Metres along either axis beyond which nothing is in reach or in the hand."""
 
     @abstractmethod
     def is_hidden(self, thing: Thing) -> bool:
@@ -71,10 +86,28 @@ class HomeWorld(World):
     def update(self, *things: Thing) -> None:
         self.things.update((thing.id, thing) for thing in things)
 
-    def first_in_reach(self, candidates: Iterable[Thing]) -> Thing:
+    def first_in_reach(self, name: str, candidates: Iterable[Thing]) -> Thing:
         if (found := next(filter(self.reaches, candidates), None)) is None:
-            raise RefusedError("Nothing of that type is in view and within reach.")
+            raise RefusedError(f"No {spoken(printable(name[:LONGEST_NAME]))} is in view and within reach.")
         return found
+
+    def is_meant(self, thing: Thing) -> bool:
+        """Whether an action that names this object's type would take this very object."""
+        try:
+            return self.target(Action("", (thing.type,))).id == thing.id
+        except RefusedError:
+            return False
+
+    def blocked(self, path: Segment) -> RefusedError:
+        """The refusal of a walk, which names what stops it if that is a wall, a door or an object in view."""
+        match self.house.first_obstacle(path, self.taken_away):
+            case Thing() as thing if any(self.camera.in_view(thing.box.points())):
+                return RefusedError(f"You would bump into the {spoken(thing.type)}.")
+            case Thing():
+                return RefusedError(UNSEEN_OBSTACLE)
+            case str(part):
+                return RefusedError(f"You would bump into a {part}.")
+        return RefusedError("There is no room to stand there.")
 
 
 def changed(thing: Thing, state: str, value: bool) -> Thing:

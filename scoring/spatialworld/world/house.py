@@ -1,6 +1,7 @@
 """A home as it stands before anyone acts. Scene records store these fields, so their names stay."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
 
@@ -9,11 +10,12 @@ from msgspec import Struct
 
 from scoring.core.values import Record
 from scoring.spatialworld.world.plan import ROUNDING, Bounds, Point, Segment, between
-from scoring.spatialworld.world.things import Thing
+from scoring.spatialworld.world.things import Thing, in_plan
 
 GRID = 0.25
 BODY_RADIUS = 0.2
 CEILING = 2.5
+ANKLE_HEIGHT, WAIST_HEIGHT = 0.1, 1.1
 
 
 class Room(Struct, frozen=True):
@@ -108,14 +110,41 @@ class House(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True, ta
 
     def lets_through(self, path: Segment, taken_away: frozenset[str] = frozenset()) -> bool:
         if self.cells:
-            parts = max(1, math.ceil(math.dist(*path) / GRID - ROUNDING))
-            return all(cell_of(between(*path, part / parts)) in self.cells for part in range(1, parts + 1))
-        swept = Bounds.around(path)
-        return not any(
-            obstacle.owner not in taken_away and obstacle.blocks(path)
-            for bounds, obstacle in self.barriers
-            if bounds.overlaps(swept)
+            return not any(self._off_the_cells(path))
+        return not any(self._blocking(path, taken_away))
+
+    def first_obstacle(self, path: Segment, taken_away: frozenset[str]) -> Thing | str | None:
+        """What a body on a path meets first: an object, "wall" or "door". None if that is not known."""
+        if self.cells:
+            stop = next(self._off_the_cells(path), path[1])
+            solid = [
+                one
+                for one in self.things
+                if one.id not in taken_away
+                and one.box.high[1] - self.floor > ANKLE_HEIGHT
+                and one.box.low[1] - self.floor < WAIST_HEIGHT
+                and one.type != "Floor"
+                and one.box.footprint.distance_to(stop) < min(GRID, one.box.footprint.distance_to(path[0]))
+            ]
+            return max(solid, key=lambda one: math.prod(in_plan(one.box.size)), default=None)
+        first = min(
+            self._blocking(path, taken_away),
+            key=lambda one: Bounds.around(one.outline).distance_to(path[0]),
+            default=None,
         )
+        if first is None or first.owner:
+            return next((one for one in self.things if first and one.id == first.owner), None)
+        return "wall" if first.outline in self.walls else "door"
+
+    def _off_the_cells(self, path: Segment) -> Iterator[Point]:
+        parts = max(1, math.ceil(math.dist(*path) / GRID - ROUNDING))
+        points = (between(*path, part / parts) for part in range(1, parts + 1))
+        return (point for point in points if cell_of(point) not in self.cells)
+
+    def _blocking(self, path: Segment, taken_away: frozenset[str]) -> Iterator[Obstacle]:
+        swept = Bounds.around(path)
+        near = (one for bounds, one in self.barriers if bounds.overlaps(swept))
+        return (one for one in near if one.owner not in taken_away and one.blocks(path))
 
     def wall_between(self, start: Point, end: Point) -> bool:
         """Whether the line from one point to another meets a wall. It may graze a wall's end."""

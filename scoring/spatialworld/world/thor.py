@@ -8,7 +8,7 @@ from scoring.spatialworld.aliases import thor_names
 from scoring.spatialworld.world import thor_hands, thor_states
 from scoring.spatialworld.world.base import NO_EFFECT, Body, RefusedError
 from scoring.spatialworld.world.camera import Camera
-from scoring.spatialworld.world.home import BLOCKED, HomeWorld
+from scoring.spatialworld.world.home import HomeWorld
 from scoring.spatialworld.world.house import BODY_RADIUS, GRID, House, Obstacle, cell_of
 from scoring.spatialworld.world.plan import ROUNDING, Point, ahead, between
 from scoring.spatialworld.world.things import AFFORDANCES, Thing, Vector, at_height, in_plan
@@ -81,16 +81,19 @@ class ThorWorld(HomeWorld):
     def _walked(self, yaw: float, metres: float) -> Point:
         path = self.body.at, _snapped(ahead(self.body.at, yaw, metres))
         others = (Obstacle((body.at,), BODY_RADIUS) for n, body in self.bodies.items() if n != self.agent)
-        if not self.house.lets_through(path, self.taken_away) or any(other.blocks(path) for other in others):
-            raise RefusedError(BLOCKED)
+        if not self.house.lets_through(path, self.taken_away):
+            raise self.blocked(path)
+        if any(other.blocks(path) for other in others):
+            raise RefusedError("You would bump into the other agent.")
         return path[1]
 
     # Seeing
 
     def is_hidden(self, thing: Thing) -> bool:
-        return thing.gone or any(
-            parent.type in thor_hands.CONTAINERS and parent.is_shut for parent in self.parents_of(thing)
-        )
+        for name in thing.parents:  # a plain loop, since every frame asks this of every object
+            if (parent := self.things.get(name)) and parent.type in thor_hands.CONTAINERS and parent.is_shut:
+                return True
+        return thing.gone
 
     def reaches(self, thing: Thing) -> bool:
         if thing.id in self.body.held:
@@ -101,6 +104,10 @@ class ThorWorld(HomeWorld):
         # A point on the box's very edge can lie in the wall behind it, so aim a little inside.
         aims = (between(in_plan(point), centre, 0.2) for point in self.camera.in_view(thing.box.points()))
         return any(not self.house.wall_between(here, aim) for aim in aims)
+
+    @property
+    def longest_reach(self) -> float:
+        return max(self.reach, 1) + OPEN_DOOR_REACH + GRID
 
     def reach_for(self, thing: Thing) -> float:
         """An open door or drawer sticks out of its box."""
@@ -119,7 +126,7 @@ class ThorWorld(HomeWorld):
             or (any_form and thing.type.startswith(name) and name in thor_names(thing.type))
         ]
         centre = self._centre
-        return self.first_in_reach(sorted(named, key=lambda thing: math.dist(thing.position, centre)))
+        return self.first_in_reach(name, sorted(named, key=lambda thing: math.dist(thing.position, centre)))
 
     @property
     def _centre(self) -> Vector:

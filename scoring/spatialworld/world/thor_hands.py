@@ -47,7 +47,7 @@ def carry(world: HomeWorld) -> None:
 
 def _pick_up(world: HomeWorld, action: Action) -> None:
     if world.held:
-        raise RefusedError("The hand is full.")
+        raise RefusedError(f"Your hand is full. Put the {spoken(world.held[0].type)} down first.")
     thing = changed(world.target(action), "isPickedUp", True)
     world.update(thing)
     world.body = world.body._replace(held=(thing.id,))
@@ -71,12 +71,13 @@ def _drop(world: HomeWorld, _action: Action) -> None:
     hand = in_plan(thing.position)
     below = [
         holder
-        for holder in world.shown()
+        for holder in world.things.values()
         if "receptacle" in holder.can
         and holder.type not in CONTAINERS
         and thing.id not in (holder.id, *holder.parents)
         and holder.box.footprint.holds(hand)
         and holder.box.low[1] < thing.position[1]
+        and not world.is_hidden(holder)
     ]
     if holder := max(below, key=lambda holder: holder.box.high[1], default=None):
         _release(world, thing, at_height(hand, _surface(holder)), _parents_through(world, holder))

@@ -11,7 +11,7 @@ from scoring.spatialworld.actions import Action
 from scoring.spatialworld.actions.virtualhome import PUT_HELD
 from scoring.spatialworld.world.base import Body, RefusedError
 from scoring.spatialworld.world.camera import Camera
-from scoring.spatialworld.world.home import BLOCKED, HomeWorld, changed, refusal
+from scoring.spatialworld.world.home import HomeWorld, changed, refusal
 from scoring.spatialworld.world.house import BODY_RADIUS, House
 from scoring.spatialworld.world.plan import ROUNDING, Bounds, Point, ahead, bearing
 from scoring.spatialworld.world.things import Thing, Vector, at_height, in_plan, shifted
@@ -82,7 +82,7 @@ class VirtualHomeWorld(HomeWorld):
 
     def _grab(self, thing: Thing) -> None:
         if len(self.held) == HANDS:
-            raise RefusedError("Both hands are full.")
+            raise RefusedError("Both hands are full. Put something down first.")
         self._handled(replace(changed(thing, "isPickedUp", True), parents=()))
         self.body = self.body._replace(held=(*self.body.held, thing.id))
 
@@ -119,7 +119,7 @@ class VirtualHomeWorld(HomeWorld):
             if landing and not self.house.wall_between(here, landing):
                 here = landing
         if math.dist(here, self.body.at) < nominal - SHORTFALL:
-            raise RefusedError(BLOCKED)
+            raise self.blocked((here, ahead(here, self.body.yaw, STRIDE)))
         return here
 
     def _free_point_near(self, aim: Point) -> Point | None:
@@ -136,6 +136,10 @@ class VirtualHomeWorld(HomeWorld):
         return None
 
     # Seeing
+
+    @property
+    def longest_reach(self) -> float:
+        return CLOSE + BODY_HALF_WIDTH + ROUNDING
 
     def is_hidden(self, thing: Thing) -> bool:
         x, y, z = thing.box.centre
@@ -164,9 +168,11 @@ class VirtualHomeWorld(HomeWorld):
     def target(self, action: Action) -> Thing:
         name, here = action.objects[-1], self.body.at
         if name in self.bound:
-            return self.first_in_reach([self.things[self.bound[name]]])
+            return self.first_in_reach(name, [self.things[self.bound[name]]])
         named = [thing for thing in self.things.values() if thing.type == name]
-        return self.first_in_reach(sorted(named, key=lambda thing: math.dist(in_plan(thing.position), here)))
+        return self.first_in_reach(
+            name, sorted(named, key=lambda thing: math.dist(in_plan(thing.position), here))
+        )
 
     def state(self) -> Record:
         things, words = self.things.values(), {"isOpen": "OPEN", "isToggled": "ON"}

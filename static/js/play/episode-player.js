@@ -1,5 +1,6 @@
 // An episode, one action at a time. The state is the list of actions; the server says where they lead.
 
+import { confirmed } from "./confirm.js";
 import { drawing, html, isGameKey } from "./dom.js";
 import { Pad } from "./episode/pad.js";
 import { checklistItems, stepText } from "./episode/parts.js";
@@ -7,10 +8,13 @@ import { Stage } from "./episode/stage.js";
 import { Player } from "./player.js";
 import { deliver, Refusal } from "./server.js";
 
+const SOLUTION_STEP_MS = 700;
+
 /** A state is `{log, agent, plan}`: the actions, the body that was chosen, and a solution being followed. */
 class EpisodePlayer extends Player {
   answersByButton = false;
   previews = false;
+  playsSolution = true;
 
   #view = null;
   #viewed = null;
@@ -18,7 +22,8 @@ class EpisodePlayer extends Player {
   #stage = new Stage((action) => this.#act(action));
   #pad;
   #endings;
-  #labels;
+  #playing = false;
+  #timer;
   #budget = html("meter", { min: 0, "aria-label": "Steps used" });
   #steps = html("strong");
   #held = html("span");
@@ -32,8 +37,13 @@ class EpisodePlayer extends Player {
 
   initialState() { return { log: this.game.log ?? [] }; }
   message({ log }) { return this.#ended ? { log } : null; }
-  stateOf({ actions }) { return { log: [], plan: actions }; }
   showVerdict() { return true; }
+
+  stateOf({ actions }) {
+    this.#playing = true;
+    this.scrollIntoView({ block: "start" });
+    return { log: [], plan: actions };
+  }
 
   /** A baseline attempt goes on from what the server has stored, whatever this tab remembers. */
   begin(game, savedState) { super.begin(game, game.practice ? savedState : null); }
@@ -41,22 +51,24 @@ class EpisodePlayer extends Player {
   build() {
     const { instruction, moves } = this.setup;
     const endings = moves.filter(({ kind }) => kind === "end").slice(0, this.practice ? 2 : 1); // a baseline has its own Give up
-    this.#labels = new Map(moves.map(({ action, label }) => [action, label]));
-    this.#pad = new Pad(moves.filter(({ kind }) => kind !== "end"), (action) => this.#act(action));
-    this.#endings = endings.map(({ label, action }, index) =>
-      html("button", { class: index ? "button" : "button primary", onclick: () => this.#act(action) }, label),
+    this.#pad = new Pad(moves.filter(({ kind }) => kind !== "end"), (action) => this.#act(action), `${this.game.key}/sizes`);
+    this.#endings = endings.map((ending, index) =>
+      html("button", { class: `button episode-ending ${index ? "" : "primary"}`, onclick: () => this.#end(ending, index > 0) }, ending.label),
     );
+    const [done, giveUp] = this.#endings;
     const tally = html("p", { class: "episode-tally small" }, this.#steps, this.#budget, this.#held);
-    const controls = [tally, this.#extras, this.#pad.element, html("div", { class: "episode-endings" }, this.#endings)];
+    // Done stands by the task, far from the buttons that are pressed in a hurry.
     this.append(
-      html("p", { class: "episode-task" }, instruction),
+      html("div", { class: "episode-head" }, html("p", { class: "episode-task" }, instruction), done),
       html("div", { class: "episode-view" }, this.#stage.frame, this.#stage.names),
-      html("div", { class: "episode-side" }, controls, this.#log, this.practice && [this.#checklist, this.#map]),
+      html("div", { class: "episode-side" }, tally, this.#extras, this.#pad.element, this.#log, this.practice && [this.#checklist, this.#map, giveUp]),
     );
     document.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
   render(state, previous) {
+    clearTimeout(this.#timer);
+    this.#playing &&= Boolean(state.plan);
     this.#stage.closeMenu();
     this.#catchUp(Boolean(previous));
   }
@@ -67,16 +79,42 @@ class EpisodePlayer extends Player {
     this.#stage.caption.textContent = text;
   }
 
-  #act(action) {
+  async #act(action) {
     if (this.#ended) return;
+    const isLast = this.state.log.length + 1 === this.#view?.budget;
+    if (!isLast || (await confirmed("Take your last step?", "It ends the attempt, and leaves no step for Done.", "Yes, take it"))) this.#take(action);
+  }
+
+  async #end({ action }, givesUp) {
+    if (this.#ended) return;
+    this.#setPlaying(false);
+    const again = this.practice ? "" : " You have one try.";
+    const asked = givesUp ? ["Give up?", "The attempt ends unsolved.", "Yes, give up"] : ["Is the task complete?", `The attempt ends and is judged.${again}`, "Yes, I am done"];
+    if (await confirmed(...asked)) this.#take(action);
+  }
+
+  #take(action) {
     const { log, agent } = this.state;
     if (this.#endings.includes(document.activeElement)) this.#stage.frame.focus({ preventScroll: true });
     this.commit({ log: [...log, agent ? { agent, action } : action], agent });
   }
 
+  /** The solution's next step. One undo takes back the whole of it. */
   #follow() {
     const { log, plan } = this.state;
-    if (plan?.[log.length]) this.commit({ log: plan.slice(0, log.length + 1), plan });
+    if (plan?.[log.length]) this.amend({ log: plan.slice(0, log.length + 1), plan });
+  }
+
+  #step() {
+    this.#playing = false;
+    this.#follow();
+  }
+
+  #setPlaying(playing) {
+    clearTimeout(this.#timer);
+    this.#playing = playing;
+    if (this.#view) this.#drawExtras(this.#view, this.state);
+    if (playing) this.#follow();
   }
 
   #switchBody() {
@@ -86,10 +124,9 @@ class EpisodePlayer extends Player {
 
   #onKey(event) {
     if (this.inert || !isGameKey(event)) return;
-    const commands = { Escape: () => this.#stage.closeMenu(), n: () => this.#follow(), b: () => this.#switchBody() };
+    const commands = { Escape: () => this.#stage.closeMenu(), n: () => this.#step(), p: () => this.#setPlaying(!this.#playing), b: () => this.#switchBody() };
     if (event.key === "Enter" && !event.target.closest("button, a, summary")) {
-      this.#endings[0].focus();
-      this.say("Press Enter again to end the episode.");
+      if (!event.repeat) this.#endings[0].click();
     } else if (event.repeat) {
       if (!event.key.startsWith("Arrow")) return; // a held key neither spends the budget nor scrolls the page
     } else if (commands[event.key]) commands[event.key]();
@@ -105,6 +142,7 @@ class EpisodePlayer extends Player {
     try {
       while (this.#viewed !== this.state) await this.#fetchView(this.state);
       if (this.#ended && (afterMove || !this.practice)) this.finish();
+      else if (this.#playing) this.#timer = setTimeout(() => this.#follow(), SOLUTION_STEP_MS);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.say(error.message);
@@ -128,29 +166,29 @@ class EpisodePlayer extends Player {
 
   #draw(view, state) {
     const twoAgents = view.agents.length > 1;
-    const worded = (step) => ({ ...step, action: this.#labels.get(step.action) ?? step.action });
     this.#stage.show(view);
     this.classList.toggle("ended", view.ended);
     Object.assign(this.#budget, { max: view.budget, value: view.steps_used });
     this.#steps.textContent = `${view.steps_used} of ${view.budget} steps`;
     this.#held.textContent = [twoAgents && `Agent ${view.agent}`, view.held.length && `Holding: ${view.held.join(", ")}`].filter(Boolean).join(" · ");
-    this.#log.replaceChildren(...view.steps.map((step) => html("li", {}, stepText(worded(step), twoAgents))));
+    this.#log.replaceChildren(...view.steps.map((step) => html("li", {}, stepText(step, twoAgents))));
     this.#log.scrollTop = this.#log.scrollHeight;
     this.#drawExtras(view, state);
     if (view.map) this.#map.replaceChildren(drawing(view.map));
     this.#checklist.replaceChildren(...checklistItems(view.checklist ?? []));
-    this.say(view.last ? (view.last.failure ?? `${worded(view.last).action}.`) : "");
+    this.say(view.last ? (view.last.failure ?? `${view.steps.at(-1).words}.`) : "");
   }
 
   #drawExtras(view, { log, plan }) {
     const next = plan?.[log.length];
     const extra = (text, key, onclick) => html("button", { class: "button small", onclick }, text, html("kbd", { class: "wide-only", "aria-hidden": "true" }, key));
-    const hadFocus = this.#extras.contains(document.activeElement);
+    const focused = [...this.#extras.children].indexOf(document.activeElement);
     this.#extras.replaceChildren(
       ...(view.may_act.length > 1 ? [extra("Switch agent", "B", () => this.#switchBody())] : []),
-      ...(next ? [extra(`Solution, step ${log.length + 1} of ${plan.length}`, "N", () => this.#follow())] : []),
+      ...(next ? [extra(this.#playing ? "Pause the solution" : "Play the solution", "P", () => this.#setPlaying(!this.#playing))] : []),
+      ...(next ? [extra(`Step ${log.length + 1} of ${plan.length}`, "N", () => this.#step())] : []),
     );
-    if (hadFocus) this.#extras.lastChild?.focus({ preventScroll: true });
+    this.#extras.children[focused]?.focus({ preventScroll: true });
   }
 }
 

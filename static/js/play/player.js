@@ -16,6 +16,8 @@ export class Player extends HTMLElement {
   answersByButton = true;
   /** Whether the answer so far is judged after every move in practice, for `showPreview`. */
   previews = true;
+  /** True for a player that acts a solution out, step by step, once it has its state. */
+  playsSolution = false;
 
   #past = [];
   #future = [];

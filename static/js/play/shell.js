@@ -126,6 +126,7 @@ async function showSolution() {
   if (!answer) return say("We know no solution of this level.");
   const state = player.stateOf(answer);
   if (state) player.commit(state);
+  if (player.playsSolution) return;
   showOutcome("", "One solution.", state ? "It is on the board now; undo brings yours back." : "", state ? null : picture);
 }
 

@@ -66,6 +66,7 @@ def play_golden(page, problem, *, by_keys=True, after=0):
             page.locator(".episode-menu").get_by_role("button", name=choice.label, exact=True).click()
         elif choice.kind == "end":
             button(page, choice.label).click()
+            button(page, "Yes, I am done").click()
         else:
             _move(page, choice, by_keys=by_keys)
 

@@ -3,11 +3,18 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from scoring.spatialworld import view
 from tasks_app.play.models import Attempt
 from tests.browser.play import helpers
 from tests.browser.play.episodes import play_golden, steps_used, store_published
 from tests.browser.play.helpers import button, press, tab_to
 from tests.support.flats import load_flats
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _renderer():
+    """A real server compiles it as it starts. Here the first page would time out waiting for that."""
+    view.warm_up()
 
 
 @pytest.fixture
@@ -69,6 +76,38 @@ def test_a_flat_is_completed_on_a_phone(page, live_server, flat):
     solved(page)
 
 
+def test_a_phone_has_room_for_fingers_keeps_the_stride_and_asks_before_the_end(page, live_server, flat):
+    page.set_viewport_size(helpers.PHONE)
+    helpers.open_practice(page, live_server.url, flat)
+    button(page, "1 m").click()
+    page.reload()
+    steps_used(page, 0)
+    expect(button(page, "1 m")).to_have_attribute("aria-pressed", "true")
+    boxes = [one.bounding_box() for one in page.locator("#player button:visible").all()]
+    assert min(min(box["width"], box["height"]) for box in boxes) >= 44
+    done, pad = button(page, "Done").bounding_box(), page.locator(".episode-pad").bounding_box()
+    assert pad["y"] - done["y"] > 200
+    for ending in ("Done", "Give up"):
+        button(page, ending).click()
+        button(page, "Not yet").click()
+    press(page, *"q" * (flat.problem.budget - 1))
+    steps_used(page, flat.problem.budget - 1)
+    press(page, "q")
+    expect(page.get_by_role("dialog", name="Take your last step?")).to_be_visible()
+    assert not Attempt.objects.exists()
+
+
+def test_a_solution_plays_itself_and_one_undo_takes_it_back(page, live_server, flat):
+    helpers.open_practice(page, live_server.url, flat)
+    press(page, "e")
+    steps_used(page, 1)
+    button(page, "Show a solution").click()
+    expect(page.locator("#outcome")).to_contain_text("That works.", timeout=30_000)
+    assert "(" not in page.locator(".episode-log").inner_text()
+    button(page, "Undo").click()
+    expect(page.locator(".episode-log li")).to_have_text(["Turn right 90°"])
+
+
 def test_practice_has_undo_a_checklist_and_the_solution_by_keyboard(page, live_server, flat):
     helpers.open_practice(page, live_server.url, flat)
     expect(page.locator(".episode-map svg")).to_be_visible()
@@ -76,8 +115,9 @@ def test_practice_has_undo_a_checklist_and_the_solution_by_keyboard(page, live_s
     expect(page.locator(".episode-log li")).to_have_text(["Turn left 90°"])
     button(page, "Show a solution").click()
     *route, use, _done = flat.problem.golden_actions
-    expect(page.get_by_role("button", name="Solution, step 1")).to_be_visible()
-    press(page, *"n" * len(route))
+    button(page, "Pause the solution").click()
+    expect(button(page, "Play the solution")).to_be_visible()
+    press(page, *"n" * (len(route) - page.evaluate("document.querySelector('#player').state.log.length")))
     steps_used(page, len(route))
     expect(page.get_by_role("img", name="Not met")).to_be_visible()
     objects = flat.problem.observe(route, frame=False).objects
@@ -88,7 +128,7 @@ def test_practice_has_undo_a_checklist_and_the_solution_by_keyboard(page, live_s
     press(page, "Enter")
     expect(page.get_by_role("img", name="Met", exact=True)).to_be_visible()
     page.locator(".episode-frame").focus()
-    press(page, "Enter", "Enter")
+    press(page, "Enter", "Tab", "Enter")
     expect(page.locator("#outcome")).to_contain_text("That works.")
 
 
@@ -113,7 +153,7 @@ def test_an_uploaded_episode_is_scrubbed_one_frame_at_a_time(page, live_server, 
     golden, asked = flat.problem.golden_actions, []
     rows = [{"task": "procthor", "id": flat.slug, "answer": {"actions": golden}}]
     submission = upload(flat.level_set.versions.get(), rows)
-    page.on("request", lambda request: "/frame/" in request.url and asked.append(request.url))
+    page.on("request", lambda request: "?step=" in request.url and asked.append(request.url))
     page.goto(f"{live_server.url}{submission.get_absolute_url()}results/procthor/{flat.slug}/")
     viewer = page.locator("episode-replay")
     expect(viewer.get_by_role("img", name="Met", exact=True)).to_be_visible()

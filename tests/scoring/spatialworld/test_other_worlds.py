@@ -49,7 +49,7 @@ def test_a_type_stays_bound_to_the_object_first_handled():
     world = flat(item(1, "lamp", (0, 1, 1), "toggleable"), item(2, "lamp", (0, 1, -1), "toggleable"))
     *worked, other = live(world, "SwitchOn(lamp)", "Rotate(left)", "Rotate(left)", "SwitchOn(lamp)")
     assert worked == [None] * 3
-    assert "Nothing" in other
+    assert other == "No lamp is in view and within reach."
 
 
 def test_two_hands_and_a_container_that_must_be_open():

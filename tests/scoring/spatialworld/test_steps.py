@@ -2,7 +2,7 @@ import pytest
 
 import scoring
 from scoring.core.verdict import InvalidAnswerError
-from scoring.spatialworld.play.steps import PLAY
+from scoring.spatialworld.play.steps import INDOOR_PLAY as PLAY
 from tests.support.factories import records
 
 TASK = scoring.TASKS["procthor"]

@@ -18,7 +18,7 @@ def test_moves_follow_the_heading_and_a_blocked_one_goes_nowhere():
     world = world_of()
     assert do(world, "Rotate(right)", "Move(forward, 2)", "Move(left, medium)") == [None] * 3
     assert world.body.at == (2, 0.5)
-    assert do(world, "Move(forward, large)") == ["Something is in the way."]
+    assert do(world, "Move(forward, large)") == ["You would bump into a wall."]
     assert world.body.at == (2, 0.5)
 
 
@@ -64,7 +64,7 @@ def test_a_hidden_object_fails_in_the_same_words_as_an_absent_one():
     hidden, absent, opened, taken = do(
         world, "Pick(Egg)", "Pick(Pan)", "ChangeState(Fridge, open)", "Pick(Egg)"
     )
-    assert hidden == absent is not None
+    assert hidden == absent.replace("pan", "egg")
     assert (opened, taken) == (None, None)
 
 
@@ -129,6 +129,6 @@ def test_two_agents_have_a_hand_each_and_block_each_other():
     world = world_of(MUG, thing("Pen", (0, 1.2, 1.5), "pickupable"))
     world.add_partner()
     assert world.bodies[2].at == (0, 0.75)
-    assert do(world, "Move(forward, medium)", "Pick(Mug)") == ["Something is in the way.", None]
+    assert do(world, "Move(forward, medium)", "Pick(Mug)") == ["You would bump into the other agent.", None]
     assert do(world, "Pick(Pen)", agent=2) == [None]
     assert [one["objectType"] for one in world.state()["inventoryObjects"]] == ["Mug", "Pen"]

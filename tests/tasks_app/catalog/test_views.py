@@ -92,9 +92,10 @@ def test_nul_in_an_address_is_a_bad_request(client, practice):
     assert client.get("/levels/practice/lamp/a%00/").status_code == 400
 
 
-def test_a_benchmark_that_is_not_loaded_says_how_to_load_it(client, practice):
+def test_a_benchmark_that_is_not_loaded_tells_only_staff_how_to_load_it(client, admin_client, practice):
     for address in ("/", "/submit/", "/leaderboards/simverse/", "/levels/simverse/voi/"):
-        assert "make run FETCH=1" in client.get(address).text
+        assert "make run FETCH=1" in admin_client.get(address).text
+        assert "make run" not in client.get(address).text
 
 
 @pytest.fixture

@@ -143,14 +143,17 @@ def test_a_level_page_shows_its_plan_and_unless_sealed_its_golden_actions(client
     assert last not in text(client, flat.get_absolute_url())
 
 
-def test_a_level_without_its_scene_says_how_to_add_it(client, db):
+def test_a_level_without_its_scene_tells_only_staff_how_to_add_it(client, admin_client):
     record = {key: value for key, value in records("procthor", FLATS)[0].items() if key != "own_scene"}
     level_set = load_edition("spatialworld", procthor=[record]).level_sets.get()
     level = level_set.levels.get()
     practice = level_set.url("play:practice", level.slug)
     for url in (level.get_absolute_url(), practice):
-        assert "arena ingest FOLDER" in text(client, url)
-    assert "is not loaded" in reset(client, level).json()["problems"][0]["message"]
+        assert "arena ingest FOLDER" in text(admin_client, url)
+        assert "is not loaded" in text(client, url)
+        assert "arena ingest" not in text(client, url)
+    assert reset(client, level).json()["problems"][0]["message"].endswith("is not loaded.")
+    assert level.problem.judge({"actions": ["EndTask(DONE)"]}).reason.endswith("is not loaded.")
     assert client.post(f"{practice}advance/", {"log": []}, content_type="application/json").status_code == 400
     for url in (level_set.url("play:start"), level_set.url("leaderboards:protocol", "schematic"), "/play/"):
         assert "practice only" in text(client, url).lower()

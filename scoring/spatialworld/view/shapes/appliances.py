@@ -165,11 +165,11 @@ def tap(fit: Fit) -> Parts:
 
 def toilet(fit: Fit) -> Parts:
     seat = min(1.0, fit.y(0.44))
-    cistern = fit.deck(max(0.9, seat * 1.85), lowest=seat * 1.4)
+    cistern = min((load for load in fit.loads if load > seat * 1.4), default=max(0.9, seat * 1.85))
     bowl: p.Profile = ((0.6, 0), (0.55, 0.4), (0.95, 0.8), (1, 1), (0.72, 1), (0.45, 0.62))
     yield Part(p.WHITE, middle(0.85), (0, seat), (0.25, 1), bowl)
     yield Part(p.WATER, middle(0.45), (0, seat * 0.68), (0.42, 0.83), p.CYLINDER)
-    yield Part(p.WHITE, middle(0.9), (seat * 0.8, cistern), (0, 0.26))
+    yield Part(p.WHITE, WHOLE, (seat * 0.8, cistern), (0, 0.26))
     yield Part(p.STEEL, middle(0.14), (seat, cistern + 0.012), (0.09, 0.17), p.CYLINDER)
     if "shut" in fit.states:
         yield Part(p.WHITE, middle(0.86), (seat, seat * 1.06), (0.25, 1), p.CYLINDER)

@@ -31,8 +31,19 @@ def table(colour: str) -> Builder:
         yield Part(colour, y=(under, top))
         yield Part(colour, middle(0.9), (under - fit.y(0.05), under), middle(0.9))
         yield from legs(fit, colour, under)
+        for level in _lower_decks(fit, top):
+            yield Part(colour, middle(0.94), (level - fit.y(0.02), level), middle(0.94))
 
     return build
+
+
+def _lower_decks(fit: Fit, top: float) -> list[float]:
+    """The heights of the boards that it takes to carry the loads between the floor and a top."""
+    levels: list[float] = []
+    for load in fit.loads:
+        if fit.y(0.04) < load < top - fit.y(0.125) and (not levels or load > levels[-1] + fit.y(0.12)):
+            levels.append(load)
+    return levels
 
 
 def chair(fit: Fit) -> Parts:
@@ -104,8 +115,16 @@ def chest(colour: str) -> Builder:
         top = fit.deck(1.0, lowest=0.6) if max(fit.loads, default=1) < 0.97 else fit.top
         under, foot = top - fit.y(0.03), fit.y(0.06)
         yield from legs(fit, p.WALNUT, foot)
-        yield Part(colour, middle(0.97), (foot, under), (0, 1 - fit.z(0.025)))
         yield Part(colour, y=(under, top))
+        if decks := _lower_decks(
+            fit, top
+        ):  # what a player can reach in it should be seen, so it has no front
+            yield from (Part(colour, x, (foot, under), (0, 0.97)) for x in ends(fit.x(0.025), 0.015))
+            yield Part(p.PINE, middle(0.97), (foot, under), (0, fit.z(0.01)))
+            for level in decks if decks[0] < foot + fit.y(0.12) else (foot + fit.y(0.02), *decks):
+                yield Part(p.PINE, middle(0.95), (level - fit.y(0.02), level), (0.01, 0.96))
+            return
+        yield Part(colour, middle(0.97), (foot, under), (0, 1 - fit.z(0.025)))
         front = 1 - fit.z(0.025)
         for y in _shares(foot, under, round(fit.size[1] / 0.26), gap=fit.y(0.02)):
             grip = (y[0] + y[1]) / 2

@@ -23,8 +23,14 @@ export class Pad {
   #groups = new Map();
   #sizeButtons = { move: [], turn: [] };
   #size = { move: 1, turn: 0 };
+  #storageKey;
 
-  constructor(moves, act) {
+  /** The chosen sizes are kept under `storageKey`, so that they outlast a reload. */
+  constructor(moves, act, storageKey) {
+    this.#storageKey = storageKey;
+    try {
+      Object.assign(this.#size, JSON.parse(sessionStorage.getItem(storageKey)));
+    } catch {} // storage can be switched off
     this.#moves = moves;
     this.#act = act;
     for (const move of moves) {
@@ -80,6 +86,9 @@ export class Pad {
 
   #choose(kind, size) {
     this.#size[kind] = size;
+    try {
+      sessionStorage.setItem(this.#storageKey, JSON.stringify(this.#size));
+    } catch {}
     this.#sizeButtons[kind].forEach((button, index) => button.setAttribute("aria-pressed", index === size));
   }
 }

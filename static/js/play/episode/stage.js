@@ -25,7 +25,7 @@ export class Stage {
     this.frame.style.setProperty("--shape", size[0] / size[1]);
     const byId = new Map(objects.map((thing) => [thing.id, thing]));
     const shown = regions.filter(({ id }) => byId.has(id));
-    const spots = (part) => shown.map((region) => this.#spot(byId.get(region.id), part, region[part], size));
+    const spots = (part) => shown.filter((region) => region[part]).map((region) => this.#spot(byId.get(region.id), part, region[part], size));
     this.#spots.replaceChildren(...spots("box"), ...spots("label"));
     const usable = objects.filter((thing) => thing.choices.length);
     this.names.replaceChildren(...usable.map((thing) => this.#name(thing)));
@@ -58,7 +58,7 @@ export class Stage {
     this.#menu.setAttribute("aria-label", `Actions for the ${thing.label}`);
     this.#menu.replaceChildren(
       html("strong", {}, thing.label),
-      ...(choices.length ? choices : [html("span", { class: "muted small" }, "Nothing can be done with it from here.")]),
+      ...(choices.length ? choices : [html("span", { class: "muted small" }, thing.why_not)]),
       html("button", { class: "button", onclick: () => this.closeMenu() }, "Cancel"),
     );
     this.#menu.hidden = false;

@@ -52,11 +52,25 @@ def test_only_what_is_in_reach_is_clickable_and_where_it_is_drawn():
     assert red > 2 * green
 
 
-def test_a_crowd_of_labels_never_overlaps():
-    crowd = [apple((n / 100 - 0.65, 0.85, 0.7), id=str(n)) for n in range(30)]
-    labels = [region.label for region in regions(home(TABLE, *crowd)).values()]
-    assert len(labels) == 31
+def test_of_a_crowd_only_a_few_are_named_but_all_can_be_clicked():
+    crowd = [thing(f"Kind{n}", (n / 25 - 0.6, 0.85, 0.8), (0.03, 0.1, 0.03), "pickupable") for n in range(30)]
+    found = regions(home(TABLE, *crowd)).values()
+    labels = [region.label for region in found if region.label]
+    assert (len(found), len(labels)) == (31, 7)
     assert not any(one.overlaps(other) for one, other in combinations(labels, 2))
+
+
+def test_of_one_kind_only_the_object_that_an_action_takes_is_named():
+    found = regions(home(TABLE, apple((0, 0.85, 0.95), id="far"), apple((0.2, 0.85, 0.7), id="near")))
+    assert (bool(found["near"].label), found["far"].label) == (True, None)
+
+
+def test_a_label_is_plain_and_can_be_read_on_a_phone():
+    pants = thing("clothespants", (0, 1, 1), (0.3, 0.3, 0.3), "pickupable", id="1")
+    frame = first_person(VirtualHomeWorld(home(pants).house, Body((0, 0), 0, 30)))
+    (region,) = frame.regions
+    assert region.text == "Trousers"
+    assert (region.label.bottom - region.label.top) * 350 / frame.width >= 14
 
 
 @pytest.mark.parametrize(

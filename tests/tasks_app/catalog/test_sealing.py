@@ -121,10 +121,10 @@ def test_a_sealed_flats_plan_is_not_shown(client):
     pages = ["/", level.level_set.get_absolute_url(), level.get_absolute_url()]
 
     assert client.get(picture).status_code == 404
-    assert not any("<svg" in client.get(page).text for page in pages)
+    assert not any("<svg xmlns" in client.get(page).text for page in pages)
     Edition.objects.update(sealed=False)
     assert client.get(picture).status_code == 200
-    assert all("<svg" in client.get(page).text for page in pages)
+    assert all("<svg xmlns" in client.get(page).text for page in pages)
 
 
 @pytest.fixture

@@ -149,7 +149,7 @@ def _shows_through(thing: Thing) -> bool:
     """Hidden furniture keeps its label, but would only fog the picture."""
     if "pickupable" in thing.can:
         return max(thing.box.size) < 2 * SMALL
-    return max(thing.box.size) < SMALL and kind_of(thing) not in BUILT_IN - SINKS
+    return max(thing.box.size) < SMALL and kind_of(thing) not in (BUILT_IN - SINKS) | {"stoveburner"}
 
 
 def _partners(world: HomeWorld) -> Iterator[Solid]:

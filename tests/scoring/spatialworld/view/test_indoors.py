@@ -172,3 +172,8 @@ def test_a_picture_in_mid_air_gets_a_wall_unless_that_would_hide_something():
     ((start, end),) = partitions(home(painting, cells=cells).house)
     assert start[1] == pytest.approx(1.03) == end[1]
     assert not list(partitions(home(painting, apple((0, 0.05, 1.6)), cells=cells).house))
+
+
+def test_a_burners_share_of_the_cooker_never_shows_through_its_pot():
+    view = indoor_view(home(thing("StoveBurner", (0, 0.93, 0.8), (0.2, 0.04, 0.2))))
+    assert [solid.shows_through for solid in view.solids if solid.label] == [False]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -28,6 +28,9 @@ class HumanRate:
     interval: Interval
     level_weights: dict[Hashable, float]
     """Each level's share of the rate, by which a model's results are weighed to compare like with like."""
+    trials: Sequence[Trial] = field(repr=False)
+    residuals: Vector = field(repr=False, compare=False)
+    """How far each trial pulls the rate from where it is."""
 
 
 def human_rate(trials: Sequence[Trial]) -> HumanRate:
@@ -44,13 +47,31 @@ def human_rate(trials: Sequence[Trial]) -> HumanRate:
     rate = float(np.average(passed, weights=weights))
 
     residuals = weights * (passed - rate)
-    by_person, by_level = _variance(residuals, people), _variance(residuals, levels)
-    variance = max(by_person + by_level - _variance(residuals, np.arange(len(trials))), by_person, by_level)
+    variance = _two_way_variance(residuals, people, levels)
     clusters = min(len(played), len(level_names))
     # Where nothing varies, nothing shows how alike one person's attempts are: count each cluster once.
     worth = min(rate * (1 - rate) / variance, 1 / float(weights @ weights)) if variance > 1e-12 else clusters
     level_weights = dict(zip(level_names, np.bincount(levels, weights).tolist(), strict=True))
-    return HumanRate(rate, _interval(rate, worth, len(trials), clusters), level_weights)
+    return HumanRate(rate, _interval(rate, worth, len(trials), clusters), level_weights, trials, residuals)
+
+
+def joint_rate(rates: Sequence[HumanRate], weights: Vector) -> tuple[float, Interval]:
+    """The weighted mean of several tasks' rates, with its interval.
+
+    A person is one cluster across all the tasks, since whoever is good at one tends to be good at the next.
+    """
+    shares = weights / weights.sum()
+    people, persons = _numbered([trial.person for each in rates for trial in each.trials])
+    levels, level_names = _numbered(
+        [(task, trial.level) for task, each in enumerate(rates) for trial in each.trials]
+    )
+    residuals = np.hstack([share * each.residuals for share, each in zip(shares, rates, strict=True)])
+    rate = min(float(shares @ [each.rate for each in rates]), 1.0)
+    variance = _two_way_variance(residuals, people, levels)
+    worth: float = (clusters := min(len(persons), len(level_names)))
+    if variance > 1e-12:
+        worth = rate * (1 - rate) / variance
+    return rate, _interval(rate, worth, len(residuals), clusters)
 
 
 def expected_margin(people: int, levels: int, each: int) -> float:
@@ -70,6 +91,11 @@ def _interval(rate: float, worth: float, attempts: int, clusters: int) -> Interv
 def _numbered(names: Sequence[Hashable]) -> tuple[NDArray[np.intp], list[Hashable]]:
     numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
     return np.array([numbers[name] for name in names], dtype=np.intp), list(numbers)
+
+
+def _two_way_variance(residuals: Vector, people: NDArray[np.intp], levels: NDArray[np.intp]) -> float:
+    by_person, by_level = _variance(residuals, people), _variance(residuals, levels)
+    return max(by_person + by_level - _variance(residuals, np.arange(len(residuals))), by_person, by_level)
 
 
 def _variance(residuals: Vector, clusters: NDArray[np.intp]) -> float:

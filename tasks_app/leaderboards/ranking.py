@@ -11,6 +11,7 @@ import numpy as np
 import scoring
 from scoring.core.benchmarks import ARENA_SCORE, BENCHMARKS, Formula
 from scoring.stats.headline import Headline, Weights, headlines
+from scoring.stats.human import joint_rate
 from scoring.stats.intervals import Interval
 from scoring.stats.protocols import REPLAYED, SCHEMATIC, Protocol, weakest
 from scoring.stats.runs import pooled
@@ -141,13 +142,12 @@ class Table:
 
     @cached_property
     def people(self) -> Headline | None:
-        """None until every task has its rate. The interval joins the tasks' own, so it errs wide."""
+        """None until every task has its rate."""
         rates = [human.figures for human in self.baselines_of_people.values() if human.figures]
         if not rates or len(rates) < len(self.sizes):
             return None
-        rate, low, high = map(
-            self.weights.figure, np.array([[each.rate, *each.interval] for each in rates]).T
-        )
+        mean, interval = joint_rate(rates, self.weights.tasks)
+        rate, low, high = (self.weights.figure(np.full(len(rates), each)) for each in (mean, *interval))
         return Headline(rate, Interval(low, high))
 
     @property

@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 
-from scoring.stats.human import Trial, expected_margin, human_rate
+from scoring.stats.human import Trial, expected_margin, human_rate, joint_rate
 from scoring.stats.intervals import wilson
+from tests.scoring import simulated_tourists
 from tests.scoring.simulated_players import Design, measure
 
 RUNS = 600
@@ -57,3 +59,20 @@ def test_at_the_minimum_the_interval_errs_on_the_wide_side():
 def test_the_forecast_is_within_a_tenth_of_what_simulation_gives(size):
     _, margin = measure(Design(*size), 100)
     assert expected_margin(*size) == pytest.approx(margin, rel=0.1)
+
+
+@pytest.mark.slow
+def test_the_interval_over_all_tasks_holds_the_truth_for_people_who_play_one_level_of_each():
+    held, _ = simulated_tourists.measure(simulated_tourists.Crowd(30, talent=2), 300)
+    assert 0.92 <= held <= 0.98
+
+
+def test_a_person_is_one_cluster_across_tasks():
+    def joint(second_task):
+        tasks = [[Trial(n, n, passed(n)) for n in range(40)] for passed in (lambda n: n < 20, second_task)]
+        rate, (low, high) = joint_rate(list(map(human_rate, tasks)), np.ones(2))
+        return rate, (high - low) / 2
+
+    # Wilson's half-widths for 39 trials and for 78, the unbiased worth of 40 and 80, widened by Student's t.
+    assert joint(lambda n: n < 20) == pytest.approx((0.5, 0.152), abs=0.001)
+    assert joint(lambda n: n % 2) == pytest.approx((0.5, 0.110), abs=0.001)

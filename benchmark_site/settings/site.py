@@ -147,6 +147,8 @@ RATED_VIEWS = {  # the first pattern that matches "METHOD view-name" decides
     "* play:*advance": "simulation",
     "* submissions:*episode*": "simulation",
     "* play:attempt-replay": "simulation",
+    "* play:tour-level": "simulation",
+    "* play:tour-preview": "simulation",
     "* submissions:replay": "simulation",
     "* submissions:result": "simulation",
     "* submissions:export*": "simulation",

@@ -24,7 +24,7 @@ class EditionAdmin(WholeDeletionAdmin, ModerationAdmin):
     def protected_by(self, obj: Edition) -> dict[str, int]:
         return {
             "submissions": _count(obj, "versions__submissions__owner"),  # a baseline has no owner
-            "studies": _count(obj, "level_sets__studies"),
+            "studies": _count(obj, "level_sets__levels__studies", distinct=True),
             "frozen tables": _count(obj, "versions__frozen_tables"),
         }
 
@@ -41,8 +41,8 @@ class EditionAdmin(WholeDeletionAdmin, ModerationAdmin):
             self.delete_model(request, edition)
 
 
-def _count(edition: Edition, path: str) -> int:
-    return int(Edition.objects.filter(pk=edition.pk).aggregate(count=Count(path))["count"])
+def _count(edition: Edition, path: str, *, distinct: bool = False) -> int:
+    return int(Edition.objects.filter(pk=edition.pk).aggregate(count=Count(path, distinct=distinct))["count"])
 
 
 @admin.register(LevelSet)

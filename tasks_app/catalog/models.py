@@ -91,7 +91,8 @@ class LevelSet(models.Model):
     source = models.CharField(max_length=300)
     verified = models.BooleanField(help_text="Ours, or checked against the published files.")
     level_count = models.PositiveIntegerField()
-    ranked_count = models.PositiveIntegerField()
+    ranked_count = models.PositiveIntegerField(help_text="Withdrawn ones included.")
+    withdrawn_count = models.PositiveIntegerField(default=0, help_text="Of the ranked levels.")
     chance = models.FloatField(null=True)
     revision = models.PositiveIntegerField(default=0, help_text="Rises when the levels that count change.")
     findings = models.JSONField(help_text="The audit: level ids and messages, by kind of finding.")
@@ -130,8 +131,13 @@ class LevelSet(models.Model):
 
     @cached_property
     def counted(self) -> Mask | None:
-        """Which of the ranked levels its figures are on. None for them all."""
-        return np.isin([*self.ranked_facets], self.subset.ids_in(self)) if self.subset else None
+        """Which of the ranked levels its figures are on: its subset's, less any withdrawn. None for all."""
+        if not (self.subset or self.withdrawn_count):
+            return None
+        ids = set(self.subset.ids_in(self) if self.subset else self.ranked_facets)
+        if self.withdrawn_count:
+            ids -= set(self.levels.exclude(withdrawn_reason="").values_list("slug", flat=True))
+        return np.array([slug in ids for slug in self.ranked_facets], dtype=bool)
 
     @property
     def counted_mask(self) -> Mask:
@@ -139,7 +145,12 @@ class LevelSet(models.Model):
 
     @property
     def counted_size(self) -> int:
-        return self.ranked_count if self.counted is None else int(self.counted.sum())
+        """The n of its figures."""
+        return (
+            int(np.count_nonzero(self.counted))
+            if self.subset and self.counted is not None
+            else self.ranked_count - self.withdrawn_count
+        )
 
     @cached_property
     def fair_to_play(self) -> Mask:
@@ -265,6 +276,16 @@ class StoredMedia(TypedDict):
     """Its name in Django's storage."""
 
 
+def fair_levels(via: str = "") -> models.Q:
+    """The levels that count for people. `via` is the path to the level, when filtering another model."""
+    return models.Q((f"{via}for_baseline", True), (f"{via}withdrawn_reason", ""))
+
+
+def counted_levels(via: str = "") -> models.Q:
+    """The levels that count for uploaded runs. `via` is the path to the level."""
+    return models.Q((f"{via}unranked_reason", ""), (f"{via}withdrawn_reason", ""))
+
+
 class Level(models.Model):
     level_set = models.ForeignKey(LevelSet, models.CASCADE, related_name="levels", db_index=False)
     position = models.PositiveIntegerField(help_text="Its place in the source, from 0.")
@@ -278,6 +299,15 @@ class Level(models.Model):
     scene_key = models.CharField(max_length=200, blank=True)
     calibrated = models.BooleanField(null=True, help_text="Whether our world passes its golden actions.")
     for_baseline = models.BooleanField(help_text="Whether it may be assigned for a human baseline.")
+    withdrawn_reason = models.TextField(
+        "withdrawn because",
+        max_length=500,
+        blank=True,
+        db_default="",
+        default="",
+        help_text="A reason, which is public, takes the level out of assignment, studies and every rate. "
+        "Empty it to restore the level.",
+    )
 
     class Meta:
         ordering = ["position"]
@@ -296,6 +326,11 @@ class Level(models.Model):
     def problem(self) -> scoring.Level:
         """The level as its task's rules know it."""
         return self.problem_with(StoredScenes())
+
+    @property
+    def is_fair(self) -> bool:
+        """Whether it counts for people."""
+        return self.for_baseline and not self.withdrawn_reason
 
     @property
     def is_veiled(self) -> bool:

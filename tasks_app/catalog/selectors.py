@@ -110,7 +110,10 @@ class StoredLevels(Mapping[str, scoring.Level]):
     def __init__(self, level_set: LevelSet) -> None:
         self.level_set = level_set
         self.rows = {
-            row.slug: row for row in level_set.levels.values_list("slug", "pk", "unranked_reason", named=True)
+            row.slug: row
+            for row in level_set.levels.values_list(
+                "slug", "pk", "unranked_reason", "withdrawn_reason", named=True
+            )
         }
 
     def __getitem__(self, slug: str) -> scoring.Level:

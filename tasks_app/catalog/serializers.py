@@ -13,7 +13,7 @@ class TaskSerializer(serializers.Serializer[LevelSet]):
     task = serializers.CharField(source="task_name")
     title = serializers.CharField(source="task.title")
     levels = serializers.IntegerField(source="level_count")
-    ranked = serializers.IntegerField(source="ranked_count")
+    ranked = serializers.IntegerField(source="counted_size")
     rules_version = serializers.IntegerField(source="task.rules_version")
     digest = serializers.CharField(help_text="Of its levels.")
     source = serializers.CharField()  # type: ignore[assignment]
@@ -61,7 +61,7 @@ class LevelSerializer(serializers.Serializer[Level]):
     ranked = serializers.SerializerMethodField()
 
     def get_ranked(self, level: Level) -> bool:
-        return not level.unranked_reason
+        return not (level.unranked_reason or level.withdrawn_reason)
 
 
 class LevelDetailSerializer(LevelSerializer):

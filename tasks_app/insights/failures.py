@@ -8,7 +8,7 @@ from django.db.models import Count
 
 from scoring import Status
 from scoring.predictions import ReplyState
-from tasks_app.catalog.models import Level
+from tasks_app.catalog.models import Level, counted_levels
 from tasks_app.insights.entries import Contender
 from tasks_app.insights.grid import ranked_levels
 from tasks_app.insights.wording import wording
@@ -48,7 +48,7 @@ def failure_kinds(contenders: list[Contender]) -> list[tuple[Kind, list[Share]]]
         _failures(runs).values_list(*CAUSE, "prediction__run").annotate(n=Count("*"))
     ):
         counts[_kind(*cause)][run_id] += count
-    rows = Prediction.objects.filter(run__in=runs, level__unranked_reason="")
+    rows = Prediction.objects.filter(counted_levels("level__"), run__in=runs)
     tried, totals = dict(rows.values_list("run").annotate(Count("level", distinct=True))), {}
     for run in runs:
         if absent := run.missing if run.played else run.scores.total - tried.get(run.pk, 0):
@@ -74,7 +74,7 @@ def failed_levels(run: Run, kind: Kind) -> list[tuple[Level, int | None]]:
 
 
 def _failures(runs: list[Run]) -> ResultQuerySet:
-    results = Result.objects.current().filter(prediction__run__in=runs, prediction__level__unranked_reason="")
+    results = Result.objects.current().filter(counted_levels("prediction__level__"), prediction__run__in=runs)
     return results.exclude(status=Status.PASSED)
 
 

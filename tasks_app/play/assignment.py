@@ -7,18 +7,33 @@ from collections.abc import Set
 from django.db.models import QuerySet
 
 import scoring
-from tasks_app.catalog.models import Level, LevelSet
+from tasks_app.catalog.models import Level, LevelSet, fair_levels
 from tasks_app.catalog.spoilers import level_key
 from tasks_app.play.models import Attempt, Player
 
 
 def baseline_levels(level_set: LevelSet) -> QuerySet[Level]:
-    return level_set.levels.filter(for_baseline=True)
+    return level_set.levels.filter(fair_levels())
 
 
 def stratum_facet(task: scoring.Task) -> str:
     """The facet that stands for difficulty: the one by which the task's board is split."""
     return next(iter(task.facets), "")
+
+
+def fresh_levels(player: Player, level_set: LevelSet, levels: QuerySet[Level], seen: Set[str]) -> list[int]:
+    """Those of the levels that the player has neither played nor seen, and nor have they its twin."""
+    met = _met_slugs(player, level_set.task)
+    return [
+        pk
+        for pk, slug in levels.values_list("pk", "slug")
+        if slug not in met and level_key(level_set.task_name, slug) not in seen
+    ]
+
+
+def _met_slugs(player: Player, task: scoring.Task) -> set[str]:
+    met = player.attempts.filter(level_set__task_name__in=[task.name, task.twin])
+    return set(met.values_list("level__slug", flat=True))
 
 
 def choose_level(
@@ -33,8 +48,7 @@ def choose_level(
     strata = {
         pk: (slug, facets.get(facet)) for pk, slug, facets in levels.values_list("pk", "slug", "facets")
     }
-    met = player.attempts.filter(level_set__task_name__in=[task.name, task.twin])
-    met_slugs = set(met.values_list("level__slug", flat=True))
+    met_slugs = _met_slugs(player, task)
     tries = Counter(peers.filter(exclusion="").values_list("level", flat=True))
     sizes = Counter(stratum for _, stratum in strata.values())
     had = Counter(stratum for slug, stratum in strata.values() if slug in met_slugs)
@@ -43,9 +57,4 @@ def choose_level(
         stratum = strata[pk][1]
         return tries[pk], had[stratum] / sizes[stratum], random.random()
 
-    fresh = (
-        pk
-        for pk, (slug, _) in strata.items()
-        if slug not in met_slugs and level_key(task.name, slug) not in seen
-    )
-    return min(fresh, key=priority, default=None)
+    return min(fresh_levels(player, level_set, levels, seen), key=priority, default=None)

@@ -75,6 +75,15 @@ def start(
 
 
 @transaction.atomic
+def start_warm_up(player: Player, level: Level) -> Attempt:
+    """The player's one warm-up in the level's task. It has no time limit."""
+    Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+    now = timezone.now()
+    fields = {"level": level, "started_at": now, "deadline": now + LEFT_AFTER}
+    return player.attempts.get_or_create(mode=Mode.WARM_UP, level_set=level.level_set, defaults=fields)[0]
+
+
+@transaction.atomic
 def extend_log(attempt: Attempt, log: Log) -> Attempt:
     """Store a longer log. What a player has done can never be taken back. Raises `DivergedError`."""
     attempt = _locked(attempt)

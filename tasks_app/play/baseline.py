@@ -9,6 +9,8 @@ from django.db.models.functions import Now
 from scoring.core.task import Metric
 from scoring.stats.human import HumanRate, Trial, human_rate
 from tasks_app.play.models import Attempt, Ending, Mode
+from tasks_app.submissions.models import Run
+from tasks_app.submissions.models.submissions import DEFAULT_REACH
 
 MIN_PEOPLE = 5
 MIN_ATTEMPTS = 30
@@ -92,3 +94,11 @@ def _rate(attempts: list[Attempt], metric: Metric) -> HumanRate:
         return attempt.score if by_score else attempt.passed
 
     return human_rate([Trial(attempt.player_id, attempt.level_id, points(attempt)) for attempt in attempts])
+
+
+def faced_what_people_do(run: Run) -> bool:
+    """On a task played step by step, only a run that was played on our pictures, at people's reach."""
+    played_protocol = run.level_set.task.played_protocol
+    return not played_protocol or (
+        run.protocol.venue.key == played_protocol and run.reach in (None, DEFAULT_REACH)
+    )

@@ -49,10 +49,20 @@ def ensure_player(request: HttpRequest) -> Player:
     return player
 
 
-def id_for_browser(request: HttpRequest, purpose: str) -> UUID:
-    """An id for a new player, which only this browser arrives at.
+def consenting_player(request: HttpRequest) -> Player | None:
+    """The visitor's player, if they have consented to the baseline: before, or in what they are posting."""
+    if request.POST.get("consent") == "yes":
+        consenting = ensure_player(request)
+        consenting.consented_at = consenting.consented_at or timezone.now()
+        consenting.save(update_fields=["consented_at"])
+    player = current_player(request)
+    return player if player and player.consented_at else None
 
-    Both posts of a double click come before there is a session, but they share their CSRF cookie.
+
+def id_for_browser(request: HttpRequest, purpose: str) -> UUID:
+    """An id for a new row, such as a player, which only this browser arrives at.
+
+    Both posts of a double click may come before there is a session, but they share their CSRF cookie.
     """
     secret = request.META.get("CSRF_COOKIE")
     return UUID(bytes=salted_hmac(purpose, secret, algorithm="sha256").digest()[:16]) if secret else uuid4()
@@ -126,6 +136,7 @@ def _claim(anonymous: Player, user: User) -> None:
     anonymous.attempts.filter(ending=Ending.OPEN, level_set__in=under_way).update(ending=Ending.LEFT)
     anonymous.attempts.update(player=own)
     anonymous.reports.update(player=own)
+    anonymous.tours.update(player=own)
     anonymous.exposures.exclude(level_key__in=own.exposures.values("level_key")).update(player=own)
     own.consented_at = own.consented_at or anonymous.consented_at
     own.save(update_fields=["consented_at"])

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from scoring import Status
 from tasks_app.accounts.models import User
-from tasks_app.catalog.models import Level, LevelSet
+from tasks_app.catalog.models import Level, LevelSet, fair_levels
 from tasks_app.common.fields import ExactJSONField
 from tasks_app.submissions.models.results import STATUSES
 
@@ -52,9 +52,29 @@ class Exposure(models.Model):
         return self.level_key
 
 
+class Tour(models.Model):
+    """One baseline attempt at each of several tasks. Once ended, its address shows others the totals."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tours")
+    route = models.JSONField(help_text="The primary keys of its level sets, in the order of play.")
+    started_at = models.DateTimeField(db_default=Now())
+    ended = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-started_at"]
+
+    def __str__(self) -> str:
+        return f"Tour of {self.player}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("play:tour", args=[self.pk])
+
+
 class Mode(models.TextChoices):
     PRACTICE = "practice"
     BASELINE = "baseline"
+    WARM_UP = "warm_up", "Warm-up"  # played as for the baseline, but never counted
 
 
 class Ending(models.TextChoices):
@@ -76,9 +96,17 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
     def baseline(self) -> Self:
         return self.filter(mode=Mode.BASELINE)
 
+    def on_fair_levels(self) -> Self:
+        return self.filter(fair_levels("level__"))
+
     def counted(self) -> Self:
         """The attempts behind a rate. Giving up is a failure; leaving is reported apart."""
-        return self.baseline().filter(exclusion="").exclude(ending__in=[Ending.OPEN, Ending.LEFT])
+        return (
+            self.baseline()
+            .on_fair_levels()
+            .filter(exclusion="")
+            .exclude(ending__in=[Ending.OPEN, Ending.LEFT])
+        )
 
     def close_overdue(self) -> int:
         """Nobody tells us that they have left, so an attempt is left once its deadline has passed."""
@@ -91,6 +119,7 @@ class Attempt(models.Model):
     level = models.ForeignKey(Level, models.PROTECT, related_name="attempts")
     level_set = models.ForeignKey(LevelSet, models.PROTECT, related_name="attempts")
     mode = models.CharField(max_length=10, choices=Mode)
+    tour = models.ForeignKey(Tour, models.SET_NULL, null=True, related_name="attempts")
 
     started_at = models.DateTimeField(db_default=Now())
     deadline = models.DateTimeField(null=True)
@@ -135,6 +164,24 @@ class Attempt(models.Model):
     @property
     def passed(self) -> bool:
         return self.ending == Ending.ANSWERED and self.status == Status.PASSED
+
+    @property
+    def is_warm_up(self) -> bool:
+        return self.mode == Mode.WARM_UP
+
+    @property
+    def left_out_for(self) -> str:
+        """Its `Exclusion`, counting that its level may have been found faulty since."""
+        return self.exclusion or ("" if self.level.is_fair else Exclusion.FAULT)
+
+    @property
+    def why_left_out(self) -> str:
+        return Exclusion(self.left_out_for).label
+
+    @property
+    def gets_feedback(self) -> bool:
+        """Whether its player sees the verdict. A warm-up would teach little without."""
+        return self.player.gets_feedback or (self.is_warm_up and not self.level_set.edition.sealed)
 
     @property
     def is_finished(self) -> bool:

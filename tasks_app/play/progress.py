@@ -49,7 +49,9 @@ def ranking(level_set: LevelSet) -> list[tuple[str, Record]]:
     Leaving counts as failing. A player can bring about most exclusions, so those remove only passes.
     """
     Attempt.objects.close_overdue()
-    attempts = Attempt.objects.baseline().filter(level_set=level_set, player__user__is_active=True)
+    attempts = (
+        Attempt.objects.baseline().on_fair_levels().filter(level_set=level_set, player__user__is_active=True)
+    )
     attempts = attempts.exclude(exclusion=Exclusion.FAULT).filter(Q(exclusion="") | ~PASSED)
     rows = attempts.exclude(ending=Ending.OPEN).values_list("player__user__username")
     counts = rows.annotate(passes=Count("pk", filter=PASSED), tries=Count("pk")).filter(

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tasks_app.play.views import baseline, player, practice
+from tasks_app.play.views import baseline, player, practice, tour
 
 TASK = "<slug:edition>/<slug:task>/"
 LEVEL = f"play/{TASK}<slug>/"
@@ -21,6 +21,10 @@ urlpatterns = [
     path(f"{ATTEMPT}replay/", baseline.replay, name="attempt-replay"),
     path(f"{ATTEMPT}report/", baseline.report, name="attempt-report"),
     path(f"{ATTEMPT}give-up/", baseline.give_up, name="give-up"),
+    path("tour/", tour.start, name="tour-start"),
+    path("tour/<uuid:pk>/", tour.page, name="tour"),
+    path("tour/<uuid:pk>/preview.png", tour.preview, name="tour-preview"),
+    path("tour/<uuid:pk>/<slug:task>/", tour.side_by_side, name="tour-level"),
     path("progress/", player.progress, name="progress"),
     path("progress/delete/", player.forget, name="forget"),
 ]

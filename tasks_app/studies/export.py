@@ -36,8 +36,7 @@ class Row(NamedTuple):
 def result_rows(study: Study) -> Iterator[Row]:
     """Every attempt, also those that do not count, by pseudonym and then in the order of play."""
     Attempt.objects.close_overdue()
-    level_set = study.level_set
-    facet, version = stratum_facet(level_set.task), level_set.last_version
+    level_sets = {level_set.pk: level_set for level_set in study.level_sets}
     attempts = (
         study.attempts.annotate(pseudonym=F("player__participant__pseudonym"))
         .select_related("level")
@@ -46,17 +45,19 @@ def result_rows(study: Study) -> Iterator[Row]:
     )
     for pseudonym, theirs in groupby(attempts, attrgetter("pseudonym")):
         for order, attempt in enumerate(theirs, 1):
+            level_set = level_sets[attempt.level_set_id]
+            exclusion = attempt.mode if attempt.is_warm_up else attempt.left_out_for
             yield Row(
                 participant=pseudonym,
                 order=order,
                 edition=level_set.edition.slug,
-                version=version,
+                version=level_set.last_version,
                 task=level_set.task_name,
                 level=attempt.level.slug,
-                stratum=attempt.level.facets.get(facet, ""),
+                stratum=attempt.level.facets.get(stratum_facet(level_set.task), ""),
                 ending=attempt.ending,
-                exclusion=attempt.exclusion,
-                counted=attempt.is_finished and not attempt.exclusion,
+                exclusion=exclusion,
+                counted=attempt.is_finished and not exclusion,
                 passed=attempt.passed,
                 status=attempt.status,
                 score=attempt.score,

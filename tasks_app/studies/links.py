@@ -5,17 +5,12 @@ from urllib.parse import urlsplit
 
 from django.http import QueryDict
 
-ID_PARAMETERS = ("PROLIFIC_PID", "workerId", "participant")
+ID_PARAMETERS = ("PROLIFIC_PID", "participant")
 LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".test")
 
 
 def id_in(query: QueryDict) -> str | None:
     return next(filter(None, map(query.get, ID_PARAMETERS)), None)
-
-
-def is_preview(query: QueryDict) -> bool:
-    """MTurk lets workers look at a task before they accept it, and marks those visits so."""
-    return query.get("assignmentId") == "ASSIGNMENT_ID_NOT_AVAILABLE"
 
 
 def for_prolific(link: str) -> str:

@@ -160,8 +160,9 @@ def _coverage(upload: Upload, task: str, rows: list[scoring.Prediction]) -> Task
     levels = upload.levels[task]
     per_level, states = Counter(row.id for row in rows), Counter(row.state for row in rows)
     replied = {row.id for row in rows if row.state is not ReplyState.ERROR}
-    answered = sum(not levels.rows[level_id].unranked_reason for level_id in replied)
-    total = levels.level_set.ranked_count
+    stored = (levels.rows[level_id] for level_id in replied)
+    answered = sum(not (level.unranked_reason or level.withdrawn_reason) for level in stored)
+    total = levels.level_set.counted_size
     return TaskCoverage(
         answered=answered,
         total=total,

@@ -132,7 +132,7 @@ def observation(episode: Episode, agent: int | None = None) -> Record:
         told = {
             "id": episode.pk,
             "entry": run.submission_id if run else None,
-            "counted": bool(run) and level.for_baseline,
+            "counted": bool(run) and level.is_fair,
             "instruction": level.headline,
             "step": len(state.steps),
             **state.as_record(seen),

@@ -1,9 +1,11 @@
 """Working out a run's figures from its results."""
 
+from django.db import transaction
 from django.db.models import Q
 
 from scoring.stats.effort import Effort, efforts_to_bytes
 from scoring.stats.tally import Outcome, tally
+from tasks_app.catalog.models import counted_levels
 from tasks_app.submissions.models import Result, Run
 
 OUTCOME_COLUMNS = {
@@ -17,7 +19,10 @@ EFFORT_COLUMNS = (
 )
 
 
+@transaction.atomic
 def store_figures(run: Run, rules_version: int) -> None:
+    """The vector is over every ranked level, and the counts over those that are not withdrawn."""
+    Run.objects.select_for_update(no_key=True).only("pk").get(pk=run.pk)  # take turns with a withdrawal
     clusters = dict(run.level_set.levels.filter(unranked_reason="").values_list("pk", "cluster"))
     results = Result.objects.filter(prediction__run=run, rules_version=rules_version)
     rows = results.with_turns().annotate(cross_checked=Q(detail__has_key="replay_agrees"))
@@ -32,6 +37,9 @@ def store_figures(run: Run, rules_version: int) -> None:
     figures = tally(clusters, outcomes)
     run.rules_version, run.vector, run.counts = rules_version, figures.scores.to_bytes(), figures.counts()
     run.efforts = efforts_to_bytes(figures.efforts)
+    kept = dict(run.level_set.levels.filter(counted_levels()).values_list("pk", "cluster"))
+    if kept != clusters:
+        run.counts = tally(kept, outcomes).counts()
     run.save()
 
 

@@ -11,7 +11,7 @@ from django.http import Http404, HttpRequest, QueryDict
 from scoring import Status
 from scoring.predictions import ReplyState
 from tasks_app.catalog.filters import matching_levels
-from tasks_app.catalog.models import Level, Subset
+from tasks_app.catalog.models import Level, Subset, counted_levels
 from tasks_app.submissions.models import Job, Prediction, Result, Run, State, Submission
 from tasks_app.submissions.models.results import CLAIM_DIFFERS, REPLY_STATES, STATUSES, ResultQuerySet
 
@@ -37,7 +37,7 @@ def find_submission(request: HttpRequest, address: Address) -> Submission:
 def missing_levels(submission: Submission) -> list[tuple[str, str]]:
     """The task and id of each ranked level of its tasks that has no answer, or only a failed request."""
     replied = Prediction.objects.filter(run__submission=submission).exclude(state=ReplyState.ERROR)
-    levels = Level.objects.filter(level_set__runs__submission=submission, unranked_reason="")
+    levels = Level.objects.filter(counted_levels(), level_set__runs__submission=submission)
     missing = levels.exclude(pk__in=replied.values("level")).order_by("level_set", "position")
     return list(missing.values_list("level_set__task_name", "slug"))
 

@@ -37,7 +37,7 @@ def test_a_researcher_plans_a_study_and_sees_the_forecast_change(page, live_serv
 
 def test_a_participant_goes_from_the_link_to_the_code_on_a_phone(page, live_server, practice, user, client):
     client.force_login(user)
-    study = make_study(client, practice, level_set=level_set_of(practice, "cube2").pk)
+    study = make_study(client, practice, level_sets=level_set_of(practice, "cube2").pk)
     page.set_viewport_size({"width": 375, "height": 667})
     page.goto(f"{live_server}{study.join_url}")
     page.get_by_label("Your participant id").fill("lab-7")
@@ -65,7 +65,7 @@ def test_a_participant_goes_from_the_link_to_the_code_on_a_phone(page, live_serv
 def test_a_run_that_was_only_watched_until_time_ran_out_is_no_answer(page, live_server, user, client):
     client.force_login(user)
     level_set = store("cutrope-p030").level_set
-    fields = CHOICES | {"level_set": level_set.pk, "level_count": 1, "levels_each": 1}
+    fields = CHOICES | {"level_sets": level_set.pk, "level_count": 1, "levels_each": 1}
     client.post("/studies/new/", fields)
     study = Study.objects.get()
     page.goto(f"{live_server}{study.join_url}?participant=idle")

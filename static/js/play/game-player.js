@@ -27,6 +27,8 @@ class GamePlayer extends Player {
   /** What the server has said of the present state, if it has. */
   get #view() { return this.#views.get(JSON.stringify(this.state)); }
 
+  get isTouched() { return this.state.log.length > 0; }
+
   initialState() { return { log: this.game.log ?? [] }; }
   message({ log }) { return this.#view?.ended ? { log } : null; }
   stateOf() { return { log: [], guided: true }; }

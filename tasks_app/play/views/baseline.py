@@ -17,8 +17,8 @@ from tasks_app.catalog.selectors import find_level_set
 from tasks_app.catalog.spoilers import spoil, spoil_twins
 from tasks_app.play import attempts
 from tasks_app.play.assignment import baseline_levels
-from tasks_app.play.identity import acting_players, current_player, ensure_player, seen_levels
-from tasks_app.play.models import Attempt, Ending, Pool
+from tasks_app.play.identity import acting_players, consenting_player, seen_levels
+from tasks_app.play.models import Attempt, Ending, Mode, Pool
 from tasks_app.play.progress import baseline_records
 from tasks_app.play.views.messages import answer_in, drawn, file_report, json_endpoint, log_in, view_after
 from tasks_app.play.views.practice import playable
@@ -28,14 +28,10 @@ from tasks_app.play.views.practice import playable
 @require_http_methods(["GET", "HEAD", "POST"])
 def start(request: HttpRequest, edition: str, task: str) -> HttpResponse:
     _, level_set = find_level_set(request, edition, task)
-    play, player = attempts.play_of(playable(level_set)), current_player(request)
+    play, player = attempts.play_of(playable(level_set)), consenting_player(request)
     if not baseline_levels(level_set).exists():
         return render(request, "play/practice_only.html", {"level_set": level_set})
-    if request.method == "POST" and request.POST.get("consent") == "yes":
-        player = ensure_player(request)
-        player.consented_at = player.consented_at or timezone.now()
-        player.save(update_fields=["consented_at"])
-    consented = bool(player and player.consented_at)
+    consented = bool(player)
     starting = request.method == "POST" and consented
     if starting and player and (attempt := attempts.start(player, level_set, seen_levels(request))):
         return redirect(attempt)
@@ -44,7 +40,7 @@ def start(request: HttpRequest, edition: str, task: str) -> HttpResponse:
 
 
 def find_attempt(request: HttpRequest, pk: UUID) -> Attempt:
-    own = Attempt.objects.baseline().filter(player__in=acting_players(request))
+    own = Attempt.objects.exclude(mode=Mode.PRACTICE).filter(player__in=acting_players(request))
     if attempt := own.select_related("player", "level", "level_set__edition").filter(pk=pk).first():
         attempt.level.level_set = attempt.level_set
         return attempt
@@ -66,15 +62,9 @@ def page(request: HttpRequest, pk: UUID) -> HttpResponse:
     }
     if attempt.is_finished:
         spoil(request, level_set.task_name, [level.slug])
-        if not attempt.player.gets_feedback:
+        if not attempt.gets_feedback:
             return render(request, "play/recorded.html", context)
-        context |= {
-            "level": level,
-            "drawing": drawn(level, attempt.answer) if attempt.answer is not None else None,
-            "viewer": level_set.task.viewer if _played(attempt) is not None else "",
-            "replay_url": reverse("play:attempt-replay", args=[attempt.pk]),
-            "wanted": level.problem.page.draw_wanted(),
-        }
+        context |= shown_answer(attempt) | {"level": level, "wanted": level.problem.page.draw_wanted()}
         if attempt.player.pool == Pool.VOLUNTEERS:  # whoever resumes a study by an id is told nothing earlier
             context["record"] = baseline_records(attempt.player).get(level_set.pk)
         return render(request, "play/outcome.html", context)
@@ -92,9 +82,18 @@ def page(request: HttpRequest, pk: UUID) -> HttpResponse:
 @gzip_page
 def replay(request: HttpRequest, pk: UUID) -> HttpResponse:
     attempt = find_attempt(request, pk)
-    if not (attempt.is_finished and attempt.player.gets_feedback):
+    if not (attempt.is_finished and attempt.gets_feedback):
         raise Http404("An attempt can be viewed once it has ended, unless a study keeps its verdict.")
     return replay_response(request, attempt.level, attempt.level.problem, _played(attempt))
+
+
+def shown_answer(attempt: Attempt) -> Record:
+    """What a page needs to draw and replay a finished attempt."""
+    return {
+        "drawing": drawn(attempt.level, attempt.answer) if attempt.answer is not None else None,
+        "viewer": attempt.level_set.task.viewer if _played(attempt) is not None else "",
+        "replay_url": reverse("play:attempt-replay", args=[attempt.pk]),
+    }
 
 
 def _played(attempt: Attempt) -> object:

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from tasks_app.catalog.covers import cover_of
-from tasks_app.catalog.models import Level, LevelSet
+from tasks_app.catalog.models import Level, LevelSet, fair_levels
 from tasks_app.catalog.selectors import current_versions, find_level_set
 from tasks_app.play import progress as records
 from tasks_app.play.identity import OWN_PLAYER, SEEN_COOKIE, current_player
@@ -28,7 +28,7 @@ def index(request: HttpRequest) -> HttpResponse:
         for version in current_versions()
     ]
     with_baseline = set(
-        Level.objects.filter(for_baseline=True).order_by().values_list("level_set", flat=True).distinct()
+        Level.objects.filter(fair_levels()).order_by().values_list("level_set", flat=True).distinct()
     )
     return render(request, "play/index.html", {"editions": editions, "with_baseline": with_baseline})
 
@@ -39,7 +39,7 @@ def progress(request: HttpRequest) -> HttpResponse:
     Attempt.objects.filter(player=player).close_overdue()
     solved, baseline = records.practice_solved(player), records.baseline_records(player)
     level_sets = LevelSet.objects.filter(pk__in=[*solved, *baseline]).select_related("edition").order_by("pk")
-    history = Attempt.objects.baseline().filter(player=player).select_related("level_set__edition")
+    history = Attempt.objects.baseline().filter(player=player).select_related("level_set__edition", "level")
     context = {
         "player": player,
         "tasks": [(each, solved.get(each.pk, 0), baseline.get(each.pk)) for each in level_sets],

@@ -13,21 +13,22 @@ from django.views.decorators.http import require_POST, require_safe
 
 from tasks_app.accounts.authentication import SignedInRequest
 from tasks_app.common.attachments import attachment, csv_attachment
+from tasks_app.play.identity import id_for_browser
 from tasks_app.studies import export, links
-from tasks_app.studies.design import Plan
+from tasks_app.studies.design import Plan, parts_of
 from tasks_app.studies.forms import CapForm, PlanForm, StudyForm
 from tasks_app.studies.models import Study
 from tasks_app.studies.results import results_of
 
 
 def _own(request: SignedInRequest, pk: UUID) -> Study:
-    return get_object_or_404(request.user.studies.select_related("level_set__edition"), pk=pk)
+    return get_object_or_404(request.user.studies, pk=pk)
 
 
 @login_required
 @require_safe
 def mine(request: SignedInRequest) -> HttpResponse:
-    studies = request.user.studies.select_related("level_set__edition").annotate(joined=Count("participants"))
+    studies = request.user.studies.annotate(joined=Count("participants"))
     return render(request, "studies/mine.html", {"studies": studies.order_by("-created_at")})
 
 
@@ -35,7 +36,8 @@ def mine(request: SignedInRequest) -> HttpResponse:
 def create(request: SignedInRequest) -> HttpResponse:
     form = StudyForm(request.POST or None, owner=request.user)
     if form.is_valid():
-        return redirect(form.create())
+        # What is posted includes the CSRF token, which differs each time that the form is shown.
+        return redirect(form.create(id_for_browser(request, f"{request.user.pk} {request.POST.urlencode()}")))
     choices = PlanForm({field.name: field.value() for field in form}, owner=request.user)
     return render(request, "studies/create.html", {"form": form, "choices": choices})
 
@@ -50,11 +52,10 @@ def forecast(request: SignedInRequest) -> HttpResponse:
 @require_safe
 def detail(request: SignedInRequest, pk: UUID) -> HttpResponse:
     study = _own(request, pk)
-    link, levels = request.build_absolute_uri(study.join_url), list(study.levels.values_list("pk", flat=True))
+    link = request.build_absolute_uri(study.join_url)
     context = {
         "study": study,
-        "level_set": study.level_set,
-        "plan": Plan(study.level_set, levels, study.cap, study.levels_each, study.seconds_each),
+        "plan": Plan(study, parts_of(study)),
         "results": results_of(study),
         "link": link,
         "prolific_link": links.for_prolific(link),

@@ -22,13 +22,13 @@ HELD_PLACES = "held_places"
 
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    study = Study.objects.select_related("level_set", "owner").filter(token=token).first()
+    study = Study.objects.select_related("owner").filter(token=token).first()
     if study is None:
         raise Http404("There is no such study. Check the link, or ask the researcher who gave it to you.")
-    preview, given = links.is_preview(request.GET), links.id_in(request.GET)
-    form = IdForm({"participant": given} if given and not preview else None)
+    given = links.id_in(request.GET)
+    form = IdForm({"participant": given} if given else None)
     external_id = form.cleaned_data["participant"] if form.is_valid() else None
-    context = {"study": study, "form": form, "external_id": external_id, "preview": preview}
+    context = {"study": study, "form": form, "external_id": external_id}
     try:
         if external_id and (participant := _admit(request, study, external_id)):
             if participation.has_ended(participant) and not _holds(request, participant):
@@ -43,12 +43,12 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 def _admit(request: HttpRequest, study: Study, external_id: str) -> Participant | None:
     """None for a newcomer who may join, but has yet to consent."""
     if request.POST.get("consent") == "yes":
-        own_id = id_for_browser(request, f"{external_id} in {study.pk}")
+        own_id = id_for_browser(request, f"{external_id.lower()} in {study.pk}")
         participant = participation.join(study, external_id, seen_levels(request), own_id)
         if participant.pk == own_id:
             _hold(request, participant)
         return participant
-    if known := study.participants.filter(external_id=external_id).first():
+    if known := participation.participant_with(study, external_id):
         return known
     participation.check_admission(study, external_id, seen_levels(request))
     return None
@@ -65,33 +65,39 @@ def _holds(request: HttpRequest, participant: Participant) -> bool:
 
 def _acting(request: HttpRequest, pk: UUID) -> Participant:
     own = Participant.objects.filter(pk__in=acting_players(request))
-    if participant := own.select_related("player", "study__level_set").filter(pk=pk).first():
+    if participant := own.select_related("player", "study").filter(pk=pk).first():
         return participant
     raise Http404("This browser has no such place in a study. To go on, open the study’s link again.")
 
 
 @never_cache
 def place(request: HttpRequest, pk: UUID) -> HttpResponse:
-    """Where the participant stands. A post leads to their next level."""
+    """Where the participant stands. A post leads to their next level, unless a tutorial comes first."""
     linked = Participant.objects.filter(pk=pk).first() if "key" in request.GET else None
     if linked and constant_time_compare(request.GET["key"], linked.key):
         _hold(request, linked)
         return redirect(linked)
     participant = _acting(request, pk)
+    seen, attempts = seen_levels(request), participant.player.attempts
+    stage = participation.current_stage(participant, seen)
     if request.method == "POST":
-        return redirect(participation.next_attempt(participant, seen_levels(request)) or participant)
-    ended, attempts = participation.has_ended(participant), participant.player.attempts
-    context = {
+        after = next(
+            (each for each in attempts.defer("log") if str(each.pk) == request.POST.get("after")), None
+        )
+        if stage and (after is None or stage.continues(after)):
+            return redirect(participation.next_attempt(participant, stage, seen) or participant)
+        return redirect(participant)
+    context: dict[str, object] = {
         "participant": participant,
         "study": participant.study,
-        "level_set": participant.study.level_set,
-        "done": attempts.exclude(ending=Ending.OPEN).count(),
+        "stage": stage,
+        "done": attempts.baseline().exclude(ending=Ending.OPEN).count(),
         "under_way": attempts.filter(ending=Ending.OPEN).exists(),
     }
     if _holds(request, participant):
         context["private_link"] = request.build_absolute_uri(f"?key={participant.key}")
         context["earned_code"] = participation.has_earned_code(participant)
-    return render(request, "studies/finished.html" if ended else "studies/place.html", context)
+    return render(request, "studies/place.html" if stage else "studies/finished.html", context)
 
 
 @never_cache

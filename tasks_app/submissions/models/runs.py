@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -61,7 +62,9 @@ class Run(ScoredRun, models.Model):
             **self.counts,
         )
         if self.level_set.counted is not None:
-            tally = tally.only(self.level_set.counted)
+            # The stored interval already leaves out withdrawn levels, but knows no subset.
+            interval = None if self.level_set.subset else tally.score_interval
+            tally = replace(tally.only(self.level_set.counted), score_interval=interval)
         if self.protocol.venue == SCHEMATIC:
             tally = tally.only(self.level_set.fair_to_play)
         if not self.level_set.edition.sealed:

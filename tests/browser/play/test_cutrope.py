@@ -50,6 +50,7 @@ def test_a_baseline_run_is_solved_or_failed_once(page, sit, edition, hand):
         expect(button(page, "Undo")).to_be_hidden()
         expect(button(page, "Slow")).to_have_count(0)
         table.play(moves).skip()
+        button(page, "Yes, skip").dispatch_event("click")  # the page's clock stands still
         expect(page.get_by_role("heading", level=1)).to_have_text(heading)
         assert read_log(attempt_on(page).log).moves == moves
 

@@ -64,7 +64,7 @@ def test_signing_up_in_another_tab_costs_no_attempt(page, live_server, rolling):
     expect(page.locator("#clock")).not_to_be_empty()
 
 
-@pytest.mark.parametrize("task", ["voi", "lamp", "cube1", "cube2", "cutrope"])
+@pytest.mark.parametrize("task", ["voi", "lamp", "cube1", "cutrope", "maze"])
 def test_every_control_is_big_enough_for_a_finger(page, live_server, task):
     Finger(page)
     open_practice(page, live_server, store_levels("practice", task, ["one", "two"]))

@@ -18,7 +18,7 @@ def test_the_browser_filters_by_facet_and_by_words(client, practice):
         return [level.slug for level in client.get("/levels/practice/lamp/", query).context["page"]]
 
     assert shown(rods="2") == ["lamp-p001", "lamp-p002"]
-    assert shown(q="P007") == ["lamp-p007"]
+    assert shown(q="LAMP-P007") == ["lamp-p007"]
     assert "No level matches" in client.get("/levels/practice/lamp/", {"rods": "2", "q": "p007"}).text
 
 

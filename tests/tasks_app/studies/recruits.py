@@ -16,7 +16,7 @@ CHOICES = {
 
 
 def choices(version, **changes):
-    return CHOICES | {"level_set": level_set_of(version, "lamp").pk} | changes
+    return CHOICES | {"level_sets": level_set_of(version, "lamp").pk} | changes
 
 
 def make_study(researcher, version, **changes):

@@ -29,7 +29,7 @@ def test_the_form_opens_with_a_forecast_that_follows_the_choices(researcher, pra
     def forecast(**changes):
         return researcher.get("/studies/new/forecast/", choices(practice, **changes)).text
 
-    assert f"± {100 * expected_margin(30, 10, 10):.1f} points" in researcher.get("/studies/new/").text
+    assert f"± {100 * expected_margin(30, 9, 9):.1f} points" in researcher.get("/studies/new/").text
     assert f"± {100 * expected_margin(40, 6, 2):.1f} points" in forecast(cap=40)
     assert "Too small for a rate" in forecast(cap=14)
     assert "only 10 levels" in forecast(level_count=11)
@@ -50,7 +50,9 @@ def test_a_sealed_edition_cannot_be_studied(researcher, practice):
         ({"cap": 10**12}, "less than or equal to 5000"),
         ({"seed": 10**12}, "less than or equal to"),
         ({"seconds_each": "soon"}, "whole number"),
-        ({"level_set": 0}, "valid choice"),
+        ({"level_sets": 0}, "valid choice"),
+        ({"level_count": 10, "warms_up": "on"}, "no level to warm up on"),
+        ({"return_url": "javascript:alert(1)"}, "valid URL"),
         ({"consent_text": " "}, "required"),
         ({"title": "a\0"}, "Null characters"),
     ],

@@ -10,7 +10,7 @@ from tests.tasks_app.studies.recruits import make_study, recruit
 @pytest.mark.usefixtures("plain_frames")
 def test_a_participant_plays_an_episode_that_stays_off_the_board(client, user, flats):
     client.force_login(user)
-    study = make_study(client, flats.versions.get(), level_set=flats.pk, level_count=FLATS)
+    study = make_study(client, flats.versions.get(), level_sets=flats.pk, level_count=FLATS)
     person = recruit(study)
     attempt = person.next()
     url, golden = attempt.get_absolute_url(), attempt.level.problem.golden_actions

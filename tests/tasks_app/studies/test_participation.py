@@ -9,7 +9,7 @@ from tests.tasks_app.play.visitors import age, at_once
 from tests.tasks_app.studies.recruits import Recruit, recruit
 
 
-@pytest.mark.parametrize("parameter", ["PROLIFIC_PID", "workerId", "participant"])
+@pytest.mark.parametrize("parameter", ["PROLIFIC_PID", "participant"])
 def test_consent_comes_first_then_the_tutorial_the_levels_and_the_code(study, parameter):
     person, link = Recruit(), f"{study.join_url}?{parameter}=5f3a&assignmentId=A1"
     for page in (person.get(link).text, person.post(link).text):
@@ -30,16 +30,10 @@ def test_consent_comes_first_then_the_tutorial_the_levels_and_the_code(study, pa
 
 
 @pytest.mark.parametrize(
-    "query", ["", "?PROLIFIC_PID={{%PROLIFIC_PID%}}", "?participant==1", "?workerId=" + "a" * 101]
+    "query", ["", "?PROLIFIC_PID={{%PROLIFIC_PID%}}", "?participant==1", "?participant=" + "a" * 101]
 )
 def test_without_a_usable_id_a_form_asks_for_one(study, query):
     assert "Your participant id" in Recruit().post(study.join_url + query, {"consent": "yes"}).text
-    assert not Participant.objects.exists()
-
-
-def test_a_preview_on_mturk_cannot_join(study):
-    link = f"{study.join_url}?assignmentId=ASSIGNMENT_ID_NOT_AVAILABLE&workerId=W1"
-    assert "This is a preview" in Recruit().post(link, {"consent": "yes"}).text
     assert not Participant.objects.exists()
 
 

@@ -14,26 +14,26 @@ from tests.tasks_app.studies.recruits import recruit
 
 
 def test_the_owner_sees_progress_the_rate_and_public_models_on_the_same_levels(
-    new_study, researcher, practice, upload
+    new_study, researcher, practice, upload, other_user
 ):
     study = new_study(levels_each=6, cap=6)
     upload(practice, answers("lamp", right=5, wrong=5), model="Half")
-    upload(practice, answers("lamp", right=10), model="Secret", visibility="private")
-    upload(practice, answers("lamp", right=3), model="Partial")
+    upload(practice, answers("lamp", right=10), model="Secret", visibility="private", owner=other_user)
+    upload(practice, answers("lamp", right=3), model="Partial", owner=other_user)
     expected = [("Half", pytest.approx(study.levels.filter(position__lt=5).count() / 6))]
 
     def results():
         found = researcher.get(study.get_absolute_url()).context["results"]
-        assert [(run.submission.model, rate) for run, rate in found.models] == expected
+        assert [(run.submission.model, rate) for run, rate in found.tasks[0].models] == expected
         return found
 
-    assert results().human.figures is None
+    assert results().tasks[0].human.figures is None
     for number in range(5):
         recruit(study, f"P{number}").finish(right=number < 4)
     recruit(study, "slow").next()
     Visitor().play()
     found = results()
-    assert (found.joined, found.finished, found.human.attempts) == (6, 5, 30)
+    assert (found.joined, found.finished, found.tasks[0].human.attempts) == (6, 5, 30)
     assert "80.0%" in researcher.get(study.get_absolute_url()).text
 
     age(study.attempts.get(ending="open"), 120)

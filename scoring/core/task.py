@@ -33,8 +33,6 @@ class Baseline:
     """A sentence that says what it does on this task."""
     answer: Callable[[Any, Random], Record]
     """Takes one of the task's levels. It may use only what a model is given."""
-    needs_own_levels: bool = False
-    """Whether it works only on the levels of our generator, and not on the published ones."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -95,6 +93,8 @@ class Task:
     reasons_reveal: bool = False
     """Whether the sentence of a failed verdict holds part of the solution."""
     practice: Practice | None = None
+    baselines: Mapping[str, Baseline] | None = None
+    """For the published levels, by name, if those of `practice` do not work on them."""
     play: Play | None = None
 
     @property

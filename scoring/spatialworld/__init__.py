@@ -5,6 +5,7 @@ from typing import Any
 from scoring.core.benchmarks import SPATIALWORLD
 from scoring.core.task import Task
 from scoring.spatialworld import indoor, outdoor
+from scoring.spatialworld.baselines import BASELINES
 from scoring.spatialworld.play.level import SceneLevel
 from scoring.spatialworld.play.steps import INDOOR_PLAY, OUTDOOR_PLAY
 from scoring.spatialworld.practice import PRACTICE
@@ -51,6 +52,7 @@ def _task(level: type[SceneLevel[Any]], *, facets: dict[str, str] = _FACETS, **o
         uses_reach=level.uses_reach,
         cost_ms=2,
         play=OUTDOOR_PLAY if issubclass(level, outdoor.CityLevel) else INDOOR_PLAY,
+        baselines=BASELINES,
         played_protocol="schematic",
         viewer="episode-replay",
         twin=_TWINS.get(level.task, ""),

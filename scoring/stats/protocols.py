@@ -24,30 +24,32 @@ TURN_BY_TURN = Venue(
     "Played turn by turn",
     "The model saw a picture before each action, as people do, and our engine ran every step.",
 )
-SUBMITTER = Venue(
+UPLOADED_ACTIONS = Venue(
     2,
+    "uploaded-actions",
+    "Uploaded actions",
+    "We replayed the games’ actions, but cannot tell how they were chosen. With sight of a whole level, "
+    "it is another and far easier task.",
+)
+SUBMITTER = Venue(
+    3,
     "submitter",
     "Run by the submitter",
     "We judged the final states or counted the verdicts that the submitter sent. Both are claims.",
 )
 APPROXIMATE = Venue(
-    3, "approximate", "Approximate", "Only actions were sent, so no simulator vouches for these."
+    4, "approximate", "Approximate", "Only actions were sent, so no simulator vouches for these."
 )
 SCHEMATIC = Venue(
-    4,
+    5,
     "schematic",
     "Schematic",
     "People and models get the same labelled pictures of our light world, on the levels where it can be "
     "trusted. Seeing is easier than in a simulator, so do not compare these figures with the paper’s.",
 )
-ACTION_LIST = Venue(
-    5,
-    "action-list",
-    "Lists of actions",
-    "These may have been made with sight of the whole level, which is another and far easier task.",
-)
 VENUES = {
-    venue.key: venue for venue in (REPLAYED, TURN_BY_TURN, SUBMITTER, APPROXIMATE, SCHEMATIC, ACTION_LIST)
+    venue.key: venue
+    for venue in (REPLAYED, TURN_BY_TURN, UPLOADED_ACTIONS, SUBMITTER, APPROXIMATE, SCHEMATIC)
 }
 
 
@@ -58,7 +60,7 @@ def venue_of(task: Task, evidence: str, *, played: bool) -> Venue:
     if played:
         return VENUES[task.played_protocol]
     if task.played_protocol == TURN_BY_TURN.key:
-        return ACTION_LIST
+        return UPLOADED_ACTIONS
     return APPROXIMATE if evidence == Evidence.APPROXIMATE else REPLAYED
 
 

@@ -11,7 +11,6 @@ from scoring.datasets.subsets import LITE
 from scoring.registry import PUBLISHED
 from scoring.stats.headline import Headline
 from scoring.stats.intervals import wilson
-from scoring.stats.protocols import ACTION_LIST
 from tasks_app.catalog.covers import cover_of
 from tasks_app.catalog.models import EditionVersion, LevelSet, Subset
 from tasks_app.leaderboards.boards import published_runs
@@ -42,11 +41,8 @@ class Answer:
 
     @cached_property
     def table(self) -> Table:
-        """The soundest in which a model has a figure, or else an empty one. A list of actions never leads."""
-        tables = [
-            table for table in self.ranking.tables if table.models and table.protocol.venue != ACTION_LIST
-        ]
-        return tables[0] if tables else self.ranking.empty_table()
+        """The soundest in which a model has a figure, or else an empty one."""
+        return next((table for table in self.ranking.tables if table.models), self.ranking.empty_table())
 
     @property
     def has_models(self) -> bool:

@@ -6,10 +6,11 @@ from django.db import transaction
 
 import scoring
 from scoring.core.values import storable
-from scoring.datasets.practice import baseline_answer, baselines_of
+from scoring.datasets.practice import baseline_answer
 from tasks_app.catalog.models import StoredScenes
 from tasks_app.common.bulk import copy_rows
 from tasks_app.submissions import queue
+from tasks_app.submissions.baselines import baselines_for
 from tasks_app.submissions.figures import store_figures
 from tasks_app.submissions.models import Job, Prediction, Result, Run, State, Submission
 
@@ -66,7 +67,7 @@ def _judge(job: Job) -> Verdicts:
 def _make_answers(run: Run, blanks: list[Prediction], problems: dict[int, scoring.Level]) -> None:
     """A baseline always gives the same answer, so a job that runs twice writes the same twice."""
     for blank in blanks:
-        baseline = baselines_of(run.level_set.task)[run.submission.model]
+        baseline = baselines_for(run.level_set)[run.submission.model]
         blank.answer = baseline_answer(baseline, problems[blank.level_id])
     Prediction.objects.bulk_update(blanks, ["answer"])
 

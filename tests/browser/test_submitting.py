@@ -7,6 +7,7 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
+import scoring
 from tests.support.factories import answers, write_lines
 
 
@@ -44,6 +45,34 @@ def test_sign_up_upload_and_find_it_on_the_board(signed_up, tmp_path):
     entry.get_by_role("link", name="Browser test").click()
     page.get_by_role("link", name="lamp-p001").click()
     expect(page.get_by_text("What was wanted")).to_be_visible()
+
+
+def test_a_lite_run_reaches_the_home_page_and_a_frozen_table(signed_up, site, tmp_path):
+    page, edition = signed_up, f"{site.url}/api/v1/editions/practice"
+    solved = {row["id"]: row for row in answers("lamp", right=100, count=100)}
+    rows = [
+        solved.get(level["id"]) or {"task": task, "id": level["id"], "reply": "I cannot tell."}
+        for task in scoring.TASKS
+        for level in page.request.get(f"{edition}/tasks/{task}/levels/?subset=lite").json().get("results", [])
+    ]
+    share = f"{100 / len({row['task'] for row in rows}):.1f}"
+    page.get_by_label("Model name").fill("Cheap run")
+    page.get_by_label(re.compile("^Public")).check()
+    page.locator("[name=file]").set_input_files(write_lines(tmp_path / "lite.jsonl", rows))
+    page.get_by_role("button", name="Check and score").click()
+    expect(page.get_by_role("heading", name="Level by level")).to_be_visible(timeout=30_000)
+
+    page.goto(site.url)
+    expect(page.get_by_role("row").filter(has_text="Cheap run")).to_contain_text(
+        re.compile(rf"^\s*1\b.*{share}%", re.S)
+    )
+
+    page.get_by_role("link", name="Task by task").click()
+    page.get_by_role("link", name="Table for a paper").click()
+    page.get_by_role("button", name="Freeze and get a link").click()
+    expect(page).to_have_url(re.compile("/frozen/"))
+    expect(page.get_by_role("row").filter(has_text="Cheap run")).to_contain_text(share)
+    expect(page.locator("figcaption")).to_contain_text("lite")
 
 
 def test_the_sample_file_is_two_clicks_from_a_score(signed_up):

@@ -47,12 +47,10 @@ def _solve(level: ProcThorLevel, _random: Random) -> Record:
 RANDOM = Baseline(
     "Spends its budget on random moves and on the uses that the goal names, blindly.",
     _at_random,
-    needs_own_levels=True,
 )
 HEURISTIC = Baseline(
     "Wanders without a map, turning when blocked, and does the goal's next use whenever it is in reach.",
     _wander,
-    needs_own_levels=True,
 )
 SOLVER = Baseline(
     "Uses the flat's map, which no model is given, to plan a short walk to each part of the goal in turn.",

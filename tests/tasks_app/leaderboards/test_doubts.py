@@ -6,6 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from tasks_app.catalog.scenes import ingest_scenes
+from tasks_app.submissions.baselines import queue_missing_baselines
 from tasks_app.submissions.models import Submission
 from tests.scoring.spatialworld.records import make_level
 from tests.scoring.spatialworld.scenes import OPENING, SCENES
@@ -169,3 +170,19 @@ def test_the_paper_table_tells_of_claims_and_of_a_faulty_harness(client, chores,
 
     assert "unconfirmed claims, faulty harness" in table
     assert "Our replay confirms 1 of its 2 claimed passes. Its harness may have logged 3 episodes" in table
+
+
+def test_a_scenes_board_gets_its_baselines_once_it_has_its_scenes(client):
+    load_chores()
+    queue_missing_baselines()
+    assert not Submission.objects.exists()
+
+    ingest_scenes(SCENES, "tests")
+    queue_missing_baselines()
+    run_jobs()
+
+    assert {(each["model"], each["baseline"], each["coverage"]) for each in entries(client)} == {
+        ("Random", True, 1),
+        ("Heuristic", True, 1),
+    }
+    assert leaders(client) == [""]

@@ -154,7 +154,10 @@ def test_a_model_is_one_submission_with_its_transcript_and_no_player(api, client
         *(episode["entry"], "api", "schematic", {"temperature": 0})
     ]
     assert entry["tasks"]["procthor"] == {"passed": 0, "total": 4, "answered": 1, "mean_score": 0}
-    assert (Submission.objects.get().runs.get().output_tokens, Player.objects.filter(user=None).count()) == (
+    assert (
+        Submission.objects.get().runs.get().predictions.get().output_tokens,
+        Player.objects.filter(user=None).count(),
+    ) == (
         9,
         0,
     )

@@ -1,8 +1,10 @@
 """Reading a cutrope record."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
 
+from scoring.core.episode import Prompt
 from scoring.core.level import Finding, MediaFile, Page, Picture
 from scoring.core.puzzle import Puzzle
 from scoring.core.values import Record, listed, quoted
@@ -13,6 +15,7 @@ from scoring.cutrope.engine.load import load_world
 from scoring.cutrope.engine.stars import MOST_STARS
 from scoring.cutrope.engine.units import TIME_LIMIT, VIEW_WIDTH
 from scoring.cutrope.engine.world import World
+from scoring.cutrope.practice.prompt import CLIP, STILLS
 from scoring.drawing import Drawing
 
 LAYOUT_FIELD = "level_json_without_solution"
@@ -124,6 +127,12 @@ class CutropeLevel(Puzzle):
 
     def pictures(self) -> list[Picture]:
         return draw.stills(self.layout) if self.initial_world else []
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """A model is shown the clip, so that is what a prompt of ours must describe."""
+        stored = super().prompt
+        return stored and replace(stored, user=stored.user.replace(STILLS, CLIP))
 
     def clip(self, frames: int) -> list[Drawing]:
         if not self.initial_world or (self.prompt and STILLS_LEGEND in self.prompt.user):

@@ -61,7 +61,13 @@ LESSONS = {
     ),
 }
 
-PICTURES = (
+STILLS = (
+    "The level at its start, then after one, two and three seconds with no commands, on a grid of pixel "
+    "positions. The candy is pink, and a thin pink line shows its last second of travel. The target is the "
+    "blue creature. Black tags number the grabs (R), bubbles (B), pumps (P), hats (H) and bouncers (BN)."
+)
+"""What a record says of its pictures, which are those that an exported edition holds."""
+CLIP = (
     "A three-second clip of the level with no commands, or frames of it in order. It begins a second after "
     "the start, and has a grid of pixel positions. The candy is pink, and the target is the "
     "blue creature. Black tags number the grabs (R), bubbles (B), pumps (P), hats (H) and bouncers (BN)."
@@ -75,7 +81,7 @@ def write_prompt(seed: str, world: World) -> Record:
         seed,
         goal="Write a script that takes the candy through all three stars and into the target’s mouth.",
         rules=[*RULES, *BASICS, *LANGUAGE, *lessons],
-        pictures=PICTURES,
+        pictures=STILLS,
         facts=_facts(world),
         vocabulary=[*LANGUAGE, *(lesson for lesson in lessons if "`" in lesson)],
         constraints=[

@@ -3,12 +3,11 @@
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cache
-from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from scoring.core.episode import Shown
 from scoring.core.values import Record, listed, quoted
+from spatial_arena import __version__
 
 OWN_PROMPT = "{system}"
 WITHHELD = "[withheld]"
@@ -49,7 +48,7 @@ class Settings:
     def record(self, data_digest: str) -> Record:
         """What was chosen, and on which levels, with which version and when."""
         date = datetime.now(UTC).date().isoformat()
-        return self.chosen() | {"data_digest": data_digest[:12], "arena_version": _version(), "date": date}
+        return self.chosen() | {"data_digest": data_digest[:12], "arena_version": __version__, "date": date}
 
 
 def public(value: Any) -> Any:
@@ -94,12 +93,3 @@ def _variants(record: Record, name: str) -> list[object]:
 
 def _worded(value: object) -> str:
     return "unset" if value is None else quoted(value)
-
-
-@cache
-def _version() -> str:
-    """Of whichever distribution is installed: the whole site's or the light one."""
-    try:
-        return version("spatial-arena")
-    except PackageNotFoundError:
-        return version("spatial-arena-lite")

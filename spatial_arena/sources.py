@@ -7,11 +7,9 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import scoring
-from scoring.core.benchmarks import PRACTICE
 from scoring.core.episode import Shown
 from scoring.core.values import Record, counted, listed, quoted
 from scoring.datasets.dataset import levels_digest
-from scoring.datasets.practice import practice_dataset, practice_tasks
 from spatial_arena.asking import Playable, SiteEpisode, SitePuzzle
 from spatial_arena.batches import Question, pose
 from spatial_arena.console import CommandError, say
@@ -88,7 +86,8 @@ Source: TypeAlias = LocalSource | SiteSource
 
 def open_source(options: Namespace, stack: ExitStack) -> Source:
     if options.data is not None:
-        return LocalSource(_load(options), Path(options.data).expanduser().resolve().name)
+        data = scoring.load(options.data, options.scenes, options.reach, tasks=options.task)
+        return LocalSource(data, Path(options.data).expanduser().resolve().name)
     if options.scenes or options.reach != 1:
         raise CommandError(
             "A site plays in its own scenes, so --scenes and --reach do not go with --edition."
@@ -104,16 +103,6 @@ def tasks_to_ask(offered: list[str], wanted: list[str], shown: Shown) -> list[st
     if not labelled or {*wanted} & {*offered} - {*labelled}:
         raise CommandError("--no-labels is for the tasks that are played in scenes. No other has labels.")
     return wanted or labelled
-
-
-def _load(options: Namespace) -> scoring.Dataset:
-    wanted = [task for task in practice_tasks() if task.name in options.task]
-    is_practice = options.data == PRACTICE.slug and not Path(options.data).exists()
-    if not (is_practice and 0 < len(wanted) == len(set(options.task))):
-        return scoring.load(options.data, options.scenes, options.reach)
-    data = practice_dataset(wanted)  # generating every task takes seconds
-    data.configure(None, options.reach)
-    return data
 
 
 def choose_levels(source: Source, tasks: list[str], selection: Selection, *, episodes: bool) -> list[Listed]:

@@ -44,8 +44,8 @@ class Practice:
     count: int
     generate: Callable[[str, int], Iterable[Record]]
     """Takes a seed and a count. Gives records, easiest first, with the ids `<task>-p001` and so on."""
-    generate_one: Callable[[str, float], Record] | None = None
-    """Takes a seed and a difficulty from 0 to 1. Without it, a lone level is picked from a short series."""
+    generate_one: Callable[[str, float], Record]
+    """Takes a seed and a difficulty from 0 to 1. Gives one record, with the id `<task>-p001`."""
     random: Baseline
     heuristic: Baseline
     solver: Baseline

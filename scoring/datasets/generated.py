@@ -8,12 +8,10 @@ from pathlib import Path
 
 from scoring.core.level import Level
 from scoring.core.problems import InputError, Problem
-from scoring.core.task import Task, grade_at, practice_id
+from scoring.core.task import Task, practice_id
 from scoring.core.values import Record, listed, quoted
 from scoring.drawing.png import to_png
 from scoring.registry import TASKS
-
-SHORT_SERIES = 5
 
 
 def generate(task: str, seed: int | str = 0, difficulty: float = 0.5) -> Level:
@@ -30,11 +28,8 @@ def generate(task: str, seed: int | str = 0, difficulty: float = 0.5) -> Level:
     if not isinstance(difficulty, Real) or not 0 <= float(difficulty) <= 1:
         raise InputError(Problem(f"The difficulty must be from 0 to 1, not {quoted(difficulty)}."))
     key = sha256(json.dumps([task, str(seed), float(difficulty)]).encode()).hexdigest()
-    if practice.generate_one:
-        index, record = 0, practice.generate_one(key, difficulty)
-    else:
-        index, record = grade_at([*enumerate(practice.generate(key, SHORT_SERIES))], difficulty)
-    return TASKS[task].read(_renamed(record, practice_id(task, index), f"{task}-{key[:16]}"))
+    record = practice.generate_one(key, difficulty)
+    return TASKS[task].read(_renamed(record, practice_id(task, 0), f"{task}-{key[:16]}"))
 
 
 def fresh_records(task: Task, name: str, seed: str, count: int | None = None) -> Iterator[Record]:

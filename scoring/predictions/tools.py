@@ -8,6 +8,8 @@ from scoring.predictions.records import Format, Item, count, dig, objects, text,
 DEFAULT_TOKEN_LIMIT = 256
 BATCH_INPUT = "This is a batch’s input. Upload the output file that the provider returned."
 SUMMARY = "This is a summary with no replies. Upload the samples file, or the whole log."
+INSPECT_STORE_KEY = "spatial_arena"
+"""Where, in a sample's store, our own Inspect task keeps the line that `arena run` would write."""
 REQUEST_KEYS = {"body", "params", "request", "requests", "model_input"}
 
 
@@ -18,6 +20,9 @@ def _labels(record: object) -> Record:
 
 
 def _inspect(item: Item) -> Record:
+    if isinstance(line := item.get("store", INSPECT_STORE_KEY), dict):
+        failed = {"state": "error", "reply": "", "answer": None} if item.get("error") else {}
+        return line | {"repeat": item.get("epoch")} | ({} if line.get("ended") else failed)
     choice, number = item.get("output", "choices", 0), count(item.get("id"))
     blocks = objects(content := dig(choice, "message", "content"))
     said, thought = (

@@ -15,7 +15,7 @@ TASK = "procthor"
 def flat(monkeypatch):
     """The one level of any dataset that is loaded."""
     data = dataset(**{TASK: records(TASK, 1)})
-    monkeypatch.setattr(scoring, "load", lambda *arguments: data)
+    monkeypatch.setattr(scoring, "load", lambda *arguments, **options: data)
     return next(iter(data[TASK].values()))
 
 

@@ -74,7 +74,7 @@ def test_it_scores_a_file_and_says_what_it_lacks(arena, tmp_path):
 @pytest.mark.slow
 def test_it_has_every_command_and_all_that_they_import(python):
     modules = [f"spatial_arena.{name}" for name in (*COMMANDS, "training")]
-    modules += ["numba", "openpyxl", "scoring.spatialworld.view"]  # imported on first use
+    modules += ["av", "numba", "openpyxl", "scoring.spatialworld.view"]  # imported on first use
     assert python(f"import {', '.join(modules)}").stderr == ""
     assert "No module named 'django'" in python("import django").stderr
 

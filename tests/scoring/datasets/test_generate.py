@@ -32,7 +32,7 @@ RELEASED_DIGESTS = {
 @every_generator
 def test_a_level_depends_on_its_arguments_alone_and_can_be_solved(task):
     level, again = easy_level(task), scoring.generate(task, seed=np.int64(7), difficulty=0.0)
-    other = scoring.generate(task, 8, 0)
+    other = scoring.generate(task, 9, 0)
 
     assert (again.id, again.record) == (level.id, level.record)
     assert re.fullmatch(f"{task}-[0-9a-f]{{16}}", level.id)

@@ -81,7 +81,7 @@ def test_the_site_and_arena_run_ask_alike_and_score_alike(
 ):
     data = dataset(**{task: records(task, count)})
     load_edition("few", **{task: records(task, count)})
-    monkeypatch.setattr(scoring, "load", lambda *_: data)
+    monkeypatch.setattr(scoring, "load", lambda *_, **__: data)
     levels = list(data[task].values())
     hopeless = {level.prompt.user: status for level, status in zip(levels[2:], (403, 400), strict=False)}
     flags, out = ["--window=1", "--max-tokens=99"], tmp_path / "m.jsonl"

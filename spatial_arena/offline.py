@@ -17,7 +17,7 @@ from scoring.core.run_settings import gathered_settings
 from scoring.core.values import counted, listed
 from scoring.datasets.dataset import levels_digest
 from scoring.datasets.subsets import Facets, ranked_facets
-from scoring.predictions import Options, examine, files_on_disk
+from scoring.predictions import Options, Shelf, examine, files_on_disk
 from scoring.reports.table import Source
 from scoring.reports.tabulate import ARENA, Levels, Part
 from scoring.stats.effort import Effort, Price
@@ -105,7 +105,7 @@ class Scorer:
             reply_column=options.reply_column,
             model=options.source_model,
         )
-        reading = examine(files_on_disk(files), self.data, choices)
+        reading = examine(files_on_disk(files), self.data, choices, shelf=Shelf())
         if reading.problems:
             raise scoring.InputError(*reading.problems)
         skipped = [(file.file, file.reason) for file in reading.skipped]

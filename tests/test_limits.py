@@ -225,8 +225,8 @@ def announce(client, path, size):
 @pytest.mark.parametrize(
     ("path", "size", "cause"),
     [
-        (UPLOADS, 700 * MIB, "The upload is 700.0 MB; the limit is 600.0 MB."),
-        ("/submit/", 700 * MIB, "The upload is 700.0 MB; the limit is 600.0 MB."),
+        (UPLOADS, 3072 * MIB, "The upload is 3.0 GB; the limit is 2.0 GB."),
+        ("/submit/", 3072 * MIB, "The upload is 3.0 GB; the limit is 2.0 GB."),
         (f"{PLAY}check/", 3 * MIB, "The request is 3.0 MB; the limit is 2.0 MB."),
         ("/accounts/login/", 3 * MIB, "The request is 3.0 MB; the limit is 2.0 MB."),
     ],

@@ -124,7 +124,7 @@ SESSION_COOKIE_AGE = 365 * 24 * 3600  # a session is all that holds an anonymous
 
 # Limits. docs/limits.md lists them.
 
-MAX_UPLOAD_BYTES = 600 * 1024**2
+MAX_UPLOAD_BYTES = 2 * 1024**3
 MAX_BYTES_PER_USER = 5 * 1024**3
 DATA_UPLOAD_MAX_NUMBER_FILES = 700  # one task's result files, picked without zipping them
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024**2  # any request but an upload

@@ -9,6 +9,7 @@ from scoring.core.verdict import InvalidAnswerError
 MARKER = "FINAL_JSON:"
 FENCE = "```"
 ENCLOSING_MARKERS_TRIED = 8
+FENCES_TRIED = 2_000  # a model that loops can write a million
 
 _decoder = json.JSONDecoder()
 
@@ -19,7 +20,7 @@ def extract_answer(reply: str) -> Record:
     if MARKER in text:
         return _after_last_marker(text)
     if text.startswith(FENCE):
-        for piece in map(str.strip, text.split(FENCE)):
+        for piece in map(str.strip, text.split(FENCE, FENCES_TRIED)[:FENCES_TRIED]):
             if piece.startswith("{"):
                 with suppress(InvalidAnswerError):
                     return _first_object(piece, 0, "in the code fence")[0]

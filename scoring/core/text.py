@@ -1,36 +1,73 @@
 """Bytes to text to JSON, for files as people save them."""
 
+import io
 import json
+import sys
 from collections.abc import Iterator
 from importlib import import_module
 from typing import IO, Any
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from scoring.core.problems import InputError, Problem
 from scoring.core.values import Record
 
 CUT_OFF = "The JSON is cut off before its end."
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+HELD_WHOLE = 16 * 2**20  # bytes: a larger file is read piece by piece
+PARQUET_BATCH = 32  # rows
+
+_zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+_PACKED_FROM = 256  # bytes
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # no UTF-8 starts so
 
 
 def decode(content: bytes, file: str) -> str:
-    """The text of a file in any of `ENCODINGS`. Raises `InputError` for one that is in none."""
-    # The start of a file is plain, whereas replies can look like the mess that a wrong encoding makes.
+    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252. Raises `InputError` for any other."""
+    return str(_decoded(content, file))
+
+
+def _decoded(content: bytes, file: str) -> CharsetMatch:
+    # No sample is weighed, since replies can look like the mess that a wrong encoding makes.
+    encodings = [_unicode_form(content), "cp1252"]
     best = from_bytes(
-        content, steps=1, chunk_size=32, threshold=99, cp_isolation=ENCODINGS, preemptive_behaviour=False
+        content, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
     ).best()
     if best is None:
         raise InputError(Problem("This is not text in a known encoding. Save the file as UTF-8.", file))
-    return str(best)
+    return best
 
 
-def parquet_records(stream: IO[bytes]) -> list[Record]:
+def _unicode_form(start: bytes) -> str:
+    return json.detect_encoding(start).removesuffix("-sig")
+
+
+def text_stream(stream: IO[bytes], file: str) -> IO[str]:
+    """As `decode`, piece by piece, and with any byte order mark of UTF-8. A large file must be Unicode."""
+    start = stream.read(HELD_WHOLE)
+    encoding = _unicode_form(start) if stream.read(1) else _decoded(start, file).encoding
+    stream.seek(0)
+    return io.TextIOWrapper(stream, encoding, newline="")
+
+
+def pack(text: str) -> bytes:
+    """Any text, even with half a surrogate pair, as bytes: compressed, unless it is short."""
+    content = text.encode(errors="surrogatepass")
+    return content if len(content) < _PACKED_FROM else bytes(_zstd.compress(content, 1))
+
+
+def unpack(content: bytes) -> str:
+    """The text that `pack` was given. Plain UTF-8 of any length is read too."""
+    plain: bytes = _zstd.decompress(content) if content.startswith(_ZSTD_MAGIC) else content
+    return plain.decode(errors="surrogatepass")
+
+
+def parquet_records(stream: IO[bytes]) -> Iterator[Record]:
     """The rows of a Parquet file as plain JSON values. Pictures and other binary cells become None."""
     parquet = import_module("pyarrow.parquet")  # slow to import, and seldom needed
-    rows = parquet.ParquetFile(stream).read(use_threads=False).to_pylist(maps_as_pydicts="strict")
-    records: list[Record] = json.loads(json.dumps(rows, default=lambda _: None))
-    return records
+    file = parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+    for batch in file.iter_batches(PARQUET_BATCH, use_threads=False):
+        for row in batch.to_pylist(maps_as_pydicts="strict"):
+            yield json.loads(json.dumps(row, default=lambda _: None))
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

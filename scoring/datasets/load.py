@@ -108,6 +108,6 @@ def _as_lines(name: str, rows: Iterable[Record]) -> Tree:
 
 def _parquet_rows(file: SourceFile) -> list[Record]:
     try:
-        return parquet_records(io.BytesIO(file.read()))
+        return list(parquet_records(io.BytesIO(file.read())))
     except (ValueError, OSError) as error:
         raise InputError(Problem(f"It cannot be read as Parquet ({error}).", file.name)) from error

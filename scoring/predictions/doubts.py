@@ -9,6 +9,7 @@ from scoring.core.values import Record, quoted
 from scoring.core.verdict import ReplyState
 from scoring.predictions.records import Upload, text
 from scoring.predictions.rows import Prediction
+from scoring.predictions.shelf import whole
 from scoring.registry import TASKS
 
 OVERRULE = (
@@ -56,8 +57,9 @@ def _cause(row: Prediction, upload: Upload) -> str | None:
     for task in upload.index.levels(row.id):
         if isinstance(answer, dict) and next(iter(TASKS[task].answer_example)) in answer:
             return f"These are answers to {task}, not to {row.task}. Choose the right task with 'task'."
+    reply = text(whole(row.reply))
     for sign, cause in SIGNS.items():
-        if re.search(sign.replace("KEY", key), text(row.reply), re.DOTALL):
+        if re.search(sign.replace("KEY", key), reply, re.DOTALL):
             return cause
     is_wrapped = answer and (row.reply is None or f'"{key}' in json.dumps(answer))
     return f"The answers are wrapped, or lack '{key}' at their top. {OVERRULE}" if is_wrapped else None
@@ -68,7 +70,7 @@ def _flaw(row: Prediction, answer: Record, key: str) -> str:
     if row.state is ReplyState.ERROR:
         return "The replies have answers, yet their requests failed or ended for a reason that is not known."
     if row.reply is not None:
-        is_escaped = re.search(r"\\nFINAL_JSON:.*\\\\n", row.reply)
+        is_escaped = re.search(r"\\nFINAL_JSON:.*\\\\n", whole(row.reply))
         return "Line breaks are escaped with a backslash. Save the file as JSON Lines." if is_escaped else ""
     if not isinstance(answer[key], type(form)):
         return f"'{key}' is not in the form {json.dumps(form)}. A library may have reshaped it. {OVERRULE}"

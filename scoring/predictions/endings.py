@@ -6,6 +6,7 @@ from scoring.core.extraction import MARKER
 from scoring.core.values import Record
 from scoring.core.verdict import ReplyState
 from scoring.predictions.records import as_flag, count, dig, text
+from scoring.predictions.shelf import whole
 
 ENDING_NAMES = ("finish_reason", "finish_reasons", "done_reason", "completion_reason", "stop_reason")
 
@@ -32,13 +33,14 @@ def state_of(ending: str) -> ReplyState:
 
 def replied(reply: str, ending: str = "", *, failed: object = False, refused: object = False) -> Record:
     """A row's reply and state. A failure keeps its text only if that has an answer: it may be private."""
-    has_marker = MARKER in reply
+    words = whole(reply)
+    has_marker = MARKER in words
     state = state_of("" if has_marker and ending == "unknown" else ending)  # some tools' word for none
     if failed or state is ReplyState.ERROR or (not has_marker and _FAILURE_TEXT.match(reply)):
         return {"reply": reply if has_marker else "", "state": ReplyState.ERROR}
     if refused or reply.startswith("[SAFETY_BLOCKED"):
         state = ReplyState.REFUSED
-    elif state is ReplyState.COMPLETE and reply.rfind("<think>") > reply.rfind("</think>"):
+    elif state is ReplyState.COMPLETE and words.rfind("<think>") > words.rfind("</think>"):
         state = ReplyState.TRUNCATED
     return {"reply": reply, "state": state}
 
@@ -60,4 +62,5 @@ def has_failed(facts: Record, reply: str) -> bool:
         isinstance(error, dict) or _OUTAGE.search(text(error)) or (count(facts.get("status_code")) or 0) > 299
     )
     has_sign = error or any(_FAILED.fullmatch(text(facts.get(name))) for name in ("status", "type"))
-    return "{" not in reply and bool(is_outage or (has_sign and (" " not in reply or reply in text(error))))
+    is_failure = is_outage or (has_sign and (" " not in reply or reply in text(error)))
+    return bool(is_failure) and "{" not in whole(reply)

@@ -10,6 +10,7 @@ from scoring.predictions import limits, records
 from scoring.predictions.general.table import Table
 from scoring.predictions.reading import FileRead, Skipped
 from scoring.predictions.records import BadFileError, BadRecordError, Document, Draft, Item, Upload
+from scoring.predictions.shelf import whole
 from scoring.predictions.tools import format_of
 
 NOT_REPLIES = "Other files are about the same levels, and it seems to hold their prompts or gold answers."
@@ -37,12 +38,12 @@ class Source:
     def take(self, item: Item) -> None:
         known = format_of(item)
         if known and known.read:
-            self.drafts += known.read(item)
+            for draft in known.read(item):
+                draft.amend(reply=item.upload.shortened(draft.row.reply))
+                self.drafts.append(draft)
         elif known and known.reshape:
             if record := known.reshape(item):
                 self.table.add(Item(record, item.line, item.document, item.upload), is_tools=True)
-        elif nests_deeper_than(item.raw, limits.MAX_NESTING):
-            raise BadRecordError(f"The JSON is nested more than {limits.MAX_NESTING} deep.")
         else:
             self.table.add(item, is_tools=bool(known))
         self.format = known.name if known else self.format or f"Plain {item.document.container}"
@@ -83,11 +84,14 @@ class Gatherer:
                         raise value
                     if not (value and isinstance(value, dict)):
                         raise BadRecordError(f"Each record must be a JSON object, not {quoted(value)}.")
-                    source.take(Item(value, line, document, self._upload))
+                    if nests_deeper_than(value, limits.MAX_NESTING):
+                        raise BadRecordError(f"The JSON is nested more than {limits.MAX_NESTING} deep.")
+                    source.take(Item(whole(value), line, document, self._upload))
                 except (BadRecordError, RecursionError) as error:
                     source.note(error, name, line)
         except BadFileError as error:
             source.note(error, name)
+        document.entries = []  # its rows keep the document, and must not keep all its text
 
     def drafts(self) -> list[Draft]:
         """Every source's. Raises `InputError` if there are none."""

@@ -1,6 +1,6 @@
 """How much one upload may hold. Every limit lies well above real use."""
 
-MAX_UNPACKED_BYTES = 2_000_000_000
+MAX_UNPACKED_BYTES = 2_500_000_000
 MAX_ARCHIVE_DEPTH = 8
 MAX_NESTING = 100
 MAX_ROWS = 250_000

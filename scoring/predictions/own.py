@@ -3,6 +3,7 @@
 from scoring.core.values import Record, as_number, quoted
 from scoring.core.verdict import ReplyState
 from scoring.predictions.records import BadRecordError, Item, count
+from scoring.predictions.shelf import whole
 from scoring.registry import TASKS
 
 PLAYED_PROTOCOLS = [task.played_protocol for task in TASKS.values() if task.played_protocol]
@@ -29,7 +30,7 @@ def is_played(item: Item) -> bool:
 def played_content(item: Item, state: ReplyState) -> Record:
     """The actions alone: our replay decides a played episode, whatever else the line claims."""
     if isinstance(actions := item.get("answer", "actions"), list):
-        return {"reply": None, "answer": {"actions": actions}, "claimed": None, "played": True}
+        return {"reply": None, "answer": {"actions": whole(actions)}, "claimed": None, "played": True}
     if state is ReplyState.ERROR:
         return {"reply": "", "answer": None, "claimed": None, "played": True}
     raise BadRecordError("A played episode needs an 'answer' with its list of 'actions'.")
@@ -37,7 +38,7 @@ def played_content(item: Item, state: ReplyState) -> Record:
 
 def provenance(item: Item) -> Record:
     """A row's reach, settings and transcript. Other tools use those names for other things."""
-    settings, reach = item.get("settings"), item.get("reach")
+    settings, reach = whole(item.get("settings")), item.get("reach")
     found: Record = {"settings": settings} if isinstance(settings, dict) else {}
     if not is_run_line(item):
         return found
@@ -63,4 +64,4 @@ def _turn(number: int, turn: object) -> Record:
     given = [key for key in checks if turn.get(key) is not None]
     if bad := next((key for key in given if not checks[key]), None):
         raise BadRecordError(f"Turn {number} of 'transcript' cannot have {quoted(turn[bad])} as its '{bad}'.")
-    return {key: turn[key] for key in ("reply", "action", *given)}
+    return {key: turn[key] for key in ("reply", *given)} | {"action": whole(turn["action"])}

@@ -20,6 +20,7 @@ from scoring.predictions.reading import Options, Reading
 from scoring.predictions.records import Upload
 from scoring.predictions.repeats import number_repeats, without_copies
 from scoring.predictions.rows import Prediction
+from scoring.predictions.shelf import Shelf
 from scoring.predictions.tools import FORMATS, format_of
 
 MANY_IDS = 10  # too many to be slips of the pen
@@ -43,14 +44,20 @@ def read_predictions(
 
 
 def examine(
-    files: Iterable[SourceFile], data: Levels, options: Options | None = None, *, sealed: bool = False
+    files: Iterable[SourceFile],
+    data: Levels,
+    options: Options | None = None,
+    *,
+    sealed: bool = False,
+    shelf: Shelf | None = None,
 ) -> Reading:
     """All that can be learnt from an upload. Bad input gives problems, never an exception.
 
     For a `sealed` edition no answer is tried on its level, so that a refusal gives no solution away.
+    With a `shelf`, long texts wait there, and the rows hold only their ends.
     """
     reading = Reading()
-    upload = Upload(LevelIndex(data), options or Options(), reading, sealed)
+    upload = Upload(LevelIndex(data), options or Options(), reading, sealed, shelf)
     with collecting(reading.problems):
         _read(files, upload)
     reading.problems.sort(key=lambda problem: (problem.file or "", problem.line or 0))

@@ -8,6 +8,7 @@ from typing import Any
 
 from scoring.core.problems import Problem
 from scoring.predictions.rows import Prediction
+from scoring.predictions.shelf import whole
 
 WARNINGS_KEPT = 200
 
@@ -98,7 +99,7 @@ class Reading:
     @property
     def example(self) -> Example | None:
         """The first row that holds an answer, or else the first."""
-        examples = (Example(row.task, row.id, row.reply, row.extracted()) for row in self.rows)
+        examples = (Example(row.task, row.id, whole(row.reply), row.extracted()) for row in self.rows)
         first = next(examples, None)
         return next(
             (found for found in chain([first], examples) if found and found.answer is not None), first

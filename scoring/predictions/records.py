@@ -12,6 +12,7 @@ from scoring.predictions.index import LevelIndex, without_repeat
 from scoring.predictions.names import column_key
 from scoring.predictions.reading import Options, Question, Reading
 from scoring.predictions.rows import Prediction
+from scoring.predictions.shelf import Shelf
 
 MAX_COUNT = 2**31 - 1
 BLANKS = ("", "NA", "N/A", "NaN", "nan", "None", "null", "NULL", "<NA>")
@@ -47,7 +48,11 @@ class Upload:
     reading: Reading
     sealed: bool = False
     """The levels' solutions are secret, so nothing that is said of the upload may depend on them."""
+    shelf: Shelf | None = None
     options_used: set[str] = field(default_factory=set)
+
+    def shortened(self, value: Any) -> Any:
+        return self.shelf.shortened(value) if self.shelf else value
 
     def ask(
         self,

@@ -13,6 +13,7 @@ from scoring.predictions import limits
 from scoring.predictions.reading import Dropped
 from scoring.predictions.records import Draft
 from scoring.predictions.rows import Prediction
+from scoring.predictions.shelf import whole
 
 RETRIED = "The request failed and was tried again."
 SAME_RESPONSE = "The same response is in the upload twice."
@@ -121,5 +122,5 @@ def _identity(draft: Draft) -> tuple[str, str, str, bytes]:
 
 def _digest(row: Prediction) -> bytes:
     """Of what a row says, in the form in which it comes back from a database."""
-    content = dumps(storable([row.state.value, row.reply, row.answer, row.suspect]), sort_keys=True)
+    content = dumps(storable([row.state.value, whole(row.reply), row.answer, row.suspect]), sort_keys=True)
     return blake2b(content.encode(), digest_size=16).digest()

@@ -7,13 +7,15 @@ from scoring.core.extraction import extract_answer
 from scoring.core.level import Level
 from scoring.core.values import Record
 from scoring.core.verdict import Evidence, InvalidAnswerError, ReplyState, Verdict
+from scoring.predictions.shelf import whole
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Prediction:
     """A model's reply to one level, or a bare answer where `reply` is None.
 
-    Straight from a reader, `task` may be empty and `id` is as the file spells it.
+    Straight from a reader, `task` may be empty and `id` is as the file spells it. From a reading with a
+    shelf, a reply or reasoning may be a `LongText`.
     """
 
     task: str
@@ -46,14 +48,14 @@ class Prediction:
     """Each turn's `reply` and `action`, and perhaps `reasoning`, `input_tokens`, `output_tokens`, `state`."""
 
     def judge(self, level: Level) -> Verdict:
-        verdict = level.judge(self.answer) if self.reply is None else level.judge_reply(self.reply)
+        verdict = level.judge(self.answer) if self.reply is None else level.judge_reply(whole(self.reply))
         # Our world is no approximation of an episode that was played in it.
         exact = self.played and verdict.evidence is Evidence.APPROXIMATE
         return replace(verdict, evidence=Evidence.REPLAYED) if exact else verdict
 
     def answer_in(self, level: Level) -> object:
         """May raise `InvalidAnswerError`."""
-        return self.answer if self.reply is None else level.read_reply(self.reply)
+        return self.answer if self.reply is None else level.read_reply(whole(self.reply))
 
     def extracted(self) -> object:
         """The bare answer, or the object that the reply gives as its answer, if any."""
@@ -68,6 +70,6 @@ class Prediction:
 
 def answer_in_text(reply: str) -> Record | None:
     try:
-        return extract_answer(reply)
+        return extract_answer(words) if "{" in (words := whole(reply)) else None
     except InvalidAnswerError:
         return None

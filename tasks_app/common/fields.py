@@ -4,6 +4,11 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Coalesce
+
+from scoring.core.text import pack, unpack
+from scoring.predictions.shelf import LongText
 
 if TYPE_CHECKING:
     _Field = models.Field[Any, Any]
@@ -25,13 +30,25 @@ class ExactJSONField(_Field):
 
 
 class ExactTextField(_Field):
-    """Text kept as bytes, since a model's reply may hold NUL or half a surrogate pair."""
+    """Text kept as compressed bytes: a model's reply may be long, or hold NUL or half a surrogate pair."""
 
     def get_internal_type(self) -> str:
         return "BinaryField"
 
     def get_prep_value(self, value: str | None) -> bytes | None:
-        return None if value is None else value.encode(errors="surrogatepass")
+        if isinstance(value, LongText):
+            return value.packed()
+        return None if value is None else pack(value)
 
     def from_db_value(self, value: bytes | None, *_: object) -> str | None:
-        return None if value is None else bytes(value).decode(errors="surrogatepass")
+        return None if value is None else unpack(bytes(value))
+
+
+def stored_bytes(first: str, *others: str) -> Combinable:
+    """The size of some of a row's columns together. The database knows it without reading them."""
+    size = Coalesce(
+        models.Func(first, function="octet_length", output_field=models.BigIntegerField()),
+        0,
+        output_field=models.BigIntegerField(),
+    )
+    return size + stored_bytes(*others) if others else size

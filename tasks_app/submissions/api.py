@@ -14,6 +14,7 @@ from rest_framework.views import APIView
 from tasks_app.accounts.models import User
 from tasks_app.catalog.spoilers import spoil
 from tasks_app.common.errors import ProblemsSerializer
+from tasks_app.common.pagination import Pagination
 from tasks_app.submissions import authors, intake, selectors
 from tasks_app.submissions.authors import find_authored, find_owned
 from tasks_app.submissions.dry_run import DryRun, dry_run
@@ -213,6 +214,9 @@ class ResultList(generics.ListAPIView[Result]):
         )
 
     def paginate_queryset(self, queryset: Any) -> Any:
+        paginator = cast(Pagination, self.paginator)
+        paginator.max_page_size = queryset.batch_size()
+        paginator.page_size = min(paginator.page_size, paginator.max_page_size)
         page = super().paginate_queryset(queryset)
         for result in page or []:
             spoil(self.request, result.prediction.run.level_set.task_name, [result.prediction.level.slug])

@@ -11,58 +11,61 @@ import signal
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import NoReturn
 
 import scoring
 from scoring.core.values import Record, counted
-from scoring.predictions import Reading
+from scoring.predictions import Reading, Shelf
 from scoring.predictions.index import Levels
 from tasks_app.catalog.selectors import StoredLevels
 
 MIB = 1024**2
 BASE_MEMORY_MIB, MEMORY_PER_MIB, MAX_MEMORY_MIB = 300, 100, 4_000
 BASE_CPU_SECONDS, CPU_SECONDS_PER_MIB, MAX_CPU_SECONDS = 6, 6, 120
+SHELVED_PER_SECOND = 10 * MIB  # long replies earn more time, however small they were packed
 MAX_KEPT_MIB = 256
 PATIENCE = 5  # times the CPU time, for a busy host
 ADVICE = "Save it as JSON Lines with little but ids and replies, or send it in parts."
 
 
-def read_capped(read: Callable[[Levels], Reading], levels: Mapping[str, StoredLevels], size: int) -> Reading:
+def read_capped(
+    read: Callable[[Levels], Reading], levels: Mapping[str, StoredLevels], size: int, shelf: Shelf
+) -> Reading:
     """What `read` gives for these levels, or a refusal if it costs more than `size` bytes of upload may."""
     memory = min(BASE_MEMORY_MIB + MEMORY_PER_MIB * size // MIB, MAX_MEMORY_MIB)
     seconds = min(BASE_CPU_SECONDS + CPU_SECONDS_PER_MIB * size // MIB, MAX_CPU_SECONDS)
     ours, theirs = Pipe()
     if not (child := os.fork()):
-        _run_child(
-            read,
-            {task: _AskedLevels(task, ids, theirs) for task, ids in levels.items()},
-            theirs,
-            memory,
-            seconds,
-        )
+        shelf.on_growth = lambda size: _cap_time(seconds + size // SHELVED_PER_SECOND)
+        asked = {task: _AskedLevels(task, ids, theirs) for task, ids in levels.items()}
+        _run_child(partial(read, asked), theirs, memory, seconds)
     theirs.close()
     try:
-        outcome = _serve(ours, levels, seconds * PATIENCE)
+        outcome = _serve(ours, levels, seconds * PATIENCE, shelf)
     finally:
         ours.close()
         os.kill(child, signal.SIGKILL)
-        _, status = os.waitpid(child, 0)
+        _, status, usage = os.wait4(child, 0)
     if isinstance(outcome, Reading):
         return outcome
     if isinstance(outcome, RuntimeError):
         raise outcome
     is_slow = isinstance(outcome, TimeoutError) or os.waitstatus_to_exitcode(status) == -signal.SIGXCPU
+    seconds = max(seconds, int(usage.ru_utime + usage.ru_stime))
     cost = counted(seconds, "second") if is_slow else f"{memory:,} MiB of memory"
     message = f"Reading this upload takes over {cost}, which is the limit for its size. {ADVICE}"
     return Reading(problems=[scoring.Problem(message)])
 
 
-def _serve(child: Connection, levels: Mapping[str, StoredLevels], patience: float) -> object:
+def _serve(child: Connection, levels: Mapping[str, StoredLevels], patience: float, shelf: Shelf) -> object:
     """Answers the child's requests for a task's records, and gives its last message. None if it dies."""
-    while child.poll(patience):
+    shelved = 0
+    while child.poll(patience) or shelved < (shelved := os.fstat(shelf.file.fileno()).st_size):
+        if not child.poll():  # it is still at work on long replies
+            continue
         try:
             message = child.recv()
         except (EOFError, OSError):
@@ -74,14 +77,12 @@ def _serve(child: Connection, levels: Mapping[str, StoredLevels], patience: floa
     return TimeoutError()
 
 
-def _run_child(
-    read: Callable[[Levels], Reading], levels: Levels, parent: Connection, memory: int, seconds: int
-) -> NoReturn:
+def _run_child(read: Callable[[], Reading], parent: Connection, memory: int, seconds: int) -> NoReturn:
     try:
         _cap(memory, seconds)
-        result = pickle.dumps(read(levels))
+        result = pickle.dumps(read())
         if len(result) > MAX_KEPT_MIB * MIB:
-            too_much = f"An upload may hold at most {MAX_KEPT_MIB} MiB of replies and answers."
+            too_much = f"An upload may hold at most {MAX_KEPT_MIB} MiB of short replies and answers."
             result = pickle.dumps(Reading(problems=[scoring.Problem(too_much)]))
         parent.send_bytes(result)
     except MemoryError:
@@ -95,10 +96,15 @@ def _run_child(
 def _cap(memory: int, seconds: int) -> None:
     os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"  # its own reserves a gigabyte at once
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds + 1))
+    _cap_time(seconds)
     with suppress(FileNotFoundError):  # only Linux enforces a cap on memory
         inherited = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
         resource.setrlimit(resource.RLIMIT_DATA, (inherited + memory * MIB,) * 2)
+
+
+def _cap_time(seconds: int) -> None:
+    """Only the soft limit is set, so that it can rise. Its signal ends the process."""
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, resource.getrlimit(resource.RLIMIT_CPU)[1]))
 
 
 class _AskedLevels(Mapping[str, scoring.Level]):

@@ -188,7 +188,7 @@ def _lite_coverage(level_set: LevelSet, replied: set[str]) -> LiteCoverage | Non
 def _readable(row: scoring.Prediction, levels: Mapping[str, scoring.Level]) -> bool:
     level = levels[row.id]
     try:
-        answer = row.answer if row.reply is None else level.read_reply(row.reply)
+        answer = row.answer_in(level)
     except InvalidAnswerError:
         return False
     return level.resembles(answer) or (level.stepwise and isinstance(answer, dict))

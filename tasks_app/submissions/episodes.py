@@ -1,5 +1,6 @@
 """Models playing step by step through the site. Each call is safe to repeat."""
 
+import json
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from rest_framework import exceptions, status
 import scoring
 from scoring import InputError, Problem
 from scoring.core.episode import Shown
+from scoring.core.text import pack
 from scoring.core.values import Record
 from spatial_arena.settings import differences
 from tasks_app.accounts.models import User
@@ -27,6 +29,7 @@ from tasks_app.catalog.media import with_media
 from tasks_app.catalog.models import EditionVersion, Level, LevelSet
 from tasks_app.submissions.judging import judge_at_once
 from tasks_app.submissions.models import Episode, Origin, Run, State, Submission, Turn
+from tasks_app.submissions.room import ROW_BYTES, charge
 from tasks_app.submissions.run_settings import add_settings, merged_settings
 
 DAY = PRACTICE_KEPT = timedelta(days=1)
@@ -64,6 +67,7 @@ def start_counted(
     run, is_new = submission.runs.get_or_create(level_set=level.level_set, defaults={"played": True})
     episode, is_unplayed = run.episodes.get_or_create(level=level)
     if is_unplayed:
+        charge(submission, ROW_BYTES)  # with the prediction that it will end in
         submission.settings = merged_settings([submission.settings, settings])
         if is_new and version.number > submission.version.number:
             submission.version = version
@@ -154,6 +158,9 @@ def take_turn(episode: Episode, turn: Turn, sent_before: int | None, observed: R
         turn.episode, turn.number = episode, len(state.steps)
         if not run:  # Anyone may practise, and nobody reads it.
             turn.reply = turn.reasoning = None
+        if run and run.submission.origin == Origin.API:
+            texts = [turn.reply or "", turn.reasoning or ""]  # and the action, here and in the answer
+            charge(run.submission, sum(len(pack(text)) for text in texts) + 2 * len(json.dumps(turn.action)))
         turn.save()
         if run and observed:
             add_settings(run.submission, observed)

@@ -1,14 +1,17 @@
 """An entry's results as one table: a row for each answer, with its level's facets and its reply."""
 
-import io
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib import import_module
+from itertools import islice
+from typing import IO
 
 import scoring
 from scoring.core.values import Record, storable
+from scoring.reports.escaping import as_csv
 from scoring.stats.effort import Effort, Price
 from tasks_app.submissions.models import Result
+from tasks_app.submissions.models.results import ResultQuerySet
 
 COLUMNS = {
     **{"task": "string", "id": "string", "repeat": "int64", "state": "string", "status": "string"},
@@ -22,22 +25,30 @@ TEXTS = ("reply", "answer")
 
 
 class ResultTable:
-    def __init__(self, results: Iterable[Result], price: Price | None) -> None:
-        """The results need their `turns`."""
-        self.rows = [_row(result, price) for result in results]
-        tasks = dict.fromkeys(row["task"] for row in self.rows)
+    """It is written in batches, so that long replies are never all held."""
+
+    def __init__(self, results: ResultQuerySet, tasks: Iterable[str], price: Price | None) -> None:
+        self._results, self._price = results, price
         facets = [_facet_column(facet) for task in tasks for facet in scoring.TASKS[task].facets]
         self.columns = COLUMNS | dict.fromkeys([*facets, *TEXTS], "string")
 
-    def lines(self) -> list[list[object]]:
-        """With a heading."""
-        return [list(self.columns), *([row.get(name) for name in self.columns] for row in self.rows)]
+    def write_csv(self, file: IO[bytes]) -> None:
+        file.write(as_csv([list(self.columns)]).encode())
+        for rows in self._batches():
+            file.write(as_csv([row.get(name) for name in self.columns] for row in rows).encode())
 
-    def parquet(self) -> bytes:
+    def write_parquet(self, file: IO[bytes]) -> None:
         pyarrow, parquet = map(import_module, ("pyarrow", "pyarrow.parquet"))  # slow, and seldom needed
         schema = pyarrow.schema([(name, pyarrow.type_for_alias(kind)) for name, kind in self.columns.items()])
-        parquet.write_table(pyarrow.Table.from_pylist(self.rows, schema), file := io.BytesIO())
-        return file.getvalue()
+        with parquet.ParquetWriter(file, schema) as writer:
+            for rows in self._batches():
+                writer.write_table(pyarrow.Table.from_pylist(rows, schema))
+
+    def _batches(self) -> Iterator[list[Record]]:
+        size = self._results.batch_size()
+        results = self._results.with_turns().defer("prediction__reasoning").iterator(chunk_size=size)
+        while rows := [_row(result, self._price) for result in islice(results, size)]:
+            yield rows
 
 
 def _facet_column(facet: str) -> str:

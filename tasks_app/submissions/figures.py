@@ -49,8 +49,10 @@ def restore_figures() -> None:
         "level_set"
     ):
         # A match is the one part of a result that can change with no change of rules.
-        for result in Result.objects.filter(prediction__run=run, copied=True).select_related(
-            "prediction__level"
+        for result in (
+            Result.objects.filter(prediction__run=run, copied=True)
+            .select_related("prediction__level")
+            .iterator(chunk_size=100)
         ):
             result.prediction.level.level_set = run.level_set
             problem = result.prediction.level.problem

@@ -6,15 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import Sum
-from django.template.defaultfilters import filesizeformat
 
 import scoring
 from scoring.core.values import Record, counted, storable
-from scoring.predictions import Options, ReplyState, combine
+from scoring.predictions import Options, ReplyState, Shelf, combine
 from scoring.predictions.repeats import Combined
+from scoring.predictions.shelf import length_of
 from tasks_app.accounts.models import User
 from tasks_app.accounts.usage import count_use, window_end
 from tasks_app.catalog.models import Edition
@@ -32,6 +30,7 @@ from tasks_app.submissions.models import (
     Turn,
     Visibility,
 )
+from tasks_app.submissions.room import check_room, recount
 from tasks_app.submissions.run_counts import count_run
 from tasks_app.submissions.run_settings import merged_settings
 from tasks_app.submissions.uploads import MIXED_PLAY, Files, Upload, name_of, repeats_refused, ways_played
@@ -93,7 +92,7 @@ def plan_addition(submission: Submission, upload: Upload) -> Addition:
     for task, rows in upload.rows_by_task().items():
         if task in runs and ways_played(rows) - {runs[task].played}:
             raise _refusal(MIXED_PLAY.format(task=task))
-        stored = runs[task].predictions.select_related("level").defer("level__record") if task in runs else ()
+        stored = _stored_rows(runs[task], upload.shelf) if task in runs else ()
         earlier = {(each.level.slug, each.repeat): each for each in stored}
         tasks[task] = combine((each.as_row() for each in earlier.values()), rows)
         replaced += [old for row in tasks[task].added if (old := earlier.get((row.id, row.repeat)))]
@@ -105,6 +104,14 @@ def plan_addition(submission: Submission, upload: Upload) -> Addition:
     suspects -= Counter(old.suspect for old in replaced)
     goes_private = submission.is_public and bool(suspects) and not submission.accept_suspects
     return Addition(tasks, replaced, suspects, goes_private)
+
+
+def _stored_rows(run: Run, shelf: Shelf) -> Iterator[Prediction]:
+    """With their long replies on the shelf, so that all can be held at once."""
+    predictions = run.predictions.select_related("level").defer("level__record", "reasoning")
+    for prediction in predictions.iterator(chunk_size=100):
+        prediction.reply = shelf.shortened(prediction.reply)
+        yield prediction
 
 
 def add_files(submission: Submission, upload: Upload) -> None:
@@ -130,7 +137,7 @@ def _storing(submission: Submission, upload: Upload) -> Iterator[None]:
     try:
         with transaction.atomic():
             if submission.owner:
-                _check_room(submission.owner, upload.size)
+                check_room(submission, upload.size)
                 _spend_quota(submission.owner, submission.version.edition)
             _note_findings(submission, upload)
             _note_settings(submission, upload)
@@ -138,23 +145,14 @@ def _storing(submission: Submission, upload: Upload) -> Iterator[None]:
             submission.verified = submission.cleared = False
             submission.save()
             yield
+            recount(submission)
+            check_room(submission, upload.size)
             for file in upload.files:
                 stored.append(submission.files.create(name=name_of(file), size=file.size, content=file))
     except BaseException:
         for each in stored:
             each.content.delete(save=False)
         raise
-
-
-def _check_room(owner: User, size: int) -> None:
-    used = SubmissionFile.objects.filter(submission__owner=owner).aggregate(size=Sum("size", default=0))[
-        "size"
-    ]
-    if used + size > settings.MAX_BYTES_PER_USER:
-        limit = filesizeformat(settings.MAX_BYTES_PER_USER)
-        raise _refusal(
-            f"Your files would pass the {limit} that an account may store. Delete a submission first."
-        )
 
 
 def _spend_quota(owner: User, edition: Edition) -> None:
@@ -192,8 +190,16 @@ def _new_run(submission: Submission, levels: StoredLevels, rows: list[scoring.Pr
 def _store_rows(run: Run, levels: StoredLevels, rows: list[scoring.Prediction]) -> None:
     copy_rows(
         Prediction,
-        ["run", "level", *ROW_FIELDS],
-        ([run.pk, levels.rows[row.id].pk, *(getattr(row, name) for name in ROW_FIELDS)] for row in rows),
+        ["run", "level", "characters", *ROW_FIELDS],
+        (
+            [
+                run.pk,
+                levels.rows[row.id].pk,
+                length_of(row.reply) + length_of(row.reasoning),
+                *(getattr(row, name) for name in ROW_FIELDS),
+            ]
+            for row in rows
+        ),
     )
     _store_transcripts(run, {(levels.rows[row.id].pk, row.repeat): row.transcript for row in rows})
     queue.schedule(run)

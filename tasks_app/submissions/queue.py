@@ -17,11 +17,12 @@ from celery import current_app
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection, transaction
-from django.db.models import Count, F, Max, Min, Q, QuerySet
+from django.db.models import Count, F, Max, Min, Q, QuerySet, Sum
 from django.db.models.functions import Now
 from django.db.models.lookups import IsNull
 
 from tasks_app.submissions.models import Job, Run, State, Submission
+from tasks_app.submissions.models.results import text_size
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +30,7 @@ SCORE_TASK = "submissions.score"
 JOB_MS = 400  # long enough to dwarf a job's overhead, short enough for workers to share an upload
 ROW_MS = 0.3  # reading a prediction and its level, and writing its result
 BASELINE_ROW_MS = 2  # making a built-in baseline's answer
+JOB_BYTES = 32 * 2**20
 LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
 PATIENCE = timedelta(seconds=settings.JOB_PATIENCE_SECONDS)  # then an unclaimed job is announced again
 MAX_FAILURES = 3
@@ -39,16 +41,19 @@ MIN_FREE_BYTES = 16 * 2**20  # one file of PostgreSQL's write-ahead log
 
 
 def schedule(run: Run) -> None:
-    """Cut a run into jobs that each cost about `JOB_MS`, in place of any that it had."""
+    """Cut a run into jobs that each cost about `JOB_MS` or load `JOB_BYTES`, in place of any that it had."""
     run.jobs.all().delete()
     full = JOB_MS / (ROW_MS + run.level_set.task.cost_ms + BASELINE_ROW_MS * run.submission.is_baseline)
-    rows_at = run.predictions.values_list("level__position").annotate(Count("pk")).order_by("level__position")
+    positions = run.predictions.values_list("level__position").order_by("level__position")
     jobs: list[Job] = []
-    for position, rows in rows_at:
-        if not jobs or jobs[-1].size >= full:
+    loaded = 0
+    for position, rows, size in positions.annotate(rows=Count("pk"), size=Sum(text_size())):
+        if not jobs or jobs[-1].size >= full or loaded >= JOB_BYTES:
+            loaded = 0
             jobs.append(Job(run=run, first_position=position, size=0, due_at=Now() + PATIENCE))
         jobs[-1].last_position = position
         jobs[-1].size += rows
+        loaded += size
     wake_workers_on_commit(len(Job.objects.bulk_create(jobs)))
 
 

@@ -17,7 +17,7 @@ import scoring
 from scoring.core.values import listed, printable
 from scoring.datasets.dataset import LEVEL_ID
 from scoring.datasets.tree import SourceFile
-from scoring.predictions import Options, Reading, ReplyState, examine
+from scoring.predictions import Options, Reading, ReplyState, Shelf, examine
 from tasks_app.catalog.models import EditionVersion, Level
 from tasks_app.catalog.selectors import StoredLevels, bare_current_versions
 from tasks_app.submissions.capped import read_capped
@@ -36,14 +36,14 @@ class Upload:
     def __init__(self, version: EditionVersion, files: Files, options: Options | None = None) -> None:
         self.version, self.files = version, files
         self.levels = {level_set.task_name: StoredLevels(level_set) for level_set in version.tasks}
-        self.size = sum(file.size for file in files)
+        self.size, self.shelf = sum(file.size for file in files), Shelf()
         if self.size > settings.MAX_UPLOAD_BYTES:
             sizes = f"{filesizeformat(self.size)}; the limit is {filesizeformat(settings.MAX_UPLOAD_BYTES)}"
             self.reading = Reading(problems=[scoring.Problem(f"The upload is {sizes}.")])
         else:
             sources = [SourceFile(name_of(file), partial(_reopened, file)) for file in files]
-            read = partial(examine, sources, options=options, sealed=version.edition.sealed)
-            self.reading = read_capped(read, self.levels, self.size)
+            read = partial(examine, sources, options=options, sealed=version.edition.sealed, shelf=self.shelf)
+            self.reading = read_capped(read, self.levels, self.size, self.shelf)
         self.better_editions = self._check_edition()
         self._check_protocol()
         if version.edition.sealed:

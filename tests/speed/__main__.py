@@ -9,7 +9,7 @@ from io import StringIO
 from pathlib import Path
 from typing import TextIO
 
-from tests.speed import asking, everyday, games, rules, scale
+from tests.speed import asking, everyday, games, long_replies, rules, scale
 
 GROUPS = {
     "rules": rules.figures,
@@ -17,6 +17,7 @@ GROUPS = {
     "asking": asking.figures,
     "everyday": everyday.figures,
     "scale": scale.figures,
+    "long": long_replies.figures,
 }
 
 

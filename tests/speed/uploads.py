@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 from statistics import median
+from typing import IO
 
 import httpx2
 
@@ -46,7 +47,7 @@ class Researcher:
         headers = {"Authorization": f"Bearer {token}"}
         self.client = httpx2.Client(base_url=site_url, headers=headers, timeout=300, trust_env=False)
 
-    def send(self, content: bytes) -> str:
+    def send(self, content: bytes | IO[bytes]) -> str:
         fields = {"edition": "simverse", "model": "Benchmark upload", "visibility": "public"}
         reply = self.client.post(
             "/api/v1/submissions/", data=fields, files={"file": ("replies.jsonl", content)}

@@ -2,9 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from itertools import chain, pairwise
+from typing import IO, Any
+
+import rapidjson
 
 from scoring.core.text import CUT_OFF, json_fault
 from scoring.core.values import Record
@@ -18,10 +21,16 @@ MAX_FAULTS = 100  # of one file: each costs a pass over its text
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]++|(?:#|//|```)[^\n]*+)*+")  # comments and code fences too
 _OPENING = re.compile(r'\{|\[\s*([\[\]{"\d]|$)|"[\[{]\s*(\\n\s*)?[{\\]')
 _NEXT_RECORD = re.compile(r"^\ufeff?\{", re.MULTILINE)
+_JSON_LINES = re.compile(r"\}\r?\n\s*\ufeff?\{")  # which no single value has
 _ID_LIKE = re.compile(r"[A-Za-z][\w.-]*\d\d")
 
+Entry = tuple[int | None, Any]
 Found = Iterator[tuple[list[str], list[Any], Record]]
-"""The keys that lead to some records, those records, and what lies beside them on the way."""
+"""The keys that lead to some records, those records, and what is said of them on the way."""
+
+
+class _HalfLineError(BadRecordError):
+    """The text ends within a record."""
 
 
 def is_json(text: str) -> bool:
@@ -30,13 +39,20 @@ def is_json(text: str) -> bool:
 
 
 def json_documents(
-    name: str, text: str, upload: Upload, is_known: Callable[[Record], object]
+    name: str, start: str, stream: IO[str], upload: Upload, is_known: Callable[[Record], object]
 ) -> list[Document]:
-    """`is_known` tells a tool's record, which is never taken for a wrapper."""
-    entries, index = (
-        list(_values(name, text if "\n" in text else text.replace("\r", "\n"), upload)),
-        upload.index,
-    )
+    """`start` has been read from the stream. `is_known` tells a tool's record, which is never a wrapper."""
+    index = upload.index
+    if not stream.read(1):
+        entries = list(
+            _without_half_line(_values(start if "\n" in start else start.replace("\r", "\n")), name, upload)
+        )
+    elif _JSON_LINES.search(start):
+        stream.seek(0)
+        lines = (entry for number, line in enumerate(stream, 1) for entry in _values(line, number))
+        return [Document(name, "JSON Lines", _records(_without_half_line(lines, name, upload), index))]
+    else:
+        entries = _large_value(stream, upload)
     value = entries[0][1] if len(entries) == 1 else None
     if isinstance(value, dict) and not is_known(value) and (found := _tables_in(value, name, index)):
         found = [table for table in found if any(map(is_known, objects(table[1][:1])))] or found
@@ -45,17 +61,37 @@ def json_documents(
             Document(label, "JSON", [(None, record) for record in records], header, bundled=len(found) > 1)
             for label, (_, records, header) in zip(labels, found, strict=True)
         ]
-    entries = [(line, record) for line, value in entries for record in _by_id(value, index) or [value]]
-    return [Document(name, "JSON" if re.match(r"\s*(\[|\{\s*\n)", text) else "JSON Lines", entries)]
+    container = "JSON" if re.match(r"\s*(\[|\{\s*\n)", start) else "JSON Lines"
+    return [Document(name, container, list(_records(entries, index)))]
+
+
+def _records(entries: Iterable[Entry], index: LevelIndex) -> Iterator[Entry]:
+    return ((line, record) for line, value in entries for record in _by_id(value, index) or [value])
+
+
+def _large_value(stream: IO[str], upload: Upload) -> list[Entry]:
+    """One value, or the items of one list, with each long text shelved as soon as it is parsed."""
+
+    class Decoder(rapidjson.Decoder):
+        string = staticmethod(upload.shortened)
+
+    stream.seek(0)
+    if stream.read(1) != "\ufeff":
+        stream.seek(0)
+    try:
+        value = Decoder(parse_mode=rapidjson.PM_COMMENTS | rapidjson.PM_TRAILING_COMMAS)(stream)
+    except rapidjson.JSONDecodeError as error:
+        raise DamagedError(f"So large a file must be JSON Lines, or one valid JSON value. {error}") from None
+    return [(None, each) for each in (value if isinstance(value, list) else [value])]
 
 
 def _skip(text: str, at: int) -> int:
     return found.end() if (found := _BETWEEN_VALUES.match(text, at)) else at
 
 
-def _values(name: str, text: str, upload: Upload) -> Iterator[tuple[int, Any]]:
+def _values(text: str, first_line: int = 1) -> Iterator[Entry]:
     """Each value at the top, or in a list at the top, with its line."""
-    at, counted, line, faults, in_list, seen = 0, 0, 1, 0, False, False
+    at, counted, line, faults, in_list = 0, 0, first_line, 0, False
     while (at := _skip(text, at)) < len(text) and faults < MAX_FAULTS:
         if text[at] == ("]" if in_list else "["):
             at, in_list = at + 1, not in_list
@@ -66,19 +102,29 @@ def _values(name: str, text: str, upload: Upload) -> Iterator[tuple[int, Any]]:
         except (ValueError, RecursionError) as error:
             following = _NEXT_RECORD.search(text, at + 1)
             is_cut = json_fault(error) == CUT_OFF or not text.rstrip().endswith(("}", "]", ","))
-            if is_cut and seen and not (following or in_list) and text[at] == "{":
-                upload.reading.warn(f"{name} ends in half a line, which was left out.")
-            else:
-                yield line if following else getattr(error, "lineno", line), BadRecordError(json_fault(error))
+            kind = (
+                _HalfLineError
+                if is_cut and not (following or in_list) and text[at] == "{"
+                else BadRecordError
+            )
+            yield line if following else max(line, getattr(error, "lineno", 0)), kind(json_fault(error))
             at, faults, in_list = following.start() if following else len(text), faults + 1, False
             continue
-        seen = True
         if isinstance(value, str) and not in_list:  # it was encoded twice
             with suppress(ValueError, RecursionError):
                 value = DECODER.decode(value)
         yield from ((line, each) for each in (value if isinstance(value, list) and not in_list else [value]))
     if in_list:
         yield line, DamagedError(CUT_OFF)
+
+
+def _without_half_line(entries: Iterator[Entry], name: str, upload: Upload) -> Iterator[Entry]:
+    """Less a last line that a crash cut off, unless it is the only one."""
+    for place, (entry, following) in enumerate(pairwise(chain(entries, [None]))):
+        if entry and place and not following and isinstance(entry[1], _HalfLineError):
+            upload.reading.warn(f"{name} ends in half a line, which was left out.")
+        elif entry:
+            yield entry
 
 
 def _tables_in(value: Record, file: str, index: LevelIndex) -> list[tuple[list[str], list[Any], Record]]:
@@ -103,12 +149,10 @@ def _collections(value: Any, index: LevelIndex, keys: list[str], header: Record)
     if records := (objects(value) and value) or _frame(value, index) or _by_id(value, index):
         yield keys, records, header
     elif isinstance(value, dict) and len(keys) < 4:
+        said = header | {key: value[key] for key in ("task", "model", "eval") if value.get(key)}
         for key, member in value.items():
             yield from _collections(
-                member,
-                index,
-                [*keys, key],
-                header | value | {"task": index.task(key) or value.get("task") or header.get("task")},
+                member, index, [*keys, key], said | {"task": index.task(key) or said.get("task")}
             )
 
 

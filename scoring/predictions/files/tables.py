@@ -1,14 +1,13 @@
 """The records of CSV, TSV and workbooks, wherever on the page the table begins."""
 
 import csv
-import io
 import re
 import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import IO, Any
 
 from scoring.predictions.names import ID_NAME, Role, column_key, role_of
@@ -17,6 +16,7 @@ from scoring.predictions.records import BadFileError, BadRecordError, DamagedErr
 SPREADSHEET = "xlsx"
 ROWS_SEARCHED = 30
 WANTED = "Upload a table with a header row, or JSON Lines with an id and a reply on each line."
+TOO_WIDE = "The row has more cells than the header. Name every column, and put each reply in double quotes."
 BACKSLASHES = (
     "Quotes in this table are escaped with a backslash, as R and Spark write them, so its replies cannot be "
     "read exactly. Save it as JSON Lines, or as CSV with doubled quotes."
@@ -27,25 +27,26 @@ Row = tuple[int, list[str]]
 csv.field_size_limit(sys.maxsize)  # the default is shorter than a long reply
 
 
-def delimited_document(name: str, text: str, upload: Upload) -> Document:
+def delimited_document(name: str, start: str, stream: IO[str], upload: Upload) -> Document:
     """The separator is the one that gives the clearest header. Replies' commas would mislead a count."""
-    if re.search(r'\{\\"\w', text) and not re.search(r'[{\[]"+\w', text):
+    if re.search(r'\{\\"\w', start) and not re.search(r'[{\[]"+\w', start):
         raise DamagedError(BACKSLASHES)
 
     def clarity(delimiter: str) -> tuple[int, int]:
         rows: list[Row] = []
         with suppress(BadFileError):
-            rows.extend(islice(_delimited_rows(text[: 1 << 18], delimiter), ROWS_SEARCHED))
+            rows.extend(islice(_delimited_rows(stream, delimiter), ROWS_SEARCHED))
         return _header(rows, upload)[0], len(rows[0][1]) if rows else 0
 
     delimiter = max(",\t;|", key=clarity)
-    entries = _entries(name, _delimited_rows(text, delimiter), upload)
+    entries = _entries(name, _delimited_rows(stream, delimiter), upload)
     return Document(name, "TSV" if delimiter == "\t" else "CSV", entries)
 
 
-def _delimited_rows(text: str, delimiter: str) -> Iterator[Row]:
+def _delimited_rows(stream: IO[str], delimiter: str) -> Iterator[Row]:
     def lines() -> Iterator[str]:
-        yield from (line.removeprefix("\ufeff") for line in io.StringIO(text, newline=""))
+        stream.seek(0)
+        yield from (line.removeprefix("\ufeff") for line in stream)
         if reader.line_num >= start:  # the parser wants more in the middle of a row
             raise DamagedError(f"A quote in the row at line {start} is never closed: the file is cut off.")
 
@@ -107,20 +108,21 @@ def _header(rows: list[Row], upload: Upload) -> tuple[int, int]:
 
 
 def _entries(name: str, found: Iterator[Row], upload: Upload) -> Iterator[tuple[int, object]]:
-    if not (rows := list(found)):
+    is_sheet = name.endswith(("]", ".xlsx"))
+    if not (rows := list(islice(found, None if is_sheet else 2 * ROWS_SEARCHED))):
         return
     certainty, place = _header(rows[:ROWS_SEARCHED], upload)
     if not certainty or place == len(rows) - 1:
         fault = "has no rows below a header" if certainty else "is neither JSON nor a table"
         raise BadFileError(f"The file {fault}. {WANTED}")
     titles = rows[place][1] if place >= 0 else []
-    is_open = place < 0 or name.endswith(("]", ".xlsx"))  # a sheet's last columns may have no title
+    is_open = place < 0 or is_sheet  # a sheet's last columns may have no title
     width = max(len(cells) for _, cells in rows[place + 1 :]) if is_open else 0
     columns: dict[str, str] = {}
     for number, title in enumerate([*map(str.strip, titles), *[""] * (width - len(titles))], 1):
         column = f"{title} {number}" if column_key(title) in columns else title or f"column {number}"
         columns[column_key(column)] = column
-    for line, cells in rows[place + 1 :]:
+    for line, cells in chain(rows[place + 1 :], found):
         if cells == titles:  # joined files repeat their header
             continue
         if _is_remark(cells, upload):
@@ -128,10 +130,7 @@ def _entries(name: str, found: Iterator[Row], upload: Upload) -> Iterator[tuple[
                 f"{name}, line {line}, names no level and holds no answer, so it was left out."
             )
         elif _width(cells[len(columns) :]):
-            yield (
-                line,
-                BadRecordError("The row has more cells than the header. Put each reply in double quotes."),
-            )
+            yield line, BadRecordError(TOO_WIDE)
         else:
             yield line, dict(zip_longest(columns.values(), cells[: len(columns)], fillvalue=""))
 

@@ -6,18 +6,19 @@ import io
 import re
 import sys
 import tarfile
-from collections.abc import Callable, Iterator
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Any
 
 from scoring.core.problems import InputError, Problem
-from scoring.core.text import decode, parquet_records
+from scoring.core.text import HELD_WHOLE, parquet_records, text_stream
 from scoring.core.values import printable
 from scoring.datasets.tree import is_litter
 from scoring.predictions import limits
-from scoring.predictions.files.json_records import DECODER, is_json, json_documents
+from scoring.predictions.files.json_records import DECODER, Entry, is_json, json_documents
 from scoring.predictions.files.tables import delimited_document, sheets
 from scoring.predictions.reading import Skipped
 from scoring.predictions.records import BadFileError, DamagedError, Document, Item, Upload
@@ -47,15 +48,22 @@ def _unpacking() -> Iterator[None]:
         yield
     except (BadFileError, InputError, MemoryError):
         raise
+    except UnicodeDecodeError as error:
+        raise DamagedError("So large a file must be valid Unicode throughout. Save it as UTF-8.") from error
     except Exception as error:
         cause = getattr(error, "strerror", None) or str(error)[:100]
         raise DamagedError(f"It cannot be read ({cause}).") from error
 
 
+def _checked(entries: Iterable[Entry]) -> Iterator[Entry]:
+    with _unpacking():
+        yield from entries
+
+
 class Unpacker:
     def __init__(self, upload: Upload, is_known: Callable[[Item], object]) -> None:
         """`is_known` tells the records of the tools that have a format of their own."""
-        self._upload, self._is_known, self._unpacked = upload, is_known, 0
+        self._upload, self._is_known, self._bytes = upload, is_known, 0
 
     def documents(self, name: str, open_file: Opener, *, bundled: bool, depth: int = 0) -> Iterator[Document]:
         reading, suffix = self._upload.reading, PurePosixPath(name).suffix.lower()
@@ -74,6 +82,8 @@ class Unpacker:
                 with _unpacking(), open_file() or io.BytesIO() as stream:
                     for document in self._opened(name, stream, depth):
                         document.bundled |= bundled
+                        if not isinstance(document.entries, list):
+                            document.entries = _checked(document.entries)
                         yield document
             except BadFileError as error:
                 yield Document(name, "", [(None, error)], bundled=bundled)
@@ -88,9 +98,10 @@ class Unpacker:
         if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             yield from self._zip(name, stream, depth + 1)
         elif head.startswith(b"\x1f\x8b"):
-            yield from self._opened(name, self._whole(name, gzip.GzipFile(fileobj=stream)), depth + 1)
+            with _spooled(partial(gzip.open, stream), partial(self._count, name)) as content:
+                yield from self._opened(name, content, depth + 1)
         elif head.startswith(b"PAR1"):
-            yield Document(name, "Parquet", [(None, record) for record in parquet_records(stream)])
+            yield Document(name, "Parquet", ((None, record) for record in parquet_records(stream)))
         elif head[257:262] == b"ustar":
             with tarfile.open(fileobj=stream, mode="r:") as archive:
                 files = {file.name: partial(archive.extractfile, file) for file in archive if file.isreg()}
@@ -98,20 +109,22 @@ class Unpacker:
         else:
             yield from self._text(name, stream)
 
-    def _text(self, name: str, stream: IO[bytes]) -> list[Document]:
+    def _text(self, name: str, content: IO[bytes]) -> Iterator[Document]:
         try:
-            text = decode(stream.read(), name)
+            stream = text_stream(content, name)
         except InputError as error:
             raise BadFileError(error.problems[0].message) from None
+        start, upload = stream.read(HELD_WHOLE).removeprefix("\ufeff"), self._upload
         suffix = PurePosixPath(name.removesuffix(".gz")).suffix.lower()
-        if suffix in (".txt", ".md", ".out", "") and self._upload.index.level_in_name(name):
-            return [Document(name, "text", [(None, {"reply": text})])]
-        if not is_json(text):
-            return [delimited_document(name, text, self._upload)]
-        whole = Document(name, "JSON", [])
-        return json_documents(
-            name, text, self._upload, lambda raw: self._is_known(Item(raw, None, whole, self._upload))
-        )
+        if suffix in (".txt", ".md", ".out", "") and upload.index.level_in_name(name):
+            yield Document(name, "text", [(None, {"reply": start + stream.read()})])
+        elif is_json(start):
+            file = Document(name, "JSON", [])
+            yield from json_documents(
+                name, start, stream, upload, lambda raw: self._is_known(Item(raw, None, file, upload))
+            )
+        else:
+            yield delimited_document(name, start, stream, upload)
 
     def _zip(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Document]:
         archive = zipfile.ZipFile(stream)
@@ -127,10 +140,10 @@ class Unpacker:
             yield from sheets(name, stream, self._upload)
         elif header and any(key.startswith(("samples/", "_journal/")) for key in members):
             names = [header, *(key for key in members if re.fullmatch(r"samples/.*\.json", key))]
-            values = ((None, _json_member(archive, members[key])) for key in names)
+            values = ((None, DECODER.decode(archive.read(members[key]).decode())) for key in names)
             yield Document(name, ".eval", values, dict(next(values)[1]))
         else:
-            files = {key: lambda key=key: io.BytesIO(archive.read(members[key])) for key in members}
+            files = {key: partial(_spooled, partial(archive.open, member)) for key, member in members.items()}
             yield from self._members(name, files, depth)
 
     def _members(self, archive: str, files: dict[str, Any], depth: int) -> Iterator[Document]:
@@ -140,20 +153,18 @@ class Unpacker:
                 label = printable("/".join([archive, *parts]))
                 yield from self.documents(label, files[name], bundled=True, depth=depth)
 
-    def _whole(self, name: str, stream: io.BufferedIOBase) -> IO[bytes]:
-        content = io.BytesIO()
-        while chunk := stream.read(1 << 24):
-            self._count(name, content.write(chunk))
-        content.seek(0)
-        return content
-
     def _count(self, name: str, size: int) -> None:
-        self._unpacked += size
-        if self._unpacked > limits.MAX_UNPACKED_BYTES:
+        self._bytes += size
+        if self._bytes > limits.MAX_UNPACKED_BYTES:
             limit = f"{limits.MAX_UNPACKED_BYTES:,} bytes once unpacked, pictures and videos aside"
             raise InputError(Problem(f"An upload may hold at most {limit}.", name))
 
 
-def _json_member(archive: Any, member: object) -> Any:
-    with _unpacking():
-        return DECODER.decode(archive.read(member).decode())
+def _spooled(open_packed: Callable[[], Any], count: Callable[[int], object] = int) -> IO[bytes]:
+    """A copy that is quick to seek in, and lies on disk if it is large. `count` hears each piece's size."""
+    content = tempfile.SpooledTemporaryFile(HELD_WHOLE)  # noqa: SIM115 - the caller closes it
+    with open_packed() as packed:
+        while piece := packed.read(2**20):
+            count(content.write(piece))
+    content.seek(0)
+    return content

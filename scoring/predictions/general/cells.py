@@ -9,6 +9,7 @@ from typing import Any
 
 from scoring.core.values import Record
 from scoring.predictions.records import as_flag, is_blank
+from scoring.predictions.shelf import whole
 from scoring.registry import TASKS
 
 ANSWER_KEYS = {next(iter(task.answer_example)) for task in TASKS.values()}
@@ -27,6 +28,7 @@ def parsed(cell: Any) -> Any:
     """A list or an object written as JSON, or as Python or numpy prints it. Any other cell stays as it is."""
     if not isinstance(cell, str) or not _OPENING.match(cell):
         return cell
+    cell = whole(cell)
     with suppress(ValueError, RecursionError):
         return json.loads(cell, strict=False)
     # numpy prints a list with no commas, and Python would join its texts into one.

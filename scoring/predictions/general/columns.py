@@ -13,6 +13,7 @@ from scoring.predictions.general.leaves import Leaf
 from scoring.predictions.names import LONGEST_NAME, Role, role_of, steps_of
 from scoring.predictions.records import Upload, is_blank, text
 from scoring.predictions.rows import answer_in_text
+from scoring.predictions.shelf import whole
 
 OUTCOME_KEYS = ("success", "final_state")
 LEVELS_JUDGED = 20
@@ -57,10 +58,10 @@ class Column:
         may_be_steps = self.path.endswith("[]") and self.role in (Role.REPLY, Role.ANSWER)
         for row, cell in found.items():
             cell[:] = [inner if is_parsed and is_answer(inner := parsed(each)) else each for each in cell]
-            cell[:] = [tidied(value) if is_answer(value) else value for value in cell]
-            are_steps = may_be_steps and all(text(value) and "{" not in value for value in cell)
+            cell[:] = [tidied(whole(value)) if is_answer(value) else value for value in cell]
+            are_steps = may_be_steps and all(text(value) and "{" not in whole(value) for value in cell)
             if are_steps and any(level.stepwise for level in self.levels(row)):
-                cell[:] = [{"actions": list(cell)}]
+                cell[:] = [{"actions": whole(cell)}]
         return found
 
     @cached_property
@@ -76,7 +77,7 @@ class Column:
         return {row: answers for row, answers in found.items() if any(answers)}
 
     def _answer(self, row: int, value: object) -> object:
-        answer = answer_in_text(text(value)) if "{" in text(value) else value
+        answer = answer_in_text(text(value)) if text(value) else value
         is_found = isinstance(answer, dict) and answer is not value
         fits = is_answer(answer) or (is_found and any(level.resembles(answer) for level in self.levels(row)))
         return answer if fits else None
@@ -163,7 +164,8 @@ def _join_parts(column: Column, columns: list[Column]) -> None:
     is_plain = not any(other.path.startswith(f"{path}[].") for other in columns if other is not column)
     if is_plain and len(lists) >= ROWS_FOR_A_PATTERN and not any(any(each[:-1]) for each in lists):
         if inner == ".text":
-            column.values = {row: ["".join(map(text, cell))] for row, cell in column.values.items()}
+            for cell in column.values.values():
+                cell[:] = [column.upload.shortened("".join(map(text, whole(cell))))]
         elif not column.upload.options.reply_column:
             reason = "Each list may be the parts of one reply. If so, join them. If they are repeats, say so."
             raise UnclearError(reason, [column])

@@ -14,6 +14,7 @@ from scoring.predictions.general.leaves import Leaf
 from scoring.predictions.index import request_id
 from scoring.predictions.names import ID_NAME, Role, role_of, steps_of
 from scoring.predictions.records import BadFileError, BadRecordError, Draft, Item, Upload, is_blank, text
+from scoring.predictions.shelf import whole
 
 PLACE = "its place"
 """The key under which a tool's format gives a row's place in the dataset, from 0."""
@@ -118,7 +119,7 @@ class Numbered:
     def level_id(self, item: Item, leaves: list[Leaf], number: int | None) -> str | None:
         """None if that takes knowing the task."""
         given = [leaf.value for leaf in leaves if role_of(leaf.path) in (Role.GOLD, Role.ASIDE, Role.ANSWER)]
-        texts = [json.dumps(value) if is_answer(value) else text(value) for value in given]
+        texts = [json.dumps(value) if is_answer(value) else text(value) for value in whole(given)]
         owners, index = self._quoted_in(texts), self._upload.index
         numbered = None if number is None or self.tasks[1:] else self._numbers.get(number)
         if numbered in owners or len(owners) == 1:

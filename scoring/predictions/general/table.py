@@ -28,6 +28,7 @@ from scoring.predictions.records import (
     is_blank,
     text,
 )
+from scoring.predictions.shelf import length_of, whole
 from scoring.registry import task_of_record
 
 CELL_CHARACTERS = 32_767
@@ -69,7 +70,12 @@ class Table:
         if stray := [key for key in item.fields if key.startswith(("final_state_", "final_state/"))]:
             raise BadRecordError(f"{quoted(stray[0])} is part of a flattened final_state. Keep that whole.")
         keys = [key for key in record if key in own.READ_KEYS] if own.is_run_line(item) else record
-        self._rows.append((item, [leaf for key in keys for leaf in leaves_of(record[key], key)]))
+        leaves = [leaf for key in keys for leaf in leaves_of(record[key], key)]
+        record, *values = self._upload.shortened([record, *(leaf.value for leaf in leaves)])
+        leaves = [
+            Leaf(leaf.path, leaf.at, value, leaf.aside) for leaf, value in zip(leaves, values, strict=True)
+        ]
+        self._rows.append((Item(record, item.line, item.document, item.upload), leaves))
 
     def drafts(self, problems: list[Problem]) -> list[Draft]:
         """Raises `BadFileError` if nothing looks like answers, and `InputError` if the user must choose."""
@@ -214,7 +220,7 @@ class Table:
             is_bare and not text(value) and not is_blank(value) and content["state"] is not ReplyState.ERROR
         )
         if is_answer(value) or is_junk:
-            bare = {"reply": None, "answer": value, "claimed": flag(dig(value, "success"))}
+            bare = {"reply": None, "answer": whole(value), "claimed": flag(dig(value, "success"))}
             return content | bare | {"state": stated or ReplyState.COMPLETE}
         if not (isinstance(value, str | dict) or is_blank(value) or value == []):
             raise BadRecordError(
@@ -228,7 +234,7 @@ class Table:
             stated = stated or ReplyState.ERROR
             if not self._is_tools:
                 item.warn("some records have no reply, and count as failed requests.")
-        elif item.document.container == "xlsx" and len(text(value)) == CELL_CHARACTERS:
+        elif item.document.container == "xlsx" and length_of(text(value)) == CELL_CHARACTERS:
             stated = ReplyState.TRUNCATED
             item.warn(
                 "a cell keeps only 32,767 characters, so long replies lost their ends. Use TSV or JSON."

@@ -1,11 +1,15 @@
 """A harness tells of one episode in several files, and runs some again. One account a level counts."""
 
 from collections import defaultdict
+from contextlib import suppress
 
+from scoring.core.level import Level
 from scoring.core.values import counted
-from scoring.core.verdict import ReplyState
+from scoring.core.verdict import InvalidAnswerError, ReplyState
 from scoring.predictions.reading import Dropped
 from scoring.predictions.records import Draft, Upload
+from scoring.spatialworld.episode import CARD, HARNESS
+from scoring.spatialworld.level import EpisodeLevel
 from scoring.spatialworld.logs.faults import TRACKER_OVERRULES, EpisodeFacts, mark_faults
 
 NO_ACTIONS = (
@@ -36,8 +40,17 @@ def settle(drafts: list[Draft], upload: Upload) -> list[Draft]:
     if bare:
         reading.dropped.extend(Dropped(draft.row, NO_ACTIONS) for draft in bare)
         reading.warn(f"{counted(len(bare), 'level')} of {bare[0].row.file} went uncounted. {NO_ACTIONS}")
+    for draft in chosen:
+        _keep_dialect(draft, upload.index.data[draft.row.task][draft.row.id])
     mark_faults(chosen, upload)
     return [draft for draft in drafts if not isinstance(draft.facts, EpisodeFacts)] + chosen
+
+
+def _keep_dialect(draft: Draft, level: Level) -> None:
+    """An action that the harness rejected must not make the episode be read in the card's dialect."""
+    with suppress(InvalidAnswerError):
+        if isinstance(level, EpisodeLevel) and level.rules.read(draft.row.answer).dialect == CARD:
+            draft.amend(answer=draft.row.answer | {"dialect": HARNESS})
 
 
 def _merit(draft: Draft) -> tuple[object, ...]:

@@ -2,16 +2,19 @@ from typing import Self
 
 from django.apps import apps
 from django.db import models
-from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models import F, Max, OuterRef, Q, Subquery
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 import scoring
 from scoring.predictions import ReplyState
 from scoring.stats.effort import Effort
 from tasks_app.catalog.models import Level
-from tasks_app.common.fields import ExactJSONField, ExactTextField
+from tasks_app.common.fields import ExactJSONField, ExactTextField, stored_bytes
 from tasks_app.submissions.models.runs import Run
 
+BATCH_BYTES, BATCH_ROWS = 16 * 2**20, 1_000
 EVIDENCE = [(evidence.value, evidence.value) for evidence in scoring.Evidence]
 REPLY_STATES = [
     (ReplyState.COMPLETE.value, "Complete"),
@@ -31,6 +34,16 @@ CLAIM_DIFFERS = Q(prediction__claimed=False, status="passed") | Q(
 )
 
 
+def text_size(via: str = "") -> Combinable:
+    """About how many bytes a prediction takes once loaded. `via` leads to it, as in `prediction__`."""
+    texts = Coalesce(
+        f"{via}characters",
+        stored_bytes(f"{via}reply", f"{via}reasoning"),
+        output_field=models.BigIntegerField(),
+    )
+    return texts + stored_bytes(f"{via}answer")
+
+
 class Prediction(models.Model):
     """A model's reply or answer to one level, kept so that it can be scored again."""
 
@@ -46,6 +59,9 @@ class Prediction(models.Model):
     suspect = models.TextField(blank=True, help_text="A fault of the harness that may have failed it.")
     input_tokens = models.PositiveBigIntegerField(null=True)
     output_tokens = models.PositiveBigIntegerField(null=True)
+    characters = models.PositiveBigIntegerField(
+        null=True, help_text="Of its reply and reasoning. Null where they are not compressed."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "level", "repeat"], name="one_row_per_repeat")]
@@ -81,6 +97,11 @@ class ResultQuerySet(models.QuerySet["Result"]):
             **{f"episode__{name}": OuterRef(f"prediction__{name}") for name in ("run", "level", "repeat")}
         )
         return self.annotate(turns=Subquery(turns.order_by("-number").values("number")[:1]) + 1)
+
+    def batch_size(self) -> int:
+        """How many of these may be loaded at once, were each as long as the longest."""
+        longest = self.aggregate(size=Max(text_size("prediction__")))["size"] or 1
+        return max(min(BATCH_BYTES // longest, BATCH_ROWS), 1)
 
     def in_level_order(self) -> Self:
         return self.order_by("prediction__run_id", "prediction__level__position", "prediction__repeat")

@@ -96,6 +96,12 @@ class Submission(models.Model):
     )
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.UPLOADED, editable=False)
     settings = models.JSONField(default=dict, editable=False, help_text="How its runs were made.")
+    row_bytes = models.PositiveBigIntegerField(
+        db_default=0,
+        default=0,
+        editable=False,
+        help_text="What its answers, episodes and turns take in the database.",
+    )
     organisation = models.CharField(max_length=100, blank=True)
     link = models.URLField(blank=True, validators=[URLValidator(["http", "https"])])
     notes = models.TextField(max_length=4000, blank=True)

@@ -6,7 +6,7 @@ from operator import itemgetter
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
@@ -19,7 +19,7 @@ from tasks_app.catalog.filters import facet_filters
 from tasks_app.catalog.models import StoredScenes
 from tasks_app.catalog.replays import replay_response
 from tasks_app.catalog.spoilers import spoil
-from tasks_app.common.attachments import attachment, csv_attachment
+from tasks_app.common.attachments import written_attachment
 from tasks_app.submissions import selectors
 from tasks_app.submissions.authors import is_author
 from tasks_app.submissions.episodes import find_episode, in_play
@@ -28,6 +28,7 @@ from tasks_app.submissions.models import Episode, Result, Run, Turn
 from tasks_app.submissions.selectors import Address
 
 RESULTS_PER_PAGE = 50
+LEVEL_COLUMNS = ("prediction__run__level_set__task_name", "prediction__level__slug")
 
 
 @require_safe
@@ -69,15 +70,18 @@ def progress(request: HttpRequest, address: Address) -> HttpResponse:
 
 
 @require_safe
-def export(request: HttpRequest, address: Address, kind: str) -> HttpResponse:
+def export(request: HttpRequest, address: Address, kind: str) -> HttpResponseBase:
     submission = selectors.find_submission(request, address)
-    results = selectors.current_results().filter(prediction__run__submission=submission).with_turns()
-    table = ResultTable(results.defer("prediction__reasoning").iterator(chunk_size=500), submission.price)
-    for task, rows in groupby(table.rows, itemgetter("task")):
-        spoil(request, task, [row["id"] for row in rows])
+    results = selectors.current_results().filter(prediction__run__submission=submission)
+    levels = list(results.values_list(*LEVEL_COLUMNS))
+    for task, rows in groupby(levels, itemgetter(0)):
+        spoil(request, task, [slug for _, slug in rows])
+    table = ResultTable(results, dict.fromkeys(task for task, _ in levels), submission.price)
     if kind == "csv":
-        return csv_attachment(table.lines(), f"results-{address}.csv")
-    return attachment(table.parquet(), f"results-{address}.parquet", "application/vnd.apache.parquet")
+        return written_attachment(table.write_csv, f"results-{address}.csv", "text/csv; charset=utf-8")
+    return written_attachment(
+        table.write_parquet, f"results-{address}.parquet", "application/vnd.apache.parquet"
+    )
 
 
 @require_safe

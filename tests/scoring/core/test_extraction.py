@@ -59,3 +59,9 @@ def test_which_object_is_the_answer(reply, answer):
 def test_a_refusal_names_its_cause(reply, cause):
     with pytest.raises(InvalidAnswerError, match=cause):
         extract_answer(reply)
+
+
+def test_only_so_many_code_fences_are_searched():
+    assert extract_answer("```{" * 1998 + '```{"a": 1}```') == {"a": 1}
+    with pytest.raises(InvalidAnswerError):
+        extract_answer("```{" * 900_000 + '```{"a": 1}```')

@@ -133,3 +133,8 @@ def test_the_log_beats_a_tracker_that_denies_its_success():
         (True, faults.TRACKER_OVERRULES)
     ]
     assert "1 level of upload1 went uncounted" in reading.warnings[0]
+
+
+def test_a_logged_episode_is_never_read_in_the_cards_dialect():
+    [row] = rows_of(zipped({"ai2thor001/log.json": log(["EndTask(success)"], "failure")}))
+    assert row.judge(edition()["ai2thor"][row.id]).detail["dialect"] == "harness"

@@ -1,11 +1,13 @@
 """Small files that would cost a parser dearly."""
 
 import io
+import resource
 import zipfile
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from scoring.predictions import Reading
 from tasks_app.submissions import capped
 from tasks_app.submissions.uploads import Upload
 from tests.scoring.predictions.uploads import lines, parquet, table, workbook, zipped
@@ -39,8 +41,10 @@ def test_a_file_that_needs_much_time_is_refused(practice, monkeypatch):
 
 def test_more_replies_than_may_be_kept_are_refused(practice, monkeypatch):
     monkeypatch.setattr(capped, "MAX_KEPT_MIB", 1)
-    [problem] = reading(practice, zipped({"p": lines({"id": "lamp-p001", "reply": "a " * 600_000})})).problems
-    assert "at most 1 MiB of replies" in problem.message
+    [problem] = reading(
+        practice, zipped({"p": lines({"id": "lamp-p001", "answer": {"actions": "a " * 600_000}})})
+    ).problems
+    assert "at most 1 MiB of short replies" in problem.message
 
 
 def test_the_child_reads_parquet_and_gets_the_levels_that_it_needs(practice):
@@ -55,3 +59,13 @@ def test_a_fault_of_the_reader_is_not_blamed_on_the_file(practice, monkeypatch):
     monkeypatch.setattr("tasks_app.submissions.uploads.examine", lambda *_, **__: 1 / 0)
     with pytest.raises(RuntimeError, match="ZeroDivisionError"):
         reading(practice, b"{}")
+
+
+def test_long_replies_earn_time(practice, monkeypatch):
+    def report_cap(*_, shelf, **__):
+        shelf.shortened("a" * 5000)
+        return Reading(media_skipped=resource.getrlimit(resource.RLIMIT_CPU)[0])
+
+    monkeypatch.setattr(capped, "SHELVED_PER_SECOND", 1000)
+    monkeypatch.setattr("tasks_app.submissions.uploads.examine", report_cap)
+    assert reading(practice, b"{}").media_skipped == capped.BASE_CPU_SECONDS + 5

@@ -214,3 +214,11 @@ def test_the_admin_tells_no_verdict_of_a_sealed_episode(api, admin_client, flats
     ]
 
     assert not any("Passed" in admin_client.get(page, follow=True).text for page in pages)
+
+
+def test_turns_count_towards_an_accounts_room(api, flat, settings):
+    settings.MAX_BYTES_PER_USER = 1800  # an episode is 1,000 bytes, and a turn a little over 500
+    episode = reset(api, flat, model="M").json()
+    assert step(api, episode, action=TURN).status_code == 200
+    assert "Delete a submission" in message(step(api, episode, action=TURN), 400)
+    assert Turn.objects.count() == 1

@@ -1,5 +1,6 @@
 """A running site's API."""
 
+import threading
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from spatial_arena.console import CommandError
 
 RETRIES = 4
 TIMEOUT = 600  # a large upload is read before it is answered
+MAX_AT_ONCE = 6  # a site refuses a caller who holds too many of its threads
 PAGE_SIZE = 1000
 GET_A_TOKEN = "Make one on the site or with `arena token USER`, and set ARENA_TOKEN or --token."
 
@@ -21,6 +23,7 @@ class RefusedError(InputError):
 class Site(Connection):
     def __init__(self, address: str, token: str) -> None:
         self._token = token.strip()
+        self._at_once = threading.Semaphore(MAX_AT_ONCE)
         super().__init__(address, self._token, retries=RETRIES, timeout=TIMEOUT)
 
     def require_token(self, purpose: str) -> None:
@@ -28,7 +31,9 @@ class Site(Connection):
             raise CommandError(f"{purpose} needs an API token. {GET_A_TOKEN}")
 
     def api(self, method: str, path: str, *, repeatable: bool = False, **content: Any) -> Any:
-        response = self.call(method, f"api/v1/{path}", repeatable=repeatable or method == "GET", **content)
+        repeatable = repeatable or method == "GET"
+        with self._at_once:
+            response = self.call(method, f"api/v1/{path}", repeatable=repeatable, **content)
         body, status = json_of(response), response.status_code
         if response.is_success and isinstance(body, dict | list):
             return body

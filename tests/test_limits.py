@@ -21,6 +21,7 @@ from scoring.predictions import limits as file_limits
 from tasks_app.accounts.models import Usage
 from tasks_app.catalog.models import Edition
 from tasks_app.common.pagination import Pagination
+from tasks_app.play.attempts import MAX_PRACTICE_BYTES
 from tasks_app.play.views import messages
 from tasks_app.studies.models import MAX_PARTICIPANTS
 from tasks_app.submissions.models import Submission
@@ -92,6 +93,8 @@ def test_the_documented_limits_are_the_real_ones(settings):
         "daily_quota": Edition().daily_quota,
         "max_page_size": Pagination.max_page_size,
         "ARENA_RATE_ADDRESS_FACTOR": settings.RATE_ADDRESS_FACTOR,
+        "ARENA_RATE_CPU_SECONDS": settings.RATE_CPU_SECONDS,
+        "MAX_PRACTICE_BYTES": MAX_PRACTICE_BYTES,
         "ARENA_RATE_SIGN_IN": int(settings.ACCOUNT_RATE_LIMITS["login"].removesuffix("/m/ip")),
         "login_failed by address": int(by_address),
         "login_failed by account": int(by_account),
@@ -103,7 +106,7 @@ def test_the_documented_limits_are_the_real_ones(settings):
 def test_the_tables_name_views_that_exist(settings):
     names = set(view_names(get_resolver()))
 
-    assert set(settings.UPLOAD_VIEWS) <= names
+    assert set(settings.UPLOAD_VIEWS) <= set(settings.UNMETERED_VIEWS) <= names
     assert set(settings.RATED_VIEWS.values()) == set(settings.RATES)
     for pattern in settings.RATED_VIEWS:
         assert any(fnmatchcase(f"POST {name}", pattern) for name in names), pattern
@@ -170,12 +173,13 @@ class TestRates:
 
     def test_counters_hold_no_address_and_are_cleared_away(self, client, api, clock):
         client.get(LEVEL)
-        old = Usage.objects.get().key
+        old = set(Usage.objects.values_list("key", flat=True))
         clock.now += timedelta(minutes=2)
         api.get(LEVEL)
 
-        assert "127.0.0.1" not in old
-        assert Usage.objects.get().key != old
+        assert old
+        assert "127.0.0.1" not in str(old)
+        assert not Usage.objects.filter(key__in=old).exists()
 
     def test_a_counter_that_fails_refuses_nobody(self, client):
         with connection.execute_wrapper(failing("accounts_usage")):

@@ -70,6 +70,7 @@ JOB_PATIENCE_SECONDS = whole_number("ARENA_PATIENCE_SECONDS", 10, least=1)
 # Files
 
 MEDIA_ROOT = DATA_DIR / "media"
+DRAWN_DIR = DATA_DIR / "drawn"
 STATIC_URL = "/static/"
 STATIC_ROOT = Path(os.environ.get("ARENA_STATIC_DIR") or DATA_DIR / "static")
 STATICFILES_DIRS = [ASSETS_DIR / "static"]

@@ -3,7 +3,7 @@
 from csp.constants import NONE, SELF
 
 from benchmark_site.settings.deployment import ASSETS_DIR
-from benchmark_site.settings.environment import whole_number
+from benchmark_site.settings.environment import web_threads, whole_number
 
 INSTALLED_APPS = [
     "benchmark_site",
@@ -137,6 +137,7 @@ RATES = {  # requests, and in how many seconds; no requests means no limit
     "dry run": (whole_number("ARENA_RATE_DRY_RUN", 5000), 3600),
     "play": (whole_number("ARENA_RATE_PLAY", 600), 60),
     "simulation": (whole_number("ARENA_RATE_SIMULATION", 3000), 60),
+    "browsing": (whole_number("ARENA_RATE_BROWSING", 1200), 60),
     "prompt download": (whole_number("ARENA_RATE_PROMPT_DOWNLOAD", 600), 3600),
 }
 RATE_ADDRESS_FACTOR = whole_number("ARENA_RATE_ADDRESS_FACTOR", 25)  # a whole class may share an address
@@ -159,7 +160,16 @@ RATED_VIEWS = {  # the first pattern that matches "METHOD view-name" decides
     "* catalog:prompts": "prompt download",
     "POST play:*": "play",
     "POST studies:join": "play",
+    "* insights:*": "browsing",
+    "* catalog:*level*": "browsing",
+    **{f"* leaderboards:*{kind}": "browsing" for kind in ("csv", "json", "svg", "png")},
+    "* submissions:api-results": "browsing",
+    "* studies:forecast": "browsing",
 }
+# Every other rated view takes turns, and is charged its CPU time. A class starts at one moment and address.
+UNMETERED_VIEWS = [*UPLOAD_VIEWS, "play:start", "studies:join"]
+RATE_CPU_SECONDS = whole_number("ARENA_RATE_CPU_SECONDS", 40)  # a minute
+WEB_THREADS = web_threads()
 
 _sign_ins = whole_number("ARENA_RATE_SIGN_IN", 300)
 ACCOUNT_RATE_LIMITS = {

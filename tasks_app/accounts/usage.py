@@ -8,9 +8,9 @@ from django.utils import timezone
 from tasks_app.accounts.models import Usage
 
 _COUNT = f"""
-    INSERT INTO {Usage._meta.db_table} AS usage (key, ends_at, count) VALUES (%s, %s, 1)
+    INSERT INTO {Usage._meta.db_table} AS usage (key, ends_at, count) VALUES (%s, %s, %s)
     ON CONFLICT (key) DO UPDATE SET
-        count = CASE WHEN usage.ends_at = excluded.ends_at THEN usage.count + 1 ELSE 1 END,
+        count = excluded.count + CASE WHEN usage.ends_at = excluded.ends_at THEN usage.count ELSE 0 END,
         ends_at = excluded.ends_at
     RETURNING count
 """
@@ -22,8 +22,13 @@ def window_end(length: timedelta) -> datetime:
     return datetime.fromtimestamp((timezone.now().timestamp() // seconds + 1) * seconds, UTC)
 
 
-def count_use(key: str, window: timedelta) -> int:
-    """Count one use, and give the number in the present window. A rollback takes it back."""
+def count_use(key: str, window: timedelta, amount: int = 1) -> int:
+    """Count a use, and give the total in the present window. A rollback takes it back."""
     with connection.cursor() as cursor:
-        cursor.execute(_COUNT, [key, window_end(window)])
+        cursor.execute(_COUNT, [key, window_end(window), amount])
         return int(cursor.fetchone()[0])
+
+
+def used(key: str, window: timedelta) -> int:
+    """The total in the present window."""
+    return sum(Usage.objects.filter(key=key, ends_at=window_end(window)).values_list("count", flat=True))

@@ -1,6 +1,7 @@
 """What a model is asked: one level by API, or a whole task as a provider's batch input."""
 
 import io
+import json
 import zipfile
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -22,13 +23,14 @@ from spatial_arena.batches import PROVIDERS, Image, Question, Settings, batch_fi
 from spatial_arena.batches.providers import ANTHROPIC_MAX_TOKENS
 from tasks_app.catalog import selectors
 from tasks_app.catalog.api import VERSION
+from tasks_app.catalog.drawn import drawn_once
 from tasks_app.catalog.media import with_media
 from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.catalog.serializers import PromptSerializer
 from tasks_app.catalog.spoilers import spoil
 from tasks_app.common.errors import ProblemsSerializer
 
-MOST_REPEATS = 10
+MAX_REPEATS = 10
 MIN_FILE_TOKENS = 20_000  # more than any one request has
 LEVELS_PER_QUERY = 50
 
@@ -47,7 +49,7 @@ class BatchForm(forms.Form):
         required=False,
         initial=1,
         min_value=1,
-        max_value=MOST_REPEATS,
+        max_value=MAX_REPEATS,
         help_text="They are averaged by level.",
     )
 
@@ -107,7 +109,10 @@ def _batch(
 
 
 def _question(level: Level, shown: Shown = Shown.USUAL) -> Question:
-    return pose(with_media(level.problem, level), shown)
+    def draw() -> bytes:
+        return json.dumps(pose(with_media(level.problem, level), shown).as_json()).encode()
+
+    return Question.from_json(json.loads(drawn_once(level, f"question {shown}", draw)))
 
 
 class _Outlet(io.RawIOBase):

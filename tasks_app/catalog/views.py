@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from scoring.drawing.png import to_png
 from tasks_app.catalog import selectors
+from tasks_app.catalog.drawn import drawn_once
 from tasks_app.catalog.figures import figures, published_figures
 from tasks_app.catalog.filters import facet_filters, listed_levels, matching_levels
 from tasks_app.catalog.media import serve_media
@@ -60,10 +61,15 @@ def level(request: HttpRequest, edition: str, task: str, slug: str) -> HttpRespo
 @require_safe
 @cache_control(public=True, max_age=3600)
 def picture(request: HttpRequest, edition: str, task: str, slug: str, name: str) -> HttpResponse:
-    for picture in selectors.find_level(request, edition, task, slug).pictures():
-        if picture.name == name:
-            return HttpResponse(to_png(picture.drawing), "image/png")
-    raise Http404(f"{slug} has no picture '{name}'.")
+    level = selectors.find_level(request, edition, task, slug)
+
+    def draw() -> bytes:
+        for picture in level.pictures():
+            if picture.name == name:
+                return to_png(picture.drawing)
+        raise Http404(f"{slug} has no picture '{name}'.")
+
+    return HttpResponse(drawn_once(level, f"picture {name}", draw), "image/png")
 
 
 @require_safe

@@ -1,5 +1,6 @@
 """Starting and ending attempts. Each step is safe to repeat: a double click, a reload or a second tab."""
 
+import json
 from collections.abc import Set
 from datetime import timedelta
 
@@ -17,6 +18,7 @@ from tasks_app.play.models import Attempt, Ending, Exclusion, Mode, Player, Pool
 
 LEFT_AFTER = timedelta(minutes=30)
 GRACE = timedelta(seconds=5)  # for an answer sent at a study's last second to arrive
+MAX_PRACTICE_BYTES = 4_000
 
 
 class DivergedError(Exception):
@@ -129,11 +131,16 @@ def _solution_key(level: Level) -> str:
 
 
 def record_practice(player: Player, level: Level, answer: object, *, helped: bool) -> scoring.Verdict:
-    """Practice is kept for the player's own progress page, where a `helped` pass is not a solved level."""
+    """Practice is kept for the player's own progress page, where a `helped` pass is not a solved level.
+
+    The answer itself is kept, for new rules to judge, unless it is unreadable or outsized.
+    """
     attempt = Attempt(player=player, level=level, level_set=level.level_set, mode=Mode.PRACTICE)
     verdict = _judge(attempt, level, answer)
     attempt.ending, attempt.exclusion = Ending.ANSWERED, Exclusion.SEEN if helped else ""
     attempt.started_at = attempt.finished_at = timezone.now()
+    if verdict.status is scoring.Status.INVALID_OUTPUT or len(json.dumps(answer)) > MAX_PRACTICE_BYTES:
+        attempt.answer = attempt.rules_version = None  # its verdict stands, and is never judged again
     attempt.save()
     return verdict
 

@@ -1,4 +1,4 @@
-"""Fills a throwaway site with copies of its latest submission. It runs inside `arena shell`."""
+"""Fills a throwaway site with copies of its latest upload. It runs inside `arena shell`."""
 
 import uuid
 from copy import copy
@@ -16,7 +16,7 @@ M = TypeVar("M", Run, Submission)
 @transaction.atomic
 def fill(copies: int) -> None:
     """All is copied but the replies' text. Each copy gets a random score vector, so that ranks differ."""
-    random, original = np.random.default_rng(0), Submission.objects.latest("created_at")
+    random, original = np.random.default_rng(0), Submission.objects.exclude(owner=None).latest("created_at")
     submissions = Submission.objects.bulk_create(
         _copy(original, pk=uuid.uuid4(), model=f"Copy {number}") for number in range(copies)
     )
@@ -54,8 +54,8 @@ def _copy_rows_sql() -> str:
             SELECT {row}, {verdict} FROM {predictions} JOIN {results} ON prediction_id = {predictions}.id
             WHERE run_id = %(original)s
         ), new AS (
-            INSERT INTO {predictions} (run_id, reply, {row})
-            SELECT run, '', {row} FROM unnest(%(copies)s::bigint[]) run, old ORDER BY run, level_id
+            INSERT INTO {predictions} (run_id, {row})
+            SELECT run, {row} FROM unnest(%(copies)s::bigint[]) run, old ORDER BY run, level_id
             RETURNING id, level_id
         )
         INSERT INTO {results} (prediction_id, {verdict})

@@ -9,7 +9,7 @@ from functools import wraps
 
 from scoring import InputError, Problem
 from scoring.core.values import Record, counted
-from scoring.predictions.wording import condensed
+from scoring.predictions.reading import condensed
 
 BAD_INPUT = 2
 LONGEST_EXAMPLE = 200

@@ -14,7 +14,7 @@ from scoring import Problem
 from scoring.core.values import Record, counted
 from scoring.predictions import files_on_disk
 from scoring.predictions.files.unpack import MEDIA
-from scoring.predictions.wording import condensed
+from scoring.predictions.reading import condensed
 from spatial_arena import options as shared
 from spatial_arena.console import (
     BAD_INPUT,

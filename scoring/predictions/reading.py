@@ -1,16 +1,86 @@
-"""What a caller may choose, and all that reading an upload finds."""
+"""What a caller may choose, and all that reading an upload gives: its rows, its findings and its problems."""
 
-from collections import Counter
-from collections.abc import Container, Mapping
-from dataclasses import dataclass, field
+import re
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
+from scoring.core.extraction import extract_answer
+from scoring.core.level import Level
 from scoring.core.problems import Problem
-from scoring.predictions.rows import Prediction
+from scoring.core.values import Record, listed
+from scoring.core.verdict import Evidence, InvalidAnswerError, ReplyState, Verdict
 from scoring.predictions.shelf import whole
 
 WARNINGS_KEPT = 200
+LINES_NAMED = 8
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Prediction:
+    """A model's reply to one level, or a bare answer where `reply` is None.
+
+    Straight from a reader, `task` may be empty and `id` is as the file spells it. From a reading with a
+    shelf, a reply or reasoning may be a `LongText`.
+    """
+
+    task: str
+    id: str
+    reply: str | None = None
+    answer: Any = None
+    state: ReplyState = ReplyState.COMPLETE
+    repeat: int = 1
+    file: str = ""
+    """As the uploader named it, so it is for their eyes only."""
+    line: int | None = None
+    claimed: bool | None = None
+    """Whether the file itself says that the answer passed."""
+    note: str = ""
+    """A remark on how the row was read. It is in our words, so anyone may see it."""
+    suspect: str = ""
+    """The known fault of a harness that may have caused a false failure here, in our words."""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    """Reasoning included."""
+    played: bool = False
+    """The episode was played turn by turn on our own frames. Its answer holds its actions alone."""
+    reach: float | None = None
+    """The agent's reach in metres, where the file gives it."""
+    settings: Record = field(default_factory=dict)
+    """How the run was made, as the file gives it."""
+    reasoning: str = ""
+    """What the model thought apart from its reply. It is never scored."""
+    transcript: list[Record] = field(default_factory=list)
+    """Each turn's `reply` and `action`, and perhaps `reasoning`, `input_tokens`, `output_tokens`, `state`."""
+
+    def judge(self, level: Level) -> Verdict:
+        verdict = level.judge(self.answer) if self.reply is None else level.judge_reply(whole(self.reply))
+        # Our world is no approximation of an episode that was played in it.
+        exact = self.played and verdict.evidence is Evidence.APPROXIMATE
+        return replace(verdict, evidence=Evidence.REPLAYED) if exact else verdict
+
+    def answer_in(self, level: Level) -> object:
+        """May raise `InvalidAnswerError`."""
+        return self.answer if self.reply is None else level.read_reply(whole(self.reply))
+
+    def extracted(self) -> object:
+        """The bare answer, or the object that the reply gives as its answer, if any."""
+        return self.answer if self.reply is None else answer_in_text(self.reply)
+
+    def without_claim(self) -> Self:
+        """The row less its episode's reported outcome, so that judging it replays the actions."""
+        if not isinstance(self.answer, dict):
+            return self
+        return replace(self, answer={key: value for key, value in self.answer.items() if key != "success"})
+
+
+def answer_in_text(reply: str) -> Record | None:
+    try:
+        return extract_answer(words) if "{" in (words := whole(reply)) else None
+    except InvalidAnswerError:
+        return None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -99,11 +169,8 @@ class Reading:
     @property
     def example(self) -> Example | None:
         """The first row that holds an answer, or else the first."""
-        examples = (Example(row.task, row.id, whole(row.reply), row.extracted()) for row in self.rows)
-        first = next(examples, None)
-        return next(
-            (found for found in chain([first], examples) if found and found.answer is not None), first
-        )
+        row = next(chain((row for row in self.rows if row.extracted() is not None), self.rows), None)
+        return row and Example(row.task, row.id, whole(row.reply), row.extracted())
 
     def better_editions(self, editions: Mapping[str, Container[str]]) -> list[str]:
         """If no row fits this edition: of some others, given by their ids, those that know most ids."""
@@ -124,3 +191,25 @@ class Reading:
     def warn(self, message: str) -> None:
         if len(self.warnings) < WARNINGS_KEPT and message not in self.warnings:
             self.warnings.append(message)
+
+
+def without_options(message: str) -> str:
+    """A message less the option that it names, for a page, where the choice is made by clicking."""
+    return re.sub(r" with '(task|id_column|reply_column|source_model)'", "", message)
+
+
+def condensed(problems: Iterable[Problem]) -> list[Problem]:
+    """A fault that a file repeats is told once, so that it does not bury the others."""
+    groups: dict[tuple[str | None, str], list[Problem]] = defaultdict(list)
+    for problem in problems:
+        groups[problem.file, problem.message].append(problem)
+    return [_with_lines(first, others) for first, *others in groups.values()]
+
+
+def _with_lines(first: Problem, others: list[Problem]) -> Problem:
+    lines = list(dict.fromkeys(str(other.line) for other in others if other.line not in (None, first.line)))
+    if not lines:
+        return first
+    rest = [f"{len(lines) - LINES_NAMED:,} more"] if lines[LINES_NAMED:] else []
+    places = f"line{'s' if lines[1:] else ''} {listed(lines[:LINES_NAMED] + rest)}"
+    return replace(first, message=f"{first.message} Also on {places}.")

@@ -1,4 +1,4 @@
-"""What passes between the steps of a reading: documents, their records, and drafts of rows."""
+"""What passes between the steps of a reading: documents, records, drafts of rows, and how a reply ended."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -6,21 +6,38 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from scoring.core.extraction import MARKER
 from scoring.core.problems import InputError, Problem
 from scoring.core.values import Record, as_integer, printable, quoted
-from scoring.predictions.index import LevelIndex, without_repeat
-from scoring.predictions.names import column_key
-from scoring.predictions.reading import Options, Question, Reading
-from scoring.predictions.rows import Prediction
-from scoring.predictions.shelf import Shelf
+from scoring.core.verdict import ReplyState
+from scoring.predictions.names import LevelIndex, column_key, without_repeat
+from scoring.predictions.reading import Options, Prediction, Question, Reading
+from scoring.predictions.shelf import Shelf, whole
 
 MAX_COUNT = 2**31 - 1
 BLANKS = ("", "NA", "N/A", "NaN", "nan", "None", "null", "NULL", "<NA>")
 FLAGS = dict.fromkeys(("true", "t", "1", "1.0", "yes", "y", "success", "pass", "passed"), True)
 FLAGS |= dict.fromkeys(("false", "f", "0", "0.0", "no", "n", "failure", "fail", "failed"), False)
+CHOICES = {"task": "the task", "source_model": "one", "id_column": "the levels’ ids"}
+CHOICES |= {"reply_column": "your model’s replies"}
 INPUT_TOKENS = ("input_tokens", "prompt_tokens", "prompt_token_count", "prompt_eval_count")
 OUTPUT_TOKENS = ("output_tokens", "completion_tokens", "candidates_token_count", "eval_count")
 CACHED_TOKENS = re.compile(r"cache_(read|creation|write)_input_tokens|input_tokens_cache_(read|write)")
+ENDING_NAMES = ("finish_reason", "finish_reasons", "done_reason", "completion_reason", "stop_reason")
+
+_FAILED = re.compile(r"(?i)error(ed)?|failed|cancell?ed|expired|timeout")
+_OUTAGE = re.compile(r"(?i)rate.?limit|timed?.?out|connect|overload|quota|unavailable|api|\b(429|5\d\d)\b")
+_ENDINGS = {
+    ReplyState.COMPLETE: r"(stop|stop_sequence|end_turn|end|eos|eos_token|completed?|finish(ed)?|none|)$",
+    ReplyState.TRUNCATED: r"length|max_(output_|new_)?tokens|model_(length|context)|token_limit|incomplete",
+    ReplyState.REFUSED: (
+        r"content_filter|refusal|(image_)?safety|recitation|blocklist|prohibited|spii|model_armor|guardrail"
+    ),
+}
+_FAILURE_TEXT = re.compile(
+    r"\[LMMS_EVAL_(REQUEST_FAILED|BUDGET_EXCEEDED)|Failed to obtain answer|Error code: \d|Traceback \(most"
+    r"|[\w.]+(Error|Exception)([:(]|$)|(?i:[\W_]*((api|request)[ _])?(error|exception)([:\]>]|[\W_]*$))"
+)
 
 
 class BadRecordError(Exception):
@@ -39,6 +56,10 @@ class DamagedError(BadFileError):
     """Answers may be lost, so the file is never skipped."""
 
 
+def over_limit(limit: str, file: str) -> InputError:
+    return InputError(Problem(f"An upload may hold at most {limit}.", file))
+
+
 @dataclass(slots=True)
 class Upload:
     """What every step of one reading shares."""
@@ -55,19 +76,15 @@ class Upload:
         return self.shelf.shortened(value) if self.shelf else value
 
     def ask(
-        self,
-        option: str,
-        reason: str,
-        file: str,
-        candidates: Iterable[str],
-        what: str = "the task",
-        line: int | None = None,
+        self, option: str, reason: str, file: str, candidates: Iterable[str], line: int | None = None
     ) -> InputError:
         """Notes a choice that the user must make, and gives its problem. `candidates` may map to samples."""
         if all(question.option != option for question in self.reading.questions):
             samples: Record = {printable(name): dig(candidates, name) or [] for name in candidates}
             self.reading.questions.append(Question(option, file, samples))
-        return InputError(Problem(printable(f"{reason} Choose {what} with '{option}'."), file or None, line))
+        return InputError(
+            Problem(printable(f"{reason} Choose {CHOICES[option]} with '{option}'."), file or None, line)
+        )
 
 
 @dataclass(slots=True)
@@ -121,6 +138,10 @@ class Item:
         self.fields: Record = {column_key(key): value for key, value in raw.items()}
         self.path, self.index = document.name.replace("\\", "/"), upload.index
 
+    def holding(self, raw: Record) -> "Item":
+        """Another record, from the same place."""
+        return Item(raw, self.line, self.document, self.upload)
+
     def has(self, *keys: str) -> bool:
         return keys[0] in self.fields and all(key in self.fields for key in keys)
 
@@ -142,9 +163,8 @@ class Item:
             raise BadRecordError(f"The id must be text that names a level, not {quoted(level_id)}.")
         name, suffix = without_repeat(level_id)
         repeat += suffix - 1 if suffix else 0
-        return Prediction(
-            task=task, id=name, repeat=repeat, file=self.document.name, line=self.line, **content
-        )
+        file, line = self.document.name, self.line
+        return Prediction(task=task, id=name, repeat=repeat, file=file, line=line, **content)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -208,11 +228,51 @@ def count(*values: object) -> int | None:
 def tokens(usage: object) -> Record:
     """A row's token counts from a usage object. Some providers count cached input and thoughts apart."""
     given = usage if isinstance(usage, dict) else {}
-    inputs, outputs = (
-        [given[key] for key in keys if key in given][:1] for keys in (INPUT_TOKENS, OUTPUT_TOKENS)
-    )
+    inputs = [given[key] for key in INPUT_TOKENS if key in given][:1]
     inputs += [given[key] for key in given if CACHED_TOKENS.fullmatch(key)]
-    return {
-        "input_tokens": count(*inputs),
-        "output_tokens": count(*outputs, given.get("thoughts_token_count")),
-    }
+    outputs = [given[key] for key in OUTPUT_TOKENS if key in given][:1]
+    outputs.append(given.get("thoughts_token_count"))
+    return {"input_tokens": count(*inputs), "output_tokens": count(*outputs)}
+
+
+def first_of(facts: Record, *names: str) -> Any:
+    """The first value under one of the names that is not empty, or else an empty text."""
+    return next(filter(None, map(facts.get, names)), "")
+
+
+def state_of(ending: str) -> ReplyState:
+    """Only a known normal ending, or none, is complete. An unknown one is a failed request."""
+    word = ending.strip().lower().removeprefix("finishreason.")
+    return next((state for state, known in _ENDINGS.items() if re.match(known, word)), ReplyState.ERROR)
+
+
+def replied(reply: str, ending: str = "", *, failed: object = False, refused: object = False) -> Record:
+    """A row's reply and state. A failure keeps its text only if that has an answer: it may be private."""
+    words = whole(reply)
+    has_marker = MARKER in words
+    state = state_of("" if has_marker and ending == "unknown" else ending)  # some tools' word for none
+    if failed or state is ReplyState.ERROR or (not has_marker and _FAILURE_TEXT.match(reply)):
+        return {"reply": reply if has_marker else "", "state": ReplyState.ERROR}
+    if refused or reply.startswith("[SAFETY_BLOCKED"):
+        state = ReplyState.REFUSED
+    elif state is ReplyState.COMPLETE and words.rfind("<think>") > words.rfind("</think>"):
+        state = ReplyState.TRUNCATED
+    return {"reply": reply, "state": state}
+
+
+def ending_in(facts: Record) -> str:
+    """The word for how a reply ended, among what a record says of it."""
+    if facts.get("status") == "incomplete":
+        return "content_filter" if facts.get("reason") == "content_filter" else "length"
+    ending = first_of(facts, *ENDING_NAMES)
+    return text(dig(ending, "type") or ending)
+
+
+def has_failed(facts: Record, reply: str) -> bool:
+    """Whether a record says that its request failed. Scripts also call a reply with no answer an error."""
+    error = as_flag(first_of(facts, "error", "exception", "error_message", "is_error"))
+    status = count(facts.get("status_code")) or 0
+    is_outage = isinstance(error, dict) or _OUTAGE.search(text(error)) or status > 299
+    has_sign = error or any(_FAILED.fullmatch(text(facts.get(name))) for name in ("status", "type"))
+    is_failure = is_outage or (has_sign and (" " not in reply or reply in text(error)))
+    return bool(is_failure) and "{" not in whole(reply)

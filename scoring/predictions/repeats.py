@@ -10,9 +10,8 @@ from scoring.core.problems import InputError, Problem
 from scoring.core.values import quoted, storable
 from scoring.core.verdict import ReplyState
 from scoring.predictions import limits
-from scoring.predictions.reading import Dropped
+from scoring.predictions.reading import Dropped, Prediction
 from scoring.predictions.records import Draft
-from scoring.predictions.rows import Prediction
 from scoring.predictions.shelf import whole
 
 RETRIED = "The request failed and was tried again."

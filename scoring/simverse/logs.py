@@ -5,9 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scoring.core.values import Record
-from scoring.predictions.endings import replied
-from scoring.predictions.records import Draft, Format, Item, flag, objects, text, tokens, without_answers
-from scoring.predictions.rows import answer_in_text
+from scoring.predictions.reading import answer_in_text
+from scoring.predictions.records import (
+    Draft,
+    Format,
+    Item,
+    flag,
+    objects,
+    replied,
+    text,
+    tokens,
+    without_answers,
+)
 
 Path = tuple[str, ...]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from scoring.core.episode import Image
 from scoring.core.values import Record
-from scoring.predictions.index import request_id
+from scoring.predictions.names import request_id
 from spatial_arena.batches.questions import Question
 from spatial_arena.settings import Settings
 

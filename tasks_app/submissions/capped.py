@@ -19,7 +19,7 @@ from typing import NoReturn
 import scoring
 from scoring.core.values import Record, counted
 from scoring.predictions import Reading, Shelf
-from scoring.predictions.index import Levels
+from scoring.predictions.names import Levels
 from tasks_app.catalog.selectors import StoredLevels
 
 MIB = 1024**2

@@ -15,7 +15,7 @@ from scoring.core.episode import Prompt, Shown
 from scoring.datasets.dataset import LEVEL_ID
 from scoring.drawing import Drawing, Rect
 from scoring.drawing.png import to_png
-from scoring.predictions.index import request_id
+from scoring.predictions.names import request_id
 from spatial_arena.batches import PROVIDERS, Image, Question, Settings, batch_files, pose
 from spatial_arena.batches.providers import chat_content
 from tests.support.factories import dataset, records, write_lines

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import scoring
-from scoring.spatialworld.logs.faults import LAST_STEP
+from scoring.spatialworld.logs.accounts import LAST_STEP
 from tests.reference import reference_path
 from tests.support.factories import answers, dataset, records, write_lines
 

@@ -2,18 +2,18 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, pairwise
+from itertools import chain, pairwise, zip_longest
 from typing import IO, Any
 
 import rapidjson
 
 from scoring.core.text import CUT_OFF, json_fault
 from scoring.core.values import Record
-from scoring.predictions.index import LevelIndex
-from scoring.predictions.names import ID_NAME, Role, column_key, role_of
-from scoring.predictions.records import BadRecordError, DamagedError, Document, Upload, objects
+from scoring.predictions.names import ID_NAME, LevelIndex, Role, column_key, role_of
+from scoring.predictions.records import BadRecordError, DamagedError, Document, Item, Upload, objects
+from scoring.predictions.tools import format_of
 
 DECODER = json.JSONDecoder(strict=False)  # a raw tab or NUL in a string is plain in its meaning
 MAX_FAULTS = 100  # of one file: each costs a pass over its text
@@ -38,15 +38,16 @@ def is_json(text: str) -> bool:
     return bool(_OPENING.match(text, _skip(text, 0)) or re.search(r'\n\{"\w', text[:1000]))
 
 
-def json_documents(
-    name: str, start: str, stream: IO[str], upload: Upload, is_known: Callable[[Record], object]
-) -> list[Document]:
-    """`start` has been read from the stream. `is_known` tells a tool's record, which is never a wrapper."""
+def json_documents(name: str, start: str, stream: IO[str], upload: Upload) -> list[Document]:
+    """The file's lists of records. `start` has been read from the stream already."""
+
+    def is_known(record: Record) -> object:  # a tool's record is never a wrapper
+        return format_of(Item(record, None, Document(name, "JSON", []), upload))
+
     index = upload.index
     if not stream.read(1):
-        entries = list(
-            _without_half_line(_values(start if "\n" in start else start.replace("\r", "\n")), name, upload)
-        )
+        text = start if "\n" in start else start.replace("\r", "\n")
+        entries = list(_without_half_line(_values(text), name, upload))
     elif _JSON_LINES.search(start):
         stream.seek(0)
         lines = (entry for number, line in enumerate(stream, 1) for entry in _values(line, number))
@@ -102,11 +103,8 @@ def _values(text: str, first_line: int = 1) -> Iterator[Entry]:
         except (ValueError, RecursionError) as error:
             following = _NEXT_RECORD.search(text, at + 1)
             is_cut = json_fault(error) == CUT_OFF or not text.rstrip().endswith(("}", "]", ","))
-            kind = (
-                _HalfLineError
-                if is_cut and not (following or in_list) and text[at] == "{"
-                else BadRecordError
-            )
+            is_half_line = is_cut and not (following or in_list) and text[at] == "{"
+            kind = _HalfLineError if is_half_line else BadRecordError
             yield line if following else max(line, getattr(error, "lineno", 0)), kind(json_fault(error))
             at, faults, in_list = following.start() if following else len(text), faults + 1, False
             continue
@@ -151,20 +149,18 @@ def _collections(value: Any, index: LevelIndex, keys: list[str], header: Record)
     elif isinstance(value, dict) and len(keys) < 4:
         said = header | {key: value[key] for key in ("task", "model", "eval") if value.get(key)}
         for key, member in value.items():
-            yield from _collections(
-                member, index, [*keys, key], said | {"task": index.task(key) or said.get("task")}
-            )
+            task = index.task(key) or said.get("task")
+            yield from _collections(member, index, [*keys, key], said | {"task": task})
 
 
 def _by_id(value: object, index: LevelIndex) -> list[Record]:
     """The records of a map from id. Keys with no digit, such as 'model', are no ids."""
-    if not isinstance(value, dict) or not (
-        any(map(index.knows, value)) or all(map(_ID_LIKE.fullmatch, value))
-    ):
+    members = value if isinstance(value, dict) else {}
+    if not (any(map(index.knows, members)) or all(map(_ID_LIKE.fullmatch, members))):
         return []
     return [
         {**member, "id": key} if isinstance(member, dict) else {"id": key, "reply": member}
-        for key, member in value.items()
+        for key, member in members.items()
         if index.knows(key) or any(map(str.isdigit, key))
     ]
 
@@ -172,27 +168,17 @@ def _by_id(value: object, index: LevelIndex) -> list[Record]:
 def _frame(value: Any, index: LevelIndex) -> list[Record]:
     """The rows of a table that was saved as one object, in any of the ways of pandas and `datasets`."""
     match value:
-        case {"columns": [*names], "data": [[*_], *_] as rows}:
-            labels = value.get("index") if isinstance(value.get("index"), list) else []
-            columns = [
-                [dict(enumerate(row)).get(n) for row in rows if isinstance(row, list)]
-                for n in range(len(names))
-            ]
-            return _zipped(
-                ({"index": labels} if labels else {}) | dict(zip(map(str, names), columns, strict=True))
-            )
+        case {"columns": [*names], "data": [[*_], *_] as rows} if all(isinstance(row, list) for row in rows):
+            labels = {"index": value["index"]} if isinstance(value.get("index"), list) else {}
+            return _zipped(labels | dict(zip(map(str, names), zip_longest(*rows), strict=False)))
         case dict() if value and all(map(str.isdigit, value)):
-            return [
-                {"index": key, **(row if isinstance(row, dict) else {"reply": row})}
-                for key, row in value.items()
-            ]
+            records = (row if isinstance(row, dict) else {"reply": row} for row in value.values())
+            return [{"index": key, **row} for key, row in zip(value, records, strict=True)]
         case dict() if value and all(isinstance(part, dict) and part for part in value.values()):
-            labels = list(next(iter(value.values())))
-            is_frame = all(map(str.isdigit, labels)) or any(map(index.knows, labels))
-            if is_frame and all(list(part) == labels and not index.task(key) for key, part in value.items()):
-                return _zipped(
-                    {"index": labels} | {name: list(part.values()) for name, part in value.items()}
-                )
+            keys = list(next(iter(value.values())))
+            is_frame = all(map(str.isdigit, keys)) or any(map(index.knows, keys))
+            if is_frame and all(list(part) == keys and not index.task(name) for name, part in value.items()):
+                return _zipped({"index": keys} | {name: part.values() for name, part in value.items()})
         case dict():
             lists = {name: part for name, part in value.items() if isinstance(part, list)}
             has_replies = any(role_of(name) in (Role.REPLY, Role.ANSWER) for name in lists) or lists == value

@@ -16,6 +16,7 @@ from scoring.predictions.records import BadFileError, BadRecordError, DamagedErr
 SPREADSHEET = "xlsx"
 ROWS_SEARCHED = 30
 WANTED = "Upload a table with a header row, or JSON Lines with an id and a reply on each line."
+LEFT_OUT = "names no level and holds no answer, so it was left out."
 TOO_WIDE = "The row has more cells than the header. Name every column, and put each reply in double quotes."
 BACKSLASHES = (
     "Quotes in this table are escaped with a backslash, as R and Spark write them, so its replies cannot be "
@@ -126,9 +127,7 @@ def _entries(name: str, found: Iterator[Row], upload: Upload) -> Iterator[tuple[
         if cells == titles:  # joined files repeat their header
             continue
         if _is_remark(cells, upload):
-            upload.reading.warn(
-                f"{name}, line {line}, names no level and holds no answer, so it was left out."
-            )
+            upload.reading.warn(f"{name}, line {line}, {LEFT_OUT}")
         elif _width(cells[len(columns) :]):
             yield line, BadRecordError(TOO_WIDE)
         else:

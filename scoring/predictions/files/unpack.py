@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import IO, Any
 
-from scoring.core.problems import InputError, Problem
+from scoring.core.problems import InputError
 from scoring.core.text import HELD_WHOLE, parquet_records, text_stream
 from scoring.core.values import printable
 from scoring.datasets.tree import is_litter
@@ -21,7 +21,7 @@ from scoring.predictions import limits
 from scoring.predictions.files.json_records import DECODER, Entry, is_json, json_documents
 from scoring.predictions.files.tables import delimited_document, sheets
 from scoring.predictions.reading import Skipped
-from scoring.predictions.records import BadFileError, DamagedError, Document, Item, Upload
+from scoring.predictions.records import BadFileError, DamagedError, Document, Upload, over_limit
 
 # Inspect packs its logs with Zstandard.
 zipfile = importlib.import_module("zipfile" if sys.version_info >= (3, 14) else "backports.zstd.zipfile")
@@ -61,9 +61,8 @@ def _checked(entries: Iterable[Entry]) -> Iterator[Entry]:
 
 
 class Unpacker:
-    def __init__(self, upload: Upload, is_known: Callable[[Item], object]) -> None:
-        """`is_known` tells the records of the tools that have a format of their own."""
-        self._upload, self._is_known, self._bytes = upload, is_known, 0
+    def __init__(self, upload: Upload) -> None:
+        self._upload, self._bytes = upload, 0
 
     def documents(self, name: str, open_file: Opener, *, bundled: bool, depth: int = 0) -> Iterator[Document]:
         reading, suffix = self._upload.reading, PurePosixPath(name).suffix.lower()
@@ -71,11 +70,7 @@ class Unpacker:
             reading.media_skipped += 1
         elif re.search(r"(^|/)(\.DS_Store|\._|~\$|Thumbs\.db|desktop\.ini)[^/]*$", name):
             reading.skipped.append(Skipped(name, "The operating system made this file."))
-        elif (
-            bundled
-            and suffix in NOT_DATA
-            and not (suffix == ".md" and self._upload.index.level_in_name(name))
-        ):
+        elif bundled and suffix in NOT_DATA and not self._is_reply(name):
             reading.skipped.append(Skipped(name, "Files of this kind hold no answers."))
         else:
             try:
@@ -87,6 +82,11 @@ class Unpacker:
                         yield document
             except BadFileError as error:
                 yield Document(name, "", [(None, error)], bundled=bundled)
+
+    def _is_reply(self, name: str) -> bool:
+        """Whether it is a text file that is called after a level."""
+        suffix = PurePosixPath(name.removesuffix(".gz")).suffix.lower()
+        return suffix in (".txt", ".md", ".out", "") and bool(self._upload.index.level_in_name(name))
 
     def _opened(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Document]:
         if depth > limits.MAX_ARCHIVE_DEPTH:
@@ -115,14 +115,10 @@ class Unpacker:
         except InputError as error:
             raise BadFileError(error.problems[0].message) from None
         start, upload = stream.read(HELD_WHOLE).removeprefix("\ufeff"), self._upload
-        suffix = PurePosixPath(name.removesuffix(".gz")).suffix.lower()
-        if suffix in (".txt", ".md", ".out", "") and upload.index.level_in_name(name):
+        if self._is_reply(name):
             yield Document(name, "text", [(None, {"reply": start + stream.read()})])
         elif is_json(start):
-            file = Document(name, "JSON", [])
-            yield from json_documents(
-                name, start, stream, upload, lambda raw: self._is_known(Item(raw, None, file, upload))
-            )
+            yield from json_documents(name, start, stream, upload)
         else:
             yield delimited_document(name, start, stream, upload)
 
@@ -132,9 +128,8 @@ class Unpacker:
         members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
         if any(member.flag_bits & 1 for member in members.values()):
             raise DamagedError("It is locked with a password. Zip it again without one.")
-        self._count(
-            name, sum(each.file_size for key, each in members.items() if not key.lower().endswith(MEDIA))
-        )
+        sizes = (member.file_size for key, member in members.items() if not key.lower().endswith(MEDIA))
+        self._count(name, sum(sizes))
         header = next((key for key in INSPECT_HEADERS if key in members), None)
         if "xl/workbook.xml" in members:
             yield from sheets(name, stream, self._upload)
@@ -157,7 +152,7 @@ class Unpacker:
         self._bytes += size
         if self._bytes > limits.MAX_UNPACKED_BYTES:
             limit = f"{limits.MAX_UNPACKED_BYTES:,} bytes once unpacked, pictures and videos aside"
-            raise InputError(Problem(f"An upload may hold at most {limit}.", name))
+            raise over_limit(limit, name)
 
 
 def _spooled(open_packed: Callable[[], Any], count: Callable[[int], object] = int) -> IO[bytes]:

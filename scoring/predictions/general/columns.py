@@ -8,11 +8,10 @@ from typing import Any
 from scoring.core.level import Level
 from scoring.core.values import quoted
 from scoring.core.verdict import Status
-from scoring.predictions.general.cells import is_answer, parsed, tidied
-from scoring.predictions.general.leaves import Leaf
+from scoring.predictions.general.leaves import Leaf, is_answer, parsed, tidied
 from scoring.predictions.names import LONGEST_NAME, Role, role_of, steps_of
+from scoring.predictions.reading import answer_in_text
 from scoring.predictions.records import Upload, is_blank, text
-from scoring.predictions.rows import answer_in_text
 from scoring.predictions.shelf import whole
 
 OUTCOME_KEYS = ("success", "final_state")
@@ -60,7 +59,7 @@ class Column:
             cell[:] = [inner if is_parsed and is_answer(inner := parsed(each)) else each for each in cell]
             cell[:] = [tidied(whole(value)) if is_answer(value) else value for value in cell]
             are_steps = may_be_steps and all(text(value) and "{" not in whole(value) for value in cell)
-            if are_steps and any(level.stepwise for level in self.levels(row)):
+            if are_steps and self.upload.index.is_stepwise(self.ids[row]):
                 cell[:] = [{"actions": whole(cell)}]
         return found
 
@@ -126,9 +125,8 @@ def chosen_replies(columns: list[Column], wanted: str) -> list[Column]:
     if others and (role_of(wanted) is Role.GOLD or (under[0].role is Role.ANSWER and under[0].passes)):
         raise UnclearError(f"{quoted(wanted)} holds the gold answers.", others)
     if exact := [column for column in under if column.path == wanted and column.answers]:
-        return exact + [
-            each for each in under if each.role is Role.REPLY and not each.filled & exact[0].filled
-        ]
+        named = (column for column in under if column.role is Role.REPLY)
+        return exact + [column for column in named if not column.filled & exact[0].filled]
     for column in under:  # what the user calls a reply is one, whatever its name
         role = role_of(".".join(["reply", *steps_of(column.path)[len(steps_of(wanted)) :]]))
         is_inner = column.role is Role.ASIDE and column.path.endswith("answer") and under[0].filled
@@ -174,9 +172,8 @@ def _join_parts(column: Column, columns: list[Column]) -> None:
 def _agree(raw: Column, other: Column) -> bool:
     """A script's parsing of the replies may also have missed some."""
     is_part = all(raw.answers.get(row) == answers for row, answers in other.answers.items())
-    return raw.answers == other.answers or (
-        is_part and other.is_bare and not raw.is_bare and raw.passes is False
-    )
+    is_parsing = is_part and other.is_bare and not raw.is_bare
+    return raw.answers == other.answers or (is_parsing and raw.passes is False)
 
 
 def _check_rivals(column: Column, others: list[Column]) -> None:
@@ -200,10 +197,8 @@ def _check_rivals(column: Column, others: list[Column]) -> None:
         reason = f"{column.path[:LONGEST_NAME]!r} may be the gold answers rather than a model’s."
     elif column.role is not Role.REPLY or not column.answers:
         reason = "More than one column may hold the replies."
-        is_blank_beside = column.role is Role.ANSWER  # as when every request failed
-        rivals = [
-            other for other in named if is_blank_beside or len(other.filled) > 2 * len(column.answers) > 0
-        ]
+        fuller = [other for other in named if len(other.filled) > 2 * len(column.answers) > 0]
+        rivals = named if column.role is Role.ANSWER else fuller  # even blank: all requests may have failed
     else:
         return
     if rivals := rivals + own:

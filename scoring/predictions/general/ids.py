@@ -8,11 +8,9 @@ from contextlib import suppress
 from typing import Any
 
 from scoring.core.values import as_integer, quoted
-from scoring.predictions.general.cells import is_answer
 from scoring.predictions.general.columns import UnclearError, lies_under
-from scoring.predictions.general.leaves import Leaf
-from scoring.predictions.index import request_id
-from scoring.predictions.names import ID_NAME, Role, role_of, steps_of
+from scoring.predictions.general.leaves import Leaf, is_answer
+from scoring.predictions.names import ID_NAME, Role, request_id, role_of, steps_of
 from scoring.predictions.records import BadFileError, BadRecordError, Draft, Item, Upload, is_blank, text
 from scoring.predictions.shelf import whole
 
@@ -33,30 +31,22 @@ def find_ids(rows: Rows, upload: Upload) -> tuple[str, dict[int, Any]]:
                 found[path][number] = value
     chosen = [path for path in found if lies_under(path, upload.options.id_column)]
     upload.options_used.update(["id_column"] if chosen else [])
-    known = {
-        path: {row: name for row, name in found[path].items() if index.knows(name)}
-        for path in chosen or found
-    }
-    levels = {
-        path: {row: str({*index.levels(name).values()}) for row, name in ids.items()}
-        for path, ids in known.items()
-    }
+    known = {path: {n: v for n, v in found[path].items() if index.knows(v)} for path in chosen or found}
+    levels = {path: {n: str({*index.levels(ids[n]).values()}) for n in ids} for path, ids in known.items()}
     if paths := _agreeing({path: ids for path, ids in levels.items() if ids}):
         sources = [*(known[path] for path in paths), found[paths[0]]]
         return paths[0], {row: name for ids in reversed(sources) for row, name in ids.items()}
     if not chosen and all(names := [index.level_in_name(item.path) for item, _ in rows]):
         return "the file’s name", dict(enumerate(names))
-    upload.reading.stray_names.update(
-        name for ids in found.values() for name in ids.values() if text(name)[:99] == name
-    )
+    values = (value for column in found.values() for value in column.values())
+    upload.reading.stray_names.update(value for value in values if 0 < len(text(value)) < 100)
     paths = chosen or [path for path in found if ID_NAME.search(steps_of(path)[-1]) or path == PLACE]
     paths = [path for path in paths if len(steps_of(path)) == 1] or paths
     numbers = {path: {row: as_integer(value) for row, value in found[path].items()} for path in paths}
     numbers = {path: values for path, values in numbers.items() if None not in values.values()}
-    if ids := [
-        path for path in paths if path not in numbers and all(len(str(v)) < 30 for v in found[path].values())
-    ]:
-        return ids[0], found[ids[0]]
+    for path in paths:  # ids that this edition lacks
+        if path not in numbers and all(len(str(value)) < 30 for value in found[path].values()):
+            return path, found[path]
     path = PLACE if PLACE in numbers else next(iter(_agreeing(numbers)), "the prompts")
     return path, numbers.get(path, {})
 
@@ -86,13 +76,10 @@ class Numbered:
     def __init__(self, tasks: list[str], upload: Upload, *, by_place: bool) -> None:
         self.tasks, self._upload, self._by_place = tasks, upload, by_place
         self._unconfirmed: dict[str, int] = {}
-        self._levels = {
-            request_id(task, key): level for task in tasks for key, level in upload.index.data[task].items()
-        }
-        ends = ((re.search(r"\d+$", name), name) for name in self._levels)
-        self._numbers = (
-            dict(enumerate(self._levels)) if by_place else {int(n[0]): name for n, name in ends if n}
-        )
+        data = upload.index.data
+        self._levels = {request_id(task, key): data[task][key] for task in tasks for key in data[task]}
+        by_end = {int(end[0]): name for name in self._levels if (end := re.search(r"\d+$", name))}
+        self._numbers = dict(enumerate(self._levels)) if by_place else by_end
         self._lines, self._golds = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
         for name, level in self._levels.items():
             for line in {*map(str.strip, level.prompt.user.splitlines() if level.prompt else ())}:
@@ -103,16 +90,11 @@ class Numbered:
     def _quoted_in(self, texts: list[str]) -> list[str]:
         """The levels whose whole prompt is in one of the texts, or failing that whose gold one of them is."""
         for quotation in texts:
-            owners = [
-                self._lines[line] for line in map(str.strip, quotation.splitlines()) if line in self._lines
-            ]
-            fewest, whole = min([20, *map(len, owners)]), _squeezed(quotation)
-            prompts = {
-                name: self._levels[name].prompt for names in owners if len(names) == fewest for name in names
-            }
-            if found := [
-                name for name, prompt in prompts.items() if prompt and _squeezed(prompt.user) in whole
-            ]:
+            owners = list(filter(None, map(self._lines.get, map(str.strip, quotation.splitlines()))))
+            fewest, squeezed = min([20, *map(len, owners)]), _squeezed(quotation)
+            likely = dict.fromkeys(name for names in owners if len(names) == fewest for name in names)
+            prompts = ((name, self._levels[name].prompt) for name in likely)
+            if found := [name for name, prompt in prompts if prompt and _squeezed(prompt.user) in squeezed]:
                 return found
         return next(filter(None, (self._golds.get(_squeezed(quotation)) for quotation in texts)), [])
 
@@ -125,18 +107,16 @@ class Numbered:
         if numbered in owners or len(owners) == 1:
             return numbered if numbered in owners else owners[0]
         if number is None:
-            raise BadFileError(
-                f"Nothing names a level. Add an 'id' to each record beside {quoted([*item.raw])}."
-            )
+            keys = quoted([*item.raw])
+            raise BadFileError(f"Nothing names a level. Add an 'id' to each record beside {keys}.")
         if self.tasks[1:]:
             return None
         if not numbered:
             raise BadRecordError(f"{self.tasks[0]} has no level with the number {number}. {REORDERED}")
         named = [name for each in texts for name in index.named_in(each)]
         if owners or (named and index.levels(numbered)[self.tasks[0]] not in named):
-            raise BadRecordError(
-                f"The row’s number is not that of {(owners or named)[0]}, which it quotes. {REORDERED}"
-            )
+            other = (owners or named)[0]
+            raise BadRecordError(f"The row’s number is not that of {other}, which it quotes. {REORDERED}")
         if not named:
             self._unconfirmed[numbered], self._upload.reading.by_number = number, True
             item.warn(

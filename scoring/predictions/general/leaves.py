@@ -1,23 +1,106 @@
-"""A record as a flat list of paths and values, in which messages have become their text."""
+"""A record as a flat list of paths and values: printed cells are parsed, and messages become their text."""
 
+import ast
+import json
 import re
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import takewhile
 from operator import eq
 from typing import Any, NamedTuple
 
 from scoring.core.extraction import MARKER
 from scoring.core.values import Record
-from scoring.predictions.endings import ENDING_NAMES, ending_in, has_failed, replied
-from scoring.predictions.general.cells import is_answer, parsed
 from scoring.predictions.names import TEXT_NAMES, Role, column_key, role_of, steps_of
-from scoring.predictions.records import as_flag, dig, is_blank, objects, text, tokens
+from scoring.predictions.records import (
+    ENDING_NAMES,
+    as_flag,
+    dig,
+    ending_in,
+    first_of,
+    has_failed,
+    is_blank,
+    objects,
+    replied,
+    text,
+    tokens,
+)
+from scoring.predictions.shelf import whole
+from scoring.registry import TASKS
 
+ANSWER_KEYS = {next(iter(task.answer_example)) for task in TASKS.values()}
+
+_FORMS = {key: type(form) for task in TASKS.values() for key, form in task.answer_example.items()}
+_OPENING = re.compile(r"(?s)\s*(\[\s*[\[\]{('\"\dA-Z]|\{\s*['\"}]|array\(|[A-Z]\w+\(\w+=.*(content|text)=)")
+_NOT_PYTHON = (ValueError, TypeError, SyntaxError, RecursionError)
+_STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _USERS = ("user", "human")
 _ASKERS = (*_USERS, "system", "developer", "tool", "function")
 _BLOCK = re.compile(r"(output_)?text|(redacted_)?thinking|reasoning|refusal|message|tool_use")
 
 Place = tuple[int, ...]
+
+
+def is_answer(value: object) -> bool:
+    """Whether it has the key of some task's answers."""
+    return isinstance(value, dict) and any(not is_blank(value[key]) for key in ANSWER_KEYS & value.keys())
+
+
+def parsed(cell: Any) -> Any:
+    """A list or an object written as JSON, or as Python or numpy prints it. Any other cell stays as it is."""
+    if not isinstance(cell, str) or not _OPENING.match(cell):
+        return cell
+    cell = whole(cell)
+    with suppress(ValueError, RecursionError):
+        return json.loads(cell, strict=False)
+    # numpy prints a list with no commas, and Python would join its texts into one.
+    item_end = r"[})\]]" if "," in re.sub(_STRING, "", cell) else rf"[}})\]]|{_STRING}"
+    gap = rf"({item_end})(?=\s+[\[{{'\"a])|{_STRING}"
+    source = re.sub(gap, lambda end: end[0] + "," * bool(end[1]), cell)
+    with suppress(*_NOT_PYTHON), warnings.catch_warnings(action="ignore"):
+        return json.loads(json.dumps(_literal(ast.parse(source.strip(), mode="eval").body)))
+    return cell
+
+
+def _literal(node: Any) -> object:
+    """As `ast.literal_eval`, but `array(x)` is x, and `Message(a=b)` an object. Nothing is run."""
+    match node:
+        case ast.Call(args=[value, *_]):
+            return _literal(value)
+        case ast.Call():
+            return {keyword.arg: _literal(keyword.value) for keyword in node.keywords}
+        case ast.Dict():
+            return dict(zip(map(_literal, node.keys), map(_literal, node.values), strict=True))
+        case ast.List() | ast.Tuple():
+            return list(map(_literal, node.elts))
+    return None if isinstance(node, ast.Name) and node.id == "nan" else ast.literal_eval(node)
+
+
+def nested(record: Record) -> Record:
+    """A record whose keys `a.b` and `a.c`, as `json_normalize` writes them, are one object again."""
+    tree = {key: value for key, value in record.items() if "." not in key[1:]}
+    for key in [key for key in record if key not in tree and not is_blank(record[key])]:
+        head, _, rest = key.partition(".")
+        inner = {} if is_blank(tree.get(head)) else tree[head]
+        tree |= {head: inner | {rest: record[key]}} if isinstance(inner, dict) else {key: record[key]}
+    return {key: nested(each) if each is not record.get(key) else each for key, each in tree.items()}
+
+
+def tidied(value: Any, key: str = "") -> Any:
+    """A bare answer as it was before its parts were printed, and Arrow gave it the keys of all the others."""
+    value = parsed(value) if _FORMS.get(key) in (list, dict) else value
+    if isinstance(value, dict):
+        is_flat = _FORMS.get(key) is dict  # so its own members may have been cells
+        kept = {name: each for name, each in value.items() if not _is_padding(name, each)}
+        return {name: tidied(parsed(each) if is_flat else each, name) for name, each in kept.items()}
+    if isinstance(value, list):
+        return list(map(tidied, value))
+    return as_flag(value) if key == "success" else value
+
+
+def _is_padding(key: str, value: object) -> bool:
+    return is_blank(value) and (key in _FORMS or not isinstance(value, str))
 
 
 class Leaf(NamedTuple):
@@ -28,6 +111,9 @@ class Leaf(NamedTuple):
     """A scalar, a bare answer, or an object whose members follow as leaves of their own."""
     aside: bool = False
     """It lies within what may be a model's own JSON, or a worked example that a user's turn follows."""
+
+    def holding(self, value: object) -> "Leaf":
+        return Leaf(self.path, self.at, value, self.aside)
 
 
 def leaves_of(value: Any, path: str = "", at: Place = ()) -> Iterator[Leaf]:
@@ -46,18 +132,15 @@ def leaves_of(value: Any, path: str = "", at: Place = ()) -> Iterator[Leaf]:
 
 def _is_envelope(within: list[Leaf], path: str) -> bool:
     """Whether JSON in a string is a program's. What a model itself wrote is never unwrapped."""
-    names = {
-        steps_of(leaf.path.removeprefix(path))[-1] for leaf in within if not isinstance(leaf.value, dict)
-    }
+    paths = (leaf.path.removeprefix(path) for leaf in within if not isinstance(leaf.value, dict))
+    names = {steps_of(inner)[-1] for inner in paths}
     is_message = names == {""} or names & {"text", "content", "parts", "code", *ENDING_NAMES}
     has_reply = any(MARKER in text(leaf.value) for leaf in within)
     return has_reply or bool(is_message and not any(is_answer(leaf.value) for leaf in within))
 
 
 def _object(value: Record, path: str, at: Place) -> Iterator[Leaf]:
-    replies = (
-        text(member) for key, member in value.items() if role_of(key) is Role.REPLY or key in TEXT_NAMES
-    )
+    replies = (text(value[key]) for key in value if role_of(key) is Role.REPLY or key in TEXT_NAMES)
     is_bare = is_answer(value) and not any(MARKER in reply for reply in replies)
     yield Leaf(path, at, value if is_bare or not is_answer(value) else {})
     if not is_bare:
@@ -103,9 +186,7 @@ def _blocks(blocks: list[Any], path: str, at: Place) -> Iterator[Leaf]:
     for block in blocks:
         kind, inner = text(dig(block, "type")), dig(block, "text", "value") or dig(block, "text")
         if dig(block, "thought") or dig(block, "phase") == "commentary" or re.search("think|reason", kind):
-            parts = (
-                leaf for leaf in leaves_of(block) if leaf.path.endswith(("text", "thinking", "reasoning"))
-            )
+            parts = (leaf for leaf in leaves_of(block) if re.search("(text|thinking|reasoning)$", leaf.path))
             yield Leaf(f"{path}.reasoning", at, "".join(text(leaf.value) for leaf in parts))
         elif kind == "refusal":
             yield Leaf(f"{path}.refusal", at, True)
@@ -130,14 +211,12 @@ class Facts:
     def __init__(self, leaves: list[Leaf], reply: Leaf) -> None:
         self.values: Record = {}
         self.response_id, own = "", {}
-        applying = [
-            leaf for leaf in leaves if leaf.at == reply.at[: len(leaf.at)] and not is_blank(leaf.value)
-        ]
+        on_the_way = (leaf for leaf in leaves if leaf.at == reply.at[: len(leaf.at)])
+        applying = [leaf for leaf in on_the_way if not is_blank(leaf.value)]
         for leaf in sorted(applying, key=lambda leaf: (_shared_steps(leaf, reply), -len(leaf.path))):
             parent, name = leaf.path.rpartition(".")[0], steps_of(leaf.path)[-1]
-            if role_of(parent) in (Role.ASIDE, Role.GOLD) or (
-                leaf.aside and leaf.path.startswith(reply.path)
-            ):
+            is_models_own = leaf.aside and leaf.path.startswith(reply.path)
+            if is_models_own or role_of(parent) in (Role.ASIDE, Role.GOLD):
                 continue
             is_thought = role_of(leaf.path) is Role.REASONING and text(leaf.value)
             self.values["reasoning" if is_thought and name not in ("id", "type") else name] = leaf.value
@@ -145,16 +224,15 @@ class Facts:
                 own[name] = leaf.value
             if name in ("id", "response_id") and parent and reply.path.startswith(parent):
                 self.response_id = text(leaf.value)
-        self.tokens = tokens(own)
-        names = map(self.values.get, ("model", "model_name", "model_id", "model_version", "provider"))
-        named = next(filter(None, names), "")
+        self.tokens, self.ending = tokens(own), ending_in(self.values)
+        named = first_of(self.values, "model", "model_name", "model_id", "model_version", "provider")
         self.model = text(dig(named, "label") or dig(named, "name") or dig(named, "id") or named).strip()
 
     def content(self, reply: str) -> Record:
         """The row's reply, state, reasoning and token counts."""
         refused = as_flag(self.values.get("refusal") or self.values.get("block_reason"))
         failed = not refused and has_failed(self.values, reply)
-        content = replied(reply, ending_in(self.values), failed=failed, refused=refused)
+        content = replied(reply, self.ending, failed=failed, refused=refused)
         return content | self.tokens | {"reasoning": text(self.values.get("reasoning"))}
 
 
@@ -163,7 +241,6 @@ def first_completion(body: object) -> Record | None:
     if not isinstance(choice := dig(body, "choices", 0), dict):
         return None
     content = dig(choice, "message", "content") or choice.get("text")
-    *_, reply = _blocks(
-        content if isinstance(content, list) else [text(content)], "choice.message.content", ()
-    )
+    blocks = content if isinstance(content, list) else [text(content)]
+    *_, reply = _blocks(blocks, "choice.message.content", ())
     return Facts([*leaves_of(choice, "choice"), *leaves_of(dig(body, "usage"))], reply).content(reply.value)

@@ -2,20 +2,22 @@
 
 import json
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from scoring.core.problems import InputError, Problem
 from scoring.core.values import Record, listed, printable, quoted
 from scoring.core.verdict import ReplyState
-from scoring.predictions import own
-from scoring.predictions.endings import ending_in, has_failed, replied
-from scoring.predictions.general import columns as choice
-from scoring.predictions.general.cells import ANSWER_KEYS, is_answer, nested
-from scoring.predictions.general.columns import Column, UnclearError
+from scoring.predictions.general.columns import (
+    OUTCOME_KEYS,
+    Column,
+    UnclearError,
+    chosen_replies,
+    find_replies,
+    lies_under,
+)
 from scoring.predictions.general.ids import PLACE, Numbered, Rows, find_ids
-from scoring.predictions.general.leaves import Facts, Leaf, leaves_of
-from scoring.predictions.index import request_id, without_repeat
-from scoring.predictions.names import LONGEST_NAME, Role, role_of
+from scoring.predictions.general.leaves import ANSWER_KEYS, Facts, Leaf, is_answer, leaves_of, nested
+from scoring.predictions.names import LONGEST_NAME, Role, request_id, role_of, without_repeat
 from scoring.predictions.records import (
     BadFileError,
     BadRecordError,
@@ -25,14 +27,18 @@ from scoring.predictions.records import (
     count,
     dig,
     flag,
+    has_failed,
     is_blank,
+    replied,
     text,
 )
 from scoring.predictions.shelf import length_of, whole
+from scoring.predictions.tools import READ_KEYS, is_played, is_run_line, played_content, provenance
 from scoring.registry import task_of_record
 
 CELL_CHARACTERS = 32_767
 SAMPLE_ROWS, SAMPLE_PATHS, SAMPLE_CHARACTERS = 3, 60, 80
+CELLS_CUT = "a cell keeps only 32,767 characters, so long replies lost their ends. Use TSV or JSON."
 ANSWER_KEY = "These are the dataset’s own records, that is, the answer key. Upload your model’s replies."
 
 
@@ -66,23 +72,21 @@ class Table:
         """In a known tool's file, a record with no reply is a failed request, even if all are."""
         self._is_tools |= is_tools
         record = nested(item.raw) if any("." in key for key in item.raw) else item.raw
-        item = item if record is item.raw else Item(record, item.line, item.document, item.upload)
+        item = item if record is item.raw else item.holding(record)
         if stray := [key for key in item.fields if key.startswith(("final_state_", "final_state/"))]:
             raise BadRecordError(f"{quoted(stray[0])} is part of a flattened final_state. Keep that whole.")
-        keys = [key for key in record if key in own.READ_KEYS] if own.is_run_line(item) else record
+        keys = [key for key in record if key in READ_KEYS] if is_run_line(item) else record
         leaves = [leaf for key in keys for leaf in leaves_of(record[key], key)]
         record, *values = self._upload.shortened([record, *(leaf.value for leaf in leaves)])
-        leaves = [
-            Leaf(leaf.path, leaf.at, value, leaf.aside) for leaf, value in zip(leaves, values, strict=True)
-        ]
-        self._rows.append((Item(record, item.line, item.document, item.upload), leaves))
+        leaves = [leaf.holding(value) for leaf, value in zip(leaves, values, strict=True)]
+        self._rows.append((item.holding(record), leaves))
 
     def drafts(self, problems: list[Problem]) -> list[Draft]:
         """Raises `BadFileError` if nothing looks like answers, and `InputError` if the user must choose."""
         try:
             self.id_path, found = find_ids(self._rows, self._upload)
         except UnclearError as error:
-            raise self._ask("id_column", "the levels’ ids", *error.args) from None
+            raise self._ask("id_column", *error.args) from None
         ids, drafts = self.ids, list[Draft]()
         has_ids = any(map(text, found.values()))
         for number, (item, leaves) in enumerate(self._rows):
@@ -105,9 +109,8 @@ class Table:
         tasks = index.levels(text(given)) if has_ids else index.data
         if len(tasks) > 1 and not self._task(item):
             labels = [leaf.value for leaf in leaves if 0 < len(text(leaf.value)) < LONGEST_NAME]
-            labels += (
-                [] if has_ids else [posixpath.basename(item.path), text(item.document.header.get("task"))]
-            )
+            if not has_ids:
+                labels += [posixpath.basename(item.path), text(item.document.header.get("task"))]
             named = {name for label in labels for name in index.tasks_named_in(label) if name in tasks}
             task = task or (named.pop() if len(named) == 1 else None)
         if has_ids:
@@ -124,13 +127,9 @@ class Table:
 
     def _task(self, item: Item) -> str:
         """Other tools call anything a task, so an unknown one is an error only in our own format."""
-        given = [
-            text(name).strip()
-            for name in (item.get("task"), item.get("env"), item.document.header.get("task"))
-        ]
-        is_own = (
-            item.fields.keys() <= own.READ_KEYS and not is_blank(given[0]) and not self._index.knows(given[0])
-        )
+        names = item.get("task"), item.get("env"), item.document.header.get("task")
+        given = [text(name).strip() for name in names]
+        is_own = item.fields.keys() <= READ_KEYS and not (is_blank(given[0]) or self._index.knows(given[0]))
         return next(filter(None, map(self._index.task, given)), given[0] if is_own else "")
 
     def _replies(self, ids: list[str]) -> list[Column]:
@@ -138,74 +137,61 @@ class Table:
         for number, (item, leaves) in enumerate(self._rows):
             leaves.extend(self._spread_answer(item, ids[number]))
             for leaf in leaves:
-                column = columns.get(leaf.path) or columns.setdefault(
-                    leaf.path, Column(leaf.path, ids, self._upload)
-                )
-                column.cells.setdefault(number, []).append(leaf)
+                if leaf.path not in columns:
+                    columns[leaf.path] = Column(leaf.path, ids, self._upload)
+                columns[leaf.path].cells.setdefault(number, []).append(leaf)
         first, every, wanted = self._rows[0][0], [*columns.values()], self._upload.options.reply_column
         has_replies = first.has("actions") or any(each.role is Role.REPLY and each.filled for each in every)
         is_key = not has_replies and (task_of_record(first.raw) or any("golden" in path for path in columns))
-        is_chosen = any(choice.lies_under(path, wanted) for path in columns)
+        is_chosen = any(lies_under(path, wanted) for path in columns)
         self._upload.options_used.update(["reply_column"] if is_chosen else [])
         try:
-            chosen = (
-                choice.chosen_replies(every, wanted) if wanted and is_chosen else choice.find_replies(every)
-            )
+            chosen = chosen_replies(every, wanted) if wanted and is_chosen else find_replies(every)
         except UnclearError as error:
             reason, chosen = error.args
             if not (is_key and chosen[0].role is Role.ANSWER):
-                raise self._ask(
-                    "reply_column", "your model’s replies", reason, [each.path for each in chosen]
-                ) from None
+                raise self._ask("reply_column", reason, [each.path for each in chosen]) from None
         if is_key and all(role_of(column.path) in (Role.ANSWER, Role.GOLD) for column in chosen[:1]):
             raise BadFileError(ANSWER_KEY)
         if (bare := columns.get("answer")) and not (bare.filled or wanted):  # none has a task's form
             chosen += [] if any(column.filled & bare.cells.keys() for column in chosen) else [bare]
         holders = [each.path for each in every if each.answers and each.role in (Role.ASIDE, Role.GOLD)]
-        if (
-            chosen
-            or self._is_tools
-            or all(has_failed(Facts(leaves, leaves[0]).values, "") for _, leaves in self._rows if leaves)
-        ):
+        failures = (has_failed(Facts(leaves, leaves[0]).values, "") for _, leaves in self._rows if leaves)
+        if chosen or self._is_tools or all(failures):
             return chosen
         reason = "No column is plainly the replies."
         if first.document.bundled and not holders:
             raise BadFileError(reason)
-        raise self._ask("reply_column", "your model’s replies", reason, holders or [*columns])
+        raise self._ask("reply_column", reason, holders or [*columns])
 
     def _spread_answer(self, item: Item, level_id: str) -> Iterator[Leaf]:
         """An answer whose members are the record's own, such as `actions` and `success`."""
         if keys := [key for key in sorted(ANSWER_KEYS) if not is_blank(item.get(key))]:
-            keys += (
-                choice.OUTCOME_KEYS if any(level.stepwise for level in self._index.fetch(level_id)) else ()
-            )
+            keys += OUTCOME_KEYS if self._index.is_stepwise(level_id) else ()
             yield Leaf("{" + keys[0] + "}", (), {key: item.get(key) for key in keys})
 
     def _row_drafts(self, number: int, level_id: str, columns: list[Column]) -> Iterator[Draft]:
         item, leaves = self._rows[number]
         present = [column for column in columns if number in column.cells]
         column = max(present, key=lambda each: (number in each.filled, len(each.path)), default=None)
-        said: Iterable[tuple[Leaf, object]] = (
-            zip(column.cells[number], column.values[number], strict=False)
-            if column
-            else [(Leaf("", (), {}), {})]
-        )
+        cell, values = (column.cells[number], column.values[number]) if column else ([Leaf("", (), {})], [{}])
+        is_answers = column and role_of(column.path) is Role.ANSWER
         first = count(item.get("repeat"), item.get("epoch"))  # many count from 0
-        for repeat, (leaf, value) in enumerate(said, 1 if first is None else first):
+        for repeat, (leaf, value) in enumerate(
+            zip(cell, values, strict=False), 1 if first is None else first
+        ):
             facts = Facts(leaves, leaf)
-            is_bare = column and (
-                role_of(column.path) is Role.ANSWER or (column.is_bare and isinstance(value, dict))
-            )
-            content = self._content(item, facts, value, is_bare=bool(is_bare)) | own.provenance(item)
-            if own.is_played(item) and any(level.stepwise for level in self._index.fetch(level_id)):
-                content |= own.played_content(item, content["state"])
+            is_bare = is_answers or (column and isinstance(value, dict) and column.is_bare)
+            content = self._content(item, facts, value, is_bare=bool(is_bare)) | provenance(item)
+            if is_played(item) and self._index.is_stepwise(level_id):
+                content |= played_content(item, content["state"])
             is_null = is_blank(value) and (value != "" or "JSON" not in item.document.container)
             yield Draft(
                 item.row(level_id, task=self._task(item), repeat=repeat, **content),
                 model=facts.model or text(item.document.header.get("model")).strip(),
                 owner_folder="" if facts.model else self._owner(item),
                 stamp=f"{facts.response_id}/{repeat}" if facts.response_id not in ("", level_id) else "",
-                blank=is_null and not ending_in(facts.values) and not item.has("state"),
+                blank=is_null and not facts.ending and not item.has("state"),
             )
 
     def _owner(self, item: Item) -> str:
@@ -216,42 +202,30 @@ class Table:
     def _content(self, item: Item, facts: Facts, value: object, *, is_bare: bool) -> Record:
         stated = ReplyState.__members__.get(text(item.get("state")).strip().upper())
         content = facts.content(text(value))
-        is_junk = (
-            is_bare and not text(value) and not is_blank(value) and content["state"] is not ReplyState.ERROR
-        )
-        if is_answer(value) or is_junk:
+        is_junk = is_bare and not text(value) and not is_blank(value)
+        if is_answer(value) or (is_junk and content["state"] is not ReplyState.ERROR):
             bare = {"reply": None, "answer": whole(value), "claimed": flag(dig(value, "success"))}
             return content | bare | {"state": stated or ReplyState.COMPLETE}
         if not (isinstance(value, str | dict) or is_blank(value) or value == []):
-            raise BadRecordError(
-                f"The reply must be text, or a list of texts for repeats, not {quoted(value)}."
-            )
-        if (
-            isinstance(value, dict)
-            and content["state"] is ReplyState.COMPLETE
-            and not ending_in(facts.values)
-        ):
+            raise BadRecordError(f"The reply must be text, or a list of repeats, not {quoted(value)}.")
+        if isinstance(value, dict) and content["state"] is ReplyState.COMPLETE and not facts.ending:
             stated = stated or ReplyState.ERROR
             if not self._is_tools:
                 item.warn("some records have no reply, and count as failed requests.")
         elif item.document.container == "xlsx" and length_of(text(value)) == CELL_CHARACTERS:
             stated = ReplyState.TRUNCATED
-            item.warn(
-                "a cell keeps only 32,767 characters, so long replies lost their ends. Use TSV or JSON."
-            )
+            item.warn(CELLS_CUT)
         if stated is ReplyState.ERROR:
             return content | replied(text(value), failed=True)
         return content | ({"reply": text(value), "state": stated} if stated else {})
 
-    def _ask(self, option: str, what: str, reason: str, paths: list[str]) -> InputError:
+    def _ask(self, option: str, reason: str, paths: list[str]) -> InputError:
         samples: dict[str, list[str]] = {path: [] for path in paths[:SAMPLE_PATHS]}
         for path, _, value, _ in (leaf for _, leaves in self._rows for leaf in leaves):
             if path in samples and len(samples[path]) < SAMPLE_ROWS and not is_blank(value):
                 line = printable(" ".join((text(value) or json.dumps(value)).split()))
                 half = SAMPLE_CHARACTERS // 2  # the end has the answer
                 samples[path].append(line if len(line) <= 2 * half else f"{line[:half]}…{line[-half:]}")
-        shown = listed(
-            f"{path[:LONGEST_NAME]!r} ({''.join(cells[:1]) or 'empty'})"
-            for path, cells in [*samples.items()][:8]
-        )
-        return self._upload.ask(option, f"{reason} There is {shown}.", self.name, samples, what)
+        firsts = {path[:LONGEST_NAME]: cells[0] if cells else "empty" for path, cells in samples.items()}
+        shown = listed([f"{path!r} ({first})" for path, first in firsts.items()][:8])
+        return self._upload.ask(option, f"{reason} There is {shown}.", self.name, samples)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from scoring.core.values import Record, as_number
-from scoring.predictions.endings import replied
 from scoring.predictions.records import (
     Draft,
     Format,
@@ -16,12 +15,12 @@ from scoring.predictions.records import (
     count,
     flag,
     objects,
+    replied,
     text,
     tokens,
     without_answers,
 )
-from scoring.spatialworld.logs.accounts import settle
-from scoring.spatialworld.logs.faults import CLAIMED_DONE, PARSE_FAILURE, EpisodeFacts, Witness
+from scoring.spatialworld.logs.accounts import CLAIMED_DONE, PARSE_FAILURE, EpisodeFacts, Witness, settle
 
 TWO_AGENTS = "multi-"
 NO_VERDICT_TYPES = ("api_error", "env_error", "external_error")
@@ -161,14 +160,11 @@ def _filed(item: Item, draft: Draft, witness: Witness, reason: str, max_steps: i
     """Adds what the file's path says of the episode."""
     path, is_copy = item.path, bool(_COPY.search(item.path))
     order = max(_TIME.findall(path), default=""), max(map(int, _RETRY.findall(path)), default=0)
-    draft.facts = EpisodeFacts(
-        witness=witness, reason=reason, max_steps=max_steps, order=order, is_copy=is_copy
-    )
+    draft.facts = EpisodeFacts(witness, reason, max_steps, order, is_copy)
     if not is_copy:
         folders = (_TIME.sub("", _RETRY.sub("", folder)) for folder in path.split("/")[:-1])
-        draft.owner_folder = "/".join(
-            folder for folder in folders if folder not in (draft.row.id, *_USUAL_RUN_NAMES)
-        )
+        anonymous = (draft.row.id, *_USUAL_RUN_NAMES)
+        draft.owner_folder = "/".join(folder for folder in folders if folder not in anonymous)
     return draft
 
 

@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 import scoring
 from scoring.core.benchmarks import PRACTICE
-from scoring.predictions.wording import condensed, without_options
+from scoring.predictions.reading import condensed, without_options
 from tasks_app.accounts.models import User
 from tasks_app.catalog.selectors import missing_benchmarks
 from tasks_app.common.attachments import attachment

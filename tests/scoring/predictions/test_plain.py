@@ -6,8 +6,7 @@ import pytest
 
 import scoring
 from scoring.predictions import examine
-from scoring.predictions.reading import Example
-from scoring.predictions.wording import without_options
+from scoring.predictions.reading import Example, without_options
 from tests.scoring.predictions.uploads import (
     PRIVATE,
     REPLY,

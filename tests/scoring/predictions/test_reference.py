@@ -6,7 +6,7 @@ from collections import defaultdict
 import pytest
 
 import scoring
-from scoring.spatialworld.logs import faults
+from scoring.spatialworld.logs import accounts
 from tests.reference import reference_lines, reference_path
 
 PASSED, FAILED, INVALID = "passed", "failed", "invalid_output"
@@ -92,9 +92,9 @@ def test_harness_runs(spatialworld, packed):
     games = {task: [(True, "passed")] for task in ("maze", "block3d", "rubik")}
     assert results(rows, spatialworld) == EPISODE_RESULTS | games
     assert {row.id: row.suspect for row in rows if row.suspect} == {
-        "ai2thor02763": faults.BROKEN_VERIFIER,
-        "carla00401": faults.WAYPOINT,
-        "procthor203": faults.SPEAKER_RETIRED,
+        "ai2thor02763": accounts.BROKEN_VERIFIER,
+        "carla00401": accounts.WAYPOINT,
+        "procthor203": accounts.SPEAKER_RETIRED,
     }
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from scoring.spatialworld.logs import faults
+from scoring.spatialworld.logs import accounts
 from tests.scoring.predictions.samples import episode, log
 from tests.scoring.predictions.uploads import PRIVATE, edition, read, refusal, rows_of, table, zipped
 
@@ -101,16 +101,16 @@ def test_two_models_runs_are_never_merged():
 @pytest.mark.parametrize(
     ("level_id", "file", "fault"),
     [
-        ("ai2thor001", episode(DONE, False, REJECTED, max_steps=12), faults.BROKEN_VERIFIER),
+        ("ai2thor001", episode(DONE, False, REJECTED, max_steps=12), accounts.BROKEN_VERIFIER),
         ("ai2thor001", episode(DONE, False, REJECTED), ""),
-        ("ai2thor001", episode(DONE[:1], False, LIMIT, max_steps=12), faults.SHORT_BUDGET),
+        ("ai2thor001", episode(DONE[:1], False, LIMIT, max_steps=12), accounts.SHORT_BUDGET),
         ("ai2thor001", episode(DONE[:1], False, LIMIT), ""),
-        ("carla400", episode(DONE, False, REJECTED), faults.WAYPOINT),
+        ("carla400", episode(DONE, False, REJECTED), accounts.WAYPOINT),
         ("carla001", episode(DONE, False, REJECTED), ""),
-        ("procthor001", episode(DONE, False, LIMIT), faults.LAST_STEP),
-        ("procthor906", dual(*DONE), faults.ONE_INVENTORY),
-        ("procthor200", dual("Communicate(hello)"), faults.SPEAKER_RETIRED),
-        ("virtualhome001", episode([""], False, "Parse error: Grab(cup)"), faults.NATIVE_SYNTAX),
+        ("procthor001", episode(DONE, False, LIMIT), accounts.LAST_STEP),
+        ("procthor906", dual(*DONE), accounts.ONE_INVENTORY),
+        ("procthor200", dual("Communicate(hello)"), accounts.SPEAKER_RETIRED),
+        ("virtualhome001", episode([""], False, "Parse error: Grab(cup)"), accounts.NATIVE_SYNTAX),
     ],
 )
 def test_signs_of_a_false_failure(level_id, file, fault):
@@ -122,15 +122,15 @@ def test_one_wrong_budget_betrays_the_whole_run():
         "ai2thor001": episode(DONE, False, REJECTED),
         "ai2thor002": episode(DONE, False, REJECTED, max_steps=12),
     }
-    assert read(run(**failures)).suspects == {faults.BROKEN_VERIFIER: 2}
-    assert read(run(**failures, ai2thor500=episode(DONE, True))).suspects == {faults.BROKEN_VERIFIER: 1}
+    assert read(run(**failures)).suspects == {accounts.BROKEN_VERIFIER: 2}
+    assert read(run(**failures, ai2thor500=episode(DONE, True))).suspects == {accounts.BROKEN_VERIFIER: 1}
 
 
 def test_the_log_beats_a_tracker_that_denies_its_success():
     tracker = table(TRACKER[:2], ["procthor001", "false"], ["procthor002", "true"])
     reading = read(tracker, run(procthor001=log(DONE, "success")))
     assert [(row.answer["success"], row.suspect) for row in reading.rows] == [
-        (True, faults.TRACKER_OVERRULES)
+        (True, accounts.TRACKER_OVERRULES)
     ]
     assert "1 level of upload1 went uncounted" in reading.warnings[0]
 

@@ -112,7 +112,7 @@ class LevelIndex:
                 self._requests[request_id(task, level_id)] = {task: level_id}
 
     def task(self, name: str) -> str | None:
-        return self._tasks.get(folded(name))
+        return self._tasks.get(name and folded(name))
 
     def tasks_named_in(self, text: str) -> set[str]:
         """The tasks whose names stand as words in a text, such as a file's name."""
@@ -122,7 +122,8 @@ class LevelIndex:
 
     def levels(self, name: str) -> Mapping[str, str]:
         """Each task that has the level of this id or `request_id`, with its own spelling of the id."""
-        return self._ids.get(folded(name)) or self._requests.get(without_repeat(name)[0], {})
+        found = self._ids.get(name) or self._ids.get(folded(name))
+        return found or self._requests.get(without_repeat(name)[0], {})
 
     def knows(self, value: object) -> bool:
         return isinstance(value, str) and len(value) <= LONGEST_NAME and bool(self.levels(value))

@@ -146,7 +146,7 @@ class Item:
         return keys[0] in self.fields and all(key in self.fields for key in keys)
 
     def get(self, key: str, *path: str | int) -> Any:
-        return dig(self.fields.get(key), *path)
+        return dig(self.fields[key], *path) if key in self.fields else None
 
     def warn(self, message: str) -> None:
         self.upload.reading.warn(f"{self.document.name}: {message}")

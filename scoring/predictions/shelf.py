@@ -59,7 +59,9 @@ class Shelf:
 
 def whole(value: Any) -> Any:
     """A text, or any JSON, as it was before it was shortened."""
-    return _with_texts(value, lambda text: unpack(text.packed()) if isinstance(text, LongText) else text)
+    if isinstance(value, LongText):
+        return unpack(value.packed())
+    return _with_texts(value, whole) if isinstance(value, dict | list) else value
 
 
 def length_of(text: str | None) -> int:

@@ -1,9 +1,12 @@
 """Writing many rows at once."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import cast
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
+
+COPY_BYTES = 8 * 2**20  # in one statement: libpq holds whatever a busy server has yet to take
 
 
 def copy_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -13,8 +16,15 @@ def copy_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Se
     quote = connection.ops.quote_name
     columns = ", ".join(quote(str(field.column)) for field in fields)
     statement = f"COPY {quote(model._meta.db_table)} ({columns}) FROM STDIN"
-    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
-        for row in rows:
-            copy.write_row(
-                [field.get_db_prep_save(value, connection) for field, value in zip(fields, row, strict=True)]
-            )
+    prepared = (
+        [field.get_db_prep_save(value, connection) for field, value in zip(fields, row, strict=True)]
+        for row in rows
+    )
+    for first in prepared:
+        with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
+            size = 0
+            for row in chain([first], prepared):
+                copy.write_row(row)
+                size += sum(len(value) for value in row if isinstance(value, bytes | str))
+                if size > COPY_BYTES:
+                    break

@@ -4,6 +4,7 @@ A small file can be made to cost a parser gigabytes or minutes. The child is for
 afresh would take a second. It must leave the database alone, so it asks its parent for any level's record.
 """
 
+import gc
 import os
 import pickle
 import resource
@@ -11,7 +12,7 @@ import signal
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import NoReturn
@@ -27,6 +28,7 @@ BASE_MEMORY_MIB, MEMORY_PER_MIB, MAX_MEMORY_MIB = 300, 100, 4_000
 BASE_CPU_SECONDS, CPU_SECONDS_PER_MIB, MAX_CPU_SECONDS = 6, 6, 120
 SHELVED_PER_SECOND = 10 * MIB  # long replies earn more time, however small they were packed
 MAX_KEPT_MIB = 256
+ASKED_SINGLY = 25
 PATIENCE = 5  # times the CPU time, for a busy host
 ADVICE = "Save it as JSON Lines with little but ids and replies, or send it in parts."
 
@@ -61,7 +63,7 @@ def read_capped(
 
 
 def _serve(child: Connection, levels: Mapping[str, StoredLevels], patience: float, shelf: Shelf) -> object:
-    """Answers the child's requests for a task's records, and gives its last message. None if it dies."""
+    """Answers the child's requests for levels' records, and gives its last message. None if it dies."""
     shelved = 0
     while child.poll(patience) or shelved < (shelved := os.fstat(shelf.file.fileno()).st_size):
         if not child.poll():  # it is still at work on long replies
@@ -70,15 +72,18 @@ def _serve(child: Connection, levels: Mapping[str, StoredLevels], patience: floa
             message = child.recv()
         except (EOFError, OSError):
             return None
-        if not isinstance(message, str):
+        if not isinstance(message, tuple):
             return message
+        task, slugs = message
+        wanted = levels[task].level_set.levels.filter(slug__in=slugs)
         with suppress(OSError):
-            child.send(dict(levels[message].level_set.levels.values_list("slug", "record")))
+            child.send(dict(wanted.values_list("slug", "record")))
     return TimeoutError()
 
 
 def _run_child(read: Callable[[], Reading], parent: Connection, memory: int, seconds: int) -> NoReturn:
     try:
+        gc.freeze()  # or collecting would copy all of the parent's pages
         _cap(memory, seconds)
         result = pickle.dumps(read())
         if len(result) > MAX_KEPT_MIB * MIB:
@@ -112,9 +117,13 @@ class _AskedLevels(Mapping[str, scoring.Level]):
 
     def __init__(self, task: str, ids: StoredLevels, parent: Connection) -> None:
         self._task, self._ids, self._parent = task, list(ids), parent
+        self._records: dict[str, Record] = {}
         self._levels: dict[str, scoring.Level] = {}
 
     def __getitem__(self, slug: str) -> scoring.Level:
+        if slug not in self._records:  # most uploads need a few levels, and the others need them all
+            self._parent.send((self._task, [slug] if len(self._records) < ASKED_SINGLY else self._ids))
+            self._records |= self._parent.recv()
         if slug not in self._levels:
             self._levels[slug] = scoring.TASKS[self._task].read(self._records[slug])
         return self._levels[slug]
@@ -124,9 +133,3 @@ class _AskedLevels(Mapping[str, scoring.Level]):
 
     def __len__(self) -> int:
         return len(self._ids)
-
-    @cached_property
-    def _records(self) -> dict[str, Record]:
-        self._parent.send(self._task)
-        records: dict[str, Record] = self._parent.recv()
-        return records

@@ -12,6 +12,7 @@ import threading
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -124,7 +125,10 @@ def _csv(rows: Iterable[Record], path: Path) -> None:
 
 
 def _parquet(rows: Iterable[Record], path: Path) -> None:
-    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(list(rows)), path, row_group_size=64)
+    schema, rest = pyarrow.schema(dict.fromkeys(("task", "id", "reply"), pyarrow.string())), iter(rows)
+    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
+        while group := list(islice(rest, 64)):
+            writer.write_table(pyarrow.Table.from_pylist(group, schema))
 
 
 def _gzipped_batch(rows: Iterable[Record], path: Path) -> None:

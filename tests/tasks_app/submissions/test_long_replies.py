@@ -21,6 +21,7 @@ def test_they_are_packed_and_cut_into_jobs_pages_and_batches(api, client, practi
     monkeypatch.setattr("tasks_app.submissions.queue.JOB_BYTES", 20_000)
     monkeypatch.setattr("tasks_app.submissions.models.results.BATCH_BYTES", 20_000)
     monkeypatch.setattr("tasks_app.common.attachments.HELD_BYTES", 20_000)
+    monkeypatch.setattr("tasks_app.common.bulk.COPY_BYTES", 100)
     upload(practice, ROWS)
     entry, sent = Submission.objects.get(), [row["reply"] for row in ROWS]
 

@@ -170,7 +170,7 @@ class Reading:
     def example(self) -> Example | None:
         """The first row that holds an answer, or else the first."""
         row = next(chain((row for row in self.rows if row.extracted() is not None), self.rows), None)
-        return row and Example(row.task, row.id, whole(row.reply), row.extracted())
+        return Example(row.task, row.id, whole(row.reply), row.extracted()) if row else None
 
     def better_editions(self, editions: Mapping[str, Container[str]]) -> list[str]:
         """If no row fits this edition: of some others, given by their ids, those that know most ids."""

@@ -12,7 +12,6 @@ import scoring
 from scoring.core.values import Record, counted, storable
 from scoring.predictions import Options, ReplyState, Shelf, combine
 from scoring.predictions.repeats import Combined
-from scoring.predictions.shelf import length_of
 from tasks_app.accounts.models import User
 from tasks_app.accounts.usage import count_use, window_end
 from tasks_app.catalog.models import Edition
@@ -33,7 +32,15 @@ from tasks_app.submissions.models import (
 from tasks_app.submissions.room import check_room, recount
 from tasks_app.submissions.run_counts import count_run
 from tasks_app.submissions.run_settings import merged_settings
-from tasks_app.submissions.uploads import MIXED_PLAY, Files, Upload, name_of, repeats_refused, ways_played
+from tasks_app.submissions.uploads import (
+    MIXED_PLAY,
+    Files,
+    Upload,
+    characters_in,
+    name_of,
+    repeats_refused,
+    ways_played,
+)
 
 ROW_FIELDS = [
     "repeat",
@@ -195,7 +202,7 @@ def _store_rows(run: Run, levels: StoredLevels, rows: list[scoring.Prediction]) 
             [
                 run.pk,
                 levels.rows[row.id].pk,
-                length_of(row.reply) + length_of(row.reasoning),
+                characters_in(row),
                 *(getattr(row, name) for name in ROW_FIELDS),
             ]
             for row in rows

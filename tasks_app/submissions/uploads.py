@@ -18,6 +18,7 @@ from scoring.core.values import listed, printable
 from scoring.datasets.dataset import LEVEL_ID
 from scoring.datasets.tree import SourceFile
 from scoring.predictions import Options, Reading, ReplyState, Shelf, examine
+from scoring.predictions.shelf import length_of
 from tasks_app.catalog.models import EditionVersion, Level
 from tasks_app.catalog.selectors import StoredLevels, bare_current_versions
 from tasks_app.submissions.capped import read_capped
@@ -25,6 +26,7 @@ from tasks_app.submissions.models.submissions import MAX_REACH, MIN_REACH
 
 Files: TypeAlias = Sequence["File[Any]"]
 
+MAX_REPLY_CHARACTERS = 20_000_000
 NAMES_LOOKED_UP = 2_000
 MIXED_PLAY = (
     "Some episodes of {task} were played on our own pictures, and some were not. "
@@ -46,6 +48,7 @@ class Upload:
             self.reading = read_capped(read, self.levels, self.size, self.shelf)
         self.better_editions = self._check_edition()
         self._check_protocol()
+        self._check_lengths()
         if version.edition.sealed:
             self._seal()
 
@@ -81,6 +84,13 @@ class Upload:
             faults.append(f"The reach must be from {MIN_REACH:g} to {MAX_REACH:g} m, not {self.reach:g}.")
         self.reading.problems += map(scoring.Problem, faults)
 
+    def _check_lengths(self) -> None:
+        """A page or a job loads a reply whole."""
+        message = f"A reply and its reasoning may have at most {MAX_REPLY_CHARACTERS:,} characters."
+        for row in self.reading.rows:
+            if characters_in(row) > MAX_REPLY_CHARACTERS:
+                self.reading.problems.append(scoring.Problem(message, row.file, row.line))
+
     def _seal(self) -> None:
         """Leave the total as the only figure that a verdict can move."""
         self.reading.problems += repeats_refused(self.reading.rows)
@@ -114,6 +124,10 @@ def upload_to_any(versions: Sequence[EditionVersion], files: Files, options: Opt
         message = "The rows have numbers rather than ids, so they do not show their edition. Choose it above."
         upload.reading = Reading(problems=[scoring.Problem(message)])
     return upload
+
+
+def characters_in(row: scoring.Prediction) -> int:
+    return length_of(row.reply) + length_of(row.reasoning)
 
 
 def ways_played(rows: Sequence[scoring.Prediction]) -> set[bool]:

@@ -7,6 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
+import scoring
 from tasks_app.submissions import room
 from tasks_app.submissions.models import Job, Prediction, Submission
 from tests.support.factories import answers, json_lines
@@ -51,3 +52,9 @@ def test_rows_count_towards_an_accounts_room(api, practice, settings):
     fields = {"file": SimpleUploadedFile("p", content), "edition": "practice", "model": "M"}
     assert "Delete a submission" in api.post(LIST, fields).text
     assert not Submission.objects.exists()
+
+
+def test_a_reply_too_long_to_show_is_refused(practice, upload, monkeypatch):
+    monkeypatch.setattr("tasks_app.submissions.uploads.MAX_REPLY_CHARACTERS", 9000)
+    with pytest.raises(scoring.InputError, match=r"line 1: A reply .* at most 9,000 characters"):
+        upload(practice, ROWS[:1])

@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -19,25 +20,38 @@ OVERSAMPLING = 3  # Pillow does not smooth edges, so draw large and shrink
 Matrix = NDArray[np.float64]
 
 
+class _Pen(ImageDraw.ImageDraw):
+    """Paints opaquely, which is several times quicker than blending."""
+
+    def __init__(self, image: Image.Image) -> None:
+        super().__init__(image)
+        self._blending = ImageDraw.Draw(image, "RGBA")
+
+    def filling(self, paint: Painted) -> ImageDraw.ImageDraw:
+        return self if paint.fill_opacity >= 1 else self._blending
+
+
 def to_png(drawing: Drawing) -> bytes:
     size = (round(drawing.width) * OVERSAMPLING, round(drawing.height) * OVERSAMPLING)
     image = Image.new("RGB", size, PALETTE["paper"])
-    _paint(image, Group(drawing.shapes, scale=OVERSAMPLING), np.identity(3))
+    _paint(_Pen(image), Group(drawing.shapes, scale=OVERSAMPLING), np.identity(3))
     output = io.BytesIO()
-    image.reduce(OVERSAMPLING).save(output, "PNG")
+    image.reduce(OVERSAMPLING).save(output, "PNG", compress_level=3)  # twice as quick as Pillow's usual 6
     return output.getvalue()
 
 
-def _paint(image: Image.Image, shape: Shape, matrix: Matrix) -> None:
+def _paint(pen: _Pen, shape: Shape, matrix: Matrix) -> None:
     match shape:
         case Group():
             inner = matrix @ _placement(shape)
             for child in shape.shapes:
-                _paint(image, child, inner)
+                _paint(pen, child, inner)
         case Text():
-            _paint_text(image, shape, matrix)
+            _paint_text(pen, shape, matrix)
+        case Circle(dashed=False):
+            _paint_circle(pen, shape, _mapped([shape.centre], matrix)[0], _zoom(matrix))
         case _:
-            _paint_path(image, shape, _mapped(_outline(shape), matrix), _zoom(matrix))
+            _paint_path(pen, shape, _mapped(_outline(shape), matrix), _zoom(matrix))
 
 
 def _outline(shape: Polygon | Line | Rect | Circle) -> Sequence[Point]:
@@ -47,7 +61,7 @@ def _outline(shape: Polygon | Line | Rect | Circle) -> Sequence[Point]:
         case Rect(x, y, width, height, radius):
             left, top, right, bottom = x + radius, y + radius, x + width - radius, y + height - radius
             corners = [(right, bottom), (left, bottom), (left, top), (right, top)]
-            arcs = [_arc(corner, radius, 90 * index, 90) for index, corner in enumerate(corners)]
+            arcs = (_arc(corner, radius, 90 * index, 90) for index, corner in enumerate(corners))
             return [point for arc in arcs for point in arc] if radius else corners
         case _:
             return shape.points
@@ -58,19 +72,31 @@ def _arc(centre: Point, radius: float, start: int, sweep: int) -> list[Point]:
     return [(centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)) for angle in angles]
 
 
-def _paint_path(image: Image.Image, paint: Painted, points: list[Point], zoom: float) -> None:
-    pen = ImageDraw.Draw(image, "RGBA")
+def _paint_circle(pen: _Pen, circle: Circle, centre: Point, zoom: float) -> None:
+    radius = abs(circle.radius) * zoom
+    if circle.fill:
+        pen.filling(circle).circle(centre, radius, fill=_fill(circle.fill, circle.fill_opacity))
+    if circle.stroke:
+        width = _stroke_pixels(circle, zoom)
+        pen.circle(centre, radius + (width - 1) / 2, outline=_rgb(circle.stroke), width=width)
+
+
+def _paint_path(pen: _Pen, paint: Painted, points: list[Point], zoom: float) -> None:
     if paint.fill and len(points) > 2:
-        pen.polygon(points, fill=(*_rgb(paint.fill), round(255 * paint.fill_opacity)))
+        pen.filling(paint).polygon(points, fill=_fill(paint.fill, paint.fill_opacity))
     if not paint.stroke or not points:
         return
     path = points if isinstance(paint, Line) else [*points, points[0]]
-    colour, width = _rgb(paint.stroke), max(1, round(paint.stroke_width * zoom))
-    radius = (width - 1) / 2
-    for segment in _dashes(path, zoom) if paint.dashed else pairwise(path):
-        pen.line(segment, fill=colour, width=width)
-        for end in segment:
-            pen.circle(end, radius, fill=colour)
+    colour, width = _rgb(paint.stroke), _stroke_pixels(paint, zoom)
+    for stretch in _dashes(path, zoom) if paint.dashed else [path]:
+        pen.line(stretch, fill=colour, width=width)
+        if width > OVERSAMPLING:  # on a thinner line, round ends and joins cannot be seen
+            for point in stretch:
+                pen.circle(point, (width - 1) / 2, fill=colour)
+
+
+def _stroke_pixels(paint: Painted, zoom: float) -> int:
+    return max(1, round(paint.stroke_width * zoom))
 
 
 def _dashes(path: list[Point], zoom: float) -> Iterator[tuple[Point, Point]]:
@@ -78,7 +104,7 @@ def _dashes(path: list[Point], zoom: float) -> Iterator[tuple[Point, Point]]:
     phase = 0.0
     for start, end in pairwise(path):
         length = math.dist(start, end)
-        for begin in np.arange(-phase, length, period):
+        for begin in np.arange(-phase, length, period).tolist():
             near, far = max(begin, 0), min(begin + dash, length)
             if near < far:
                 yield _between(start, end, near / length), _between(start, end, far / length)
@@ -89,8 +115,16 @@ def _between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
-def _paint_text(image: Image.Image, text: Text, matrix: Matrix) -> None:
-    """Letter a stencil, then carry it through the matrix, so that text turns and mirrors like any shape."""
+def _paint_text(pen: _Pen, text: Text, matrix: Matrix) -> None:
+    [(x, y)] = _mapped([text.at], matrix)
+    mask, left, top = _lettering(replace(text, at=(0, 0)), *matrix[:2, :2].round(6).ravel().tolist())
+    pen.bitmap((round(x) + left, round(y) + top), mask, _rgb(text.fill))
+
+
+@lru_cache(maxsize=512)
+def _lettering(text: Text, xx: float, xy: float, yx: float, yy: float) -> tuple[Image.Image, int, int]:
+    """The mask of a text at the origin, with its left and top. It turns and mirrors like any shape."""
+    matrix = np.array([[xx, xy, 0], [yx, yy, 0], [0, 0, 1]])
     zoom = _zoom(matrix)
     size = max(1, round(text.size * zoom))
     font, weight = _font(size), size / (26 if text.bold else 90)
@@ -99,15 +133,16 @@ def _paint_text(image: Image.Image, text: Text, matrix: Matrix) -> None:
     ImageDraw.Draw(stencil).text((size, 1.36 * size), text.text, 255, font, "ls", stroke_width=weight)
 
     anchor = size + length * {"start": 0, "middle": 0.5, "end": 1}[text.anchor]
-    to_image = matrix @ _placement(Group([], at=text.at, scale=1 / zoom)) @ _shift(-anchor, -size)
-    corners = np.array(_mapped(_outline(Rect(0, 0, *stencil.size)), to_image))
+    to_image = matrix @ _placement(Group([], scale=1 / zoom)) @ _shift(-anchor, -size)
+    x0, y0, x1, y1 = stencil.getbbox() or (0, 0, 1, 1)
+    corners = np.array(_mapped([(x0, y0), (x1, y0), (x1, y1), (x0, y1)], to_image))
     left, top = map(math.floor, corners.min(axis=0))
     right, bottom = map(math.ceil, corners.max(axis=0))
     from_box = (np.linalg.inv(to_image) @ _shift(left, top))[:2].ravel().tolist()
     mask = stencil.transform(
         (right - left, bottom - top), Image.Transform.AFFINE, from_box, Image.Resampling.BILINEAR
     )
-    image.paste(_rgb(text.fill), (left, top, right, bottom), mask)
+    return mask, left, top
 
 
 def _placement(group: Group) -> Matrix:
@@ -129,6 +164,11 @@ def _zoom(matrix: Matrix) -> float:
     return math.hypot(matrix[0, 0], matrix[1, 0])
 
 
+def _fill(colour: str, opacity: float) -> tuple[int, int, int, int]:
+    return *_rgb(colour), round(255 * opacity)
+
+
+@lru_cache(maxsize=256)
 def _rgb(colour: str) -> tuple[int, int, int]:
     red, green, blue, *_ = ImageColor.getrgb(PALETTE.get(colour, colour))
     return red, green, blue

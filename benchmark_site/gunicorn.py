@@ -1,5 +1,6 @@
 """The web server's settings: `gunicorn --config python:benchmark_site.gunicorn`."""
 
+import gc
 import logging
 import sys
 import threading
@@ -44,4 +45,6 @@ def _warm_up() -> None:
 
     scoring.warm_up()
     view.warm_up()
+    gc.collect()
+    gc.freeze()  # or each full collection would walk every module again, with all threads stopped
     logging.getLogger(__name__).info("The web process is warm", extra={"event": "web.warm"})

@@ -23,7 +23,12 @@ from benchmark_site.launcher.signals import uninterrupted
 from benchmark_site.launcher.socket_folder import PORT, SocketFolder
 
 NAME = "arena"  # of the role and of the database
-SERVER_SETTINGS = {"listen_addresses": "", "max_connections": "300", "jit": "off"}
+SERVER_SETTINGS = {
+    "listen_addresses": "",
+    "max_connections": "300",
+    "jit": "off",
+    "random_page_cost": "1.1",  # The default suits spinning disks, and scans all results for one level's.
+}
 START_SECONDS = 300.0  # Recovery after a crash can be slow.
 STOP_SECONDS = 60.0
 

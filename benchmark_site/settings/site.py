@@ -167,7 +167,7 @@ RATED_VIEWS = {  # the first pattern that matches "METHOD view-name" decides
     "* studies:forecast": "browsing",
 }
 # Every other rated view takes turns, and is charged its CPU time. A class starts at one moment and address.
-UNMETERED_VIEWS = [*UPLOAD_VIEWS, "play:start", "studies:join"]
+UNMETERED_VIEWS = [*UPLOAD_VIEWS, "play:start", "play:tour-start", "studies:join"]
 RATE_CPU_SECONDS = whole_number("ARENA_RATE_CPU_SECONDS", 40)  # a minute
 WEB_THREADS = web_threads()
 

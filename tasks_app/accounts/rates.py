@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 SIGN_IN_WINDOW_SECONDS = 60
 CPU_WINDOW = timedelta(minutes=1)
+MAX_CPU_SHARES = 2  # for an address: a whole class's shares would be more than a machine has
 FREE_CPU_SECONDS = 0.02  # a request that takes less is not worth a write
 
 
@@ -63,8 +64,10 @@ class RateLimit:
             caller = salted_hmac(__name__, caller, algorithm="sha256").hexdigest()
             if refused := _spend(request, rate, caller, shares):
                 return refused
+            if view_name(request) in settings.UNMETERED_VIEWS:
+                return None
             meter: Meter = vars(request)["meter"]
-            return None if view_name(request) in settings.UNMETERED_VIEWS else meter.start(request, caller)
+            return meter.start(request, caller, settings.RATE_CPU_SECONDS * min(shares, MAX_CPU_SHARES))
         except DatabaseError as error:
             logger.warning("A request was not counted against its rate: %s", error)
             if needs_disk(request):  # there is no telling whose it is, and nowhere to keep it
@@ -81,9 +84,9 @@ class Meter:
         self._in_line, self._in_turn = ExitStack(), ExitStack()
         self.place: Place | None = None
 
-    def start(self, request: HttpRequest, caller: str) -> HttpResponse | None:
-        """Wait for the request's turn, or give its refusal."""
-        self._key, allowed = f"cpu:{caller}", settings.RATE_CPU_SECONDS
+    def start(self, request: HttpRequest, caller: str, allowed: int) -> HttpResponse | None:
+        """Wait for the request's turn, or refuse it. `allowed` is in seconds a minute, and 0 is no limit."""
+        self._key = f"cpu:{caller}"
         if allowed and used(self._key, CPU_WINDOW) >= allowed * 1000:
             limit = f"{counted(allowed, 'second')} of the site’s computing time in a minute"
             return _refuse_until_next(CPU_WINDOW, request, limit)

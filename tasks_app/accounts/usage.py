@@ -14,6 +14,8 @@ _COUNT = f"""
         ends_at = excluded.ends_at
     RETURNING count
 """
+# No request waits for the disk on a counter's account. Inside a transaction this would hold for all of it.
+_WITHOUT_WAITING = ", set_config('synchronous_commit', 'off', true)"
 
 
 def window_end(length: timedelta) -> datetime:
@@ -25,7 +27,8 @@ def window_end(length: timedelta) -> datetime:
 def count_use(key: str, window: timedelta, amount: int = 1) -> int:
     """Count a use, and give the total in the present window. A rollback takes it back."""
     with connection.cursor() as cursor:
-        cursor.execute(_COUNT, [key, window_end(window), amount])
+        statement = _COUNT if connection.in_atomic_block else _COUNT + _WITHOUT_WAITING
+        cursor.execute(statement, [key, window_end(window), amount])
         return int(cursor.fetchone()[0])
 
 

@@ -1,6 +1,6 @@
 """A task's leaderboard, built from the score vectors of its public runs. It has a table for each protocol."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -21,7 +21,7 @@ from tasks_app.leaderboards.tables import in_tables
 from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.attempts import volunteer_attempts
 from tasks_app.play.baseline import HumanBaseline, summarise
-from tasks_app.submissions.models import Origin, Run
+from tasks_app.submissions.models import Origin, Run, Submission
 from tasks_app.submissions.models.submissions import DEFAULT_REACH
 from tasks_app.submissions.run_counts import runs_behind
 
@@ -99,16 +99,27 @@ def splits_within(splits: list[Split], levels: Mask) -> list[Split]:
 
 
 def published_runs(level_set: LevelSet, *, hosted_only: bool = False) -> list[Run]:
-    """Less those that have yet to answer a level that counts, unless a whole upload of theirs failed."""
+    return published_runs_by_task([level_set], hosted_only=hosted_only)[level_set]
+
+
+def published_runs_by_task(
+    level_sets: Sequence[LevelSet], *, hosted_only: bool = False
+) -> dict[LevelSet, list[Run]]:
+    """Less those that have yet to answer a level that counts, unless a whole upload of theirs failed.
+
+    An entry is loaded once, and shared by its runs.
+    """
     origins = [Origin.HOSTED] if hosted_only else Origin.values
-    runs = list(
-        Run.objects.published()
-        .filter(level_set=level_set, submission__origin__in=origins)
-        .select_related("submission__owner")
-    )
+    runs = Run.objects.published().filter(level_set__in=level_sets, submission__origin__in=origins)
+    entries = Submission.objects.filter(pk__in=runs.values("submission")).select_related("owner").in_bulk()
+    by_pk = {level_set.pk: level_set for level_set in level_sets}
+    found: dict[LevelSet, list[Run]] = {level_set: [] for level_set in level_sets}
     for run in runs:
-        run.level_set = level_set
-    return [run for run in runs if run.scores.answered or not (run.played or level_set.subset)]
+        if entry := entries.get(run.submission_id):  # or it was published between the two queries
+            run.submission, run.level_set = entry, by_pk[run.level_set_id]
+            if run.scores.answered or not (run.played or run.level_set.subset):
+                found[run.level_set].append(run)
+    return found
 
 
 def human_baseline(level_set: LevelSet) -> HumanBaseline | None:

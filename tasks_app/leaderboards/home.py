@@ -13,7 +13,7 @@ from scoring.stats.headline import Headline
 from scoring.stats.intervals import wilson
 from tasks_app.catalog.covers import cover_of
 from tasks_app.catalog.models import EditionVersion, LevelSet, Subset
-from tasks_app.leaderboards.boards import published_runs
+from tasks_app.leaderboards.boards import published_runs_by_task
 from tasks_app.leaderboards.ranking import Ranking, Row, Table
 from tasks_app.leaderboards.stamps import stamp
 from tasks_app.leaderboards.tables import in_tables
@@ -134,8 +134,16 @@ class Card:
     """The board's first model. A built-in baseline is not one."""
 
 
-def card(level_set: LevelSet) -> Card:
-    entries = [run for _, runs in in_tables(published_runs(level_set)) for run in runs]
+def cards(version: EditionVersion, shown: list[Answer]) -> list[Card]:
+    """One for each task. The runs that the rankings shown have loaded are not loaded again."""
+    whole = [answer.ranking for answer in shown if not answer.ranking.subset]
+    runs = {level_set: runs for ranking in whole for level_set, runs in ranking.runs.items()}
+    runs |= published_runs_by_task([level_set for level_set in version.tasks if level_set not in runs])
+    return [_card(level_set, runs[level_set]) for level_set in version.tasks]
+
+
+def _card(level_set: LevelSet, published: list[Run]) -> Card:
+    entries = [run for _, runs in in_tables(published) for run in runs]
     models = [run for run in entries if not (run.submission.is_baseline or run.is_doubted)]
     most = max((run.scores.earned for run in models), default=0)
     # Declaring a run complete does not lift it over one that earns more.

@@ -18,7 +18,7 @@ from scoring.stats.runs import pooled
 from scoring.stats.scores import Scores
 from scoring.stats.tally import Caveat
 from tasks_app.catalog.models import EditionVersion, LevelSet
-from tasks_app.leaderboards.boards import human_baseline, published_runs
+from tasks_app.leaderboards.boards import human_baseline, published_runs_by_task
 from tasks_app.leaderboards.tables import place_of_table
 from tasks_app.play.baseline import HumanBaseline
 from tasks_app.submissions.models import Run, Submission
@@ -209,8 +209,12 @@ class Ranking:
         return urlencode({"ranking": self.key} | subset) if self.level_sets else ""
 
     @cached_property
+    def runs(self) -> dict[LevelSet, list[Run]]:
+        return published_runs_by_task(self.level_sets, hosted_only=self.hosted_only)
+
+    @cached_property
     def tables(self) -> list[Table]:
-        runs = (run for each in self.level_sets for run in published_runs(each, hosted_only=self.hosted_only))
+        runs = (run for runs in self.runs.values() for run in runs)
         return in_tables(gather(runs, self.level_sets), self.formula, self.level_sets)
 
     def empty_table(self) -> Table:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
+from threading import Lock
 from typing import TypeVar, cast
+from weakref import WeakValueDictionary
 
 from django.contrib.postgres.aggregates import StringAgg
 from django.core.cache import caches
@@ -15,6 +17,8 @@ from tasks_app.play.baseline import attempts_stamp
 from tasks_app.submissions.models import CountedRun, Run, Submission
 
 T = TypeVar("T")
+
+_builders: "WeakValueDictionary[str, Lock]" = WeakValueDictionary()
 
 
 def stamp(level_sets: Sequence[LevelSet]) -> list[object]:
@@ -35,5 +39,8 @@ def stamp(level_sets: Sequence[LevelSet]) -> list[object]:
 
 
 def cached(stamp: Iterable[object], build: Callable[[], T]) -> T:
+    """What `build` gave under this stamp. Requests that come while it is being built wait for it."""
     key = sha256(repr(list(stamp)).encode()).hexdigest()
-    return cast(T, caches["boards"].get_or_set(key, build))
+    builder = _builders.setdefault(key, Lock())
+    with builder:
+        return cast(T, caches["boards"].get_or_set(key, build))

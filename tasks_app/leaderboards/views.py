@@ -13,7 +13,7 @@ from tasks_app.catalog.export import csv_rows
 from tasks_app.common.attachments import attachment, chart_attachment, csv_attachment
 from tasks_app.leaderboards.boards import is_set, requested_board
 from tasks_app.leaderboards.export import board_data
-from tasks_app.leaderboards.home import answers, card, home_stamp, rankings, requested_rankings
+from tasks_app.leaderboards.home import answers, cards, home_stamp, rankings, requested_rankings
 from tasks_app.leaderboards.overview import group_cells, paper_groups
 from tasks_app.leaderboards.ranking import Ranking
 from tasks_app.leaderboards.ranking_chart import ranking_chart
@@ -28,13 +28,14 @@ def home(request: HttpRequest) -> HttpResponse:
     choices = requested_rankings(request, versions)
 
     def build() -> str:
-        editions = [(version, list(map(card, version.tasks))) for version in versions]
+        leading = answers(choices)
+        editions = [(version, cards(version, leading)) for version in versions]
         shown = {
-            "answers": answers(choices),
+            "answers": leading,
             "rankings": rankings(versions),
             "editions": editions,
             "puzzle": next(
-                (each for _, cards in editions for each in cards if each.level_set.is_playable), None
+                (each for _, tasks in editions for each in tasks if each.level_set.is_playable), None
             ),
         }
         return render_to_string("leaderboards/_home.html", shown)

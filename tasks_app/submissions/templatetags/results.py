@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from typing import Any
 
 from django import template
 from django.core.paginator import Page, Paginator
@@ -10,13 +11,14 @@ from tasks_app.catalog.filters import kept_filters
 from tasks_app.catalog.models import Level
 from tasks_app.common.formatting import as_text
 from tasks_app.submissions.models import Result, Run
-from tasks_app.submissions.selectors import BULKY, KINDS, current_results
+from tasks_app.submissions.models.submissions import is_public
+from tasks_app.submissions.selectors import KINDS, current_results
 
 DEFAULTS = Settings().chosen()
 
 register = template.Library()
 
-VERDICTS_PER_PAGE = 50
+VERDICTS_PER_PAGE = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,17 +50,21 @@ def result_url(context: RequestContext, result: Result | None) -> str:
 @register.simple_tag(takes_context=True)
 def public_results(context: RequestContext, level: Level) -> Page[Result]:
     """Every public entry's verdict on a level, best first."""
-    results = (
-        current_results()
-        .filter(prediction__level=level, prediction__run__in=Run.objects.published())
-        .select_related("prediction__run__submission__owner")
-        .defer(None)
-        .defer("detail", "prediction__reply", "prediction__reasoning", "prediction__answer", *BULKY)
-        .order_by("-score", "prediction__run__submission__model", "prediction")
+    results = current_results().filter(is_public("prediction__run__submission__"), prediction__level=level)
+    results = results.filter(prediction__run__counts__isnull=False)
+    # The ids alone are sorted and counted, in one query. Only a page of them is then loaded.
+    ids = results.order_by("-score", "prediction__run__submission__model", "prediction").values_list("pk")
+    page: Page[Any] = Paginator([pk for (pk,) in ids], VERDICTS_PER_PAGE).get_page(
+        context.request.GET.get("page")
     )
-    page = Paginator(results, VERDICTS_PER_PAGE).get_page(context.request.GET.get("page"))
+    found = (
+        Result.objects.select_related("prediction__run__submission__owner")
+        .defer("detail", "prediction__reply", "prediction__reasoning", "prediction__answer")
+        .in_bulk(list(page))
+    )
+    page.object_list = [found[pk] for pk in page if pk in found]
     for result in page:
-        result.prediction.run.level_set = level.level_set
+        result.prediction.level, result.prediction.run.level_set = level, level.level_set
     return page
 
 

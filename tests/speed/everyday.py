@@ -20,7 +20,7 @@ def figures(reference: Path) -> Iterator[Figure]:
     with temporary_data_dir() as folder:
         yield from _starts(reference, folder)
         with simverse_site(reference, folder) as (site, researcher):
-            for name, tasks, target in (("2,214", PUZZLES, 3), ("2,486", SIMVERSE, 8)):
+            for name, tasks, target in (("2,214", PUZZLES, 3), ("2,486", SIMVERSE, 2)):
                 taken = researcher.publishing_seconds(replies(reference, tasks))
                 yield Figure(f"{name} replies, from the request to the boards", taken, "s", at_most=target)
             cuts = cutrope.action_to_picture(site.url, levels=12)

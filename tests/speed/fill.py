@@ -1,5 +1,6 @@
-"""Fills a throwaway site with copies of its latest upload. It runs inside `arena shell`."""
+"""Prepares a throwaway site for measuring. It runs inside `arena shell`."""
 
+import time
 import uuid
 from copy import copy
 from typing import TypeVar
@@ -8,17 +9,28 @@ import numpy as np
 from django.db import connection, transaction
 
 from scoring.stats.scores import Scores
-from tasks_app.submissions.models import Prediction, Result, Run, Submission
+from tasks_app.submissions.baselines import queue_missing_baselines
+from tasks_app.submissions.models import Job, Prediction, Result, Run, State, Submission
 
 M = TypeVar("M", Run, Submission)
 
 
+def await_baselines() -> None:
+    """They are scored in the background after an ingest, on the cores that are about to be measured."""
+    queue_missing_baselines()
+    while Job.objects.filter(state__in=[State.QUEUED, State.RUNNING]).exists():
+        time.sleep(0.2)
+
+
 @transaction.atomic
-def fill(copies: int) -> None:
-    """All is copied but the replies' text. Each copy gets a random score vector, so that ranks differ."""
+def fill(copies: int, task: str) -> None:
+    """Copy the latest upload, with its verdicts on one task but without its replies' text.
+
+    Each copy gets random score vectors, so that ranks differ, and is cleared of any doubt, to have one.
+    """
     random, original = np.random.default_rng(0), Submission.objects.exclude(owner=None).latest("created_at")
     submissions = Submission.objects.bulk_create(
-        _copy(original, pk=uuid.uuid4(), model=f"Copy {number}") for number in range(copies)
+        _copy(original, pk=uuid.uuid4(), model=f"Copy {number}", cleared=True) for number in range(copies)
     )
     skills = random.random(copies)
     with connection.cursor() as cursor:
@@ -34,7 +46,8 @@ def fill(copies: int) -> None:
                 )
                 for submission, passes in zip(submissions, rates.astype(float), strict=True)
             )
-            cursor.execute(_copy_rows_sql(), {"original": run.pk, "copies": [each.pk for each in runs]})
+            if run.level_set.task_name == task:
+                cursor.execute(_copy_rows_sql(), {"original": run.pk, "copies": [each.pk for each in runs]})
         cursor.execute("ANALYZE")
 
 

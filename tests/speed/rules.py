@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import scoring
+from spatial_arena.batches import pose
 from tests.speed import cutrope, scenes
 from tests.speed.figures import Figure
-from tests.speed.uploads import read_lines
+from tests.speed.uploads import SIMVERSE, read_lines
+
+PICTURED_LEVELS = 30
 
 
 def figures(reference: Path) -> Iterator[Figure]:
@@ -18,6 +21,22 @@ def figures(reference: Path) -> Iterator[Figure]:
     yield Figure("A step with its frame in the largest house, median", usual, "ms", at_most=15)
     yield Figure("The same, slowest", longest, "ms")
     yield Figure("Step 70 of an episode against step 1", scenes.late_step_ratio(reference), "×", at_most=1.3)
+    for task in SIMVERSE:
+        taken = _picture_milliseconds(reference, task)
+        yield Figure(f"{task}, a level's pictures for a model", taken, "ms", at_most=30)
+
+
+def _picture_milliseconds(reference: Path, task: str) -> float:
+    """The mean over levels spread through the task. They are drawn by us: the dataset's own are left out."""
+    first, *levels = scoring.load(reference / "data/simverse" / task)[task].values()
+    levels = levels[:: len(levels) // PICTURED_LEVELS]
+    for level in (first, *levels):
+        level.files = {}
+    pose(first)
+    start = time.process_time()
+    for level in levels:
+        pose(level)
+    return (time.process_time() - start) * 1000 / len(levels)
 
 
 def _voi_milliseconds(reference: Path) -> float:

@@ -11,6 +11,7 @@ ENV PYTHONUNBUFFERED=1 \
     ARENA_DATA_DIR=/data \
     ARENA_STATIC_DIR=/srv/static \
     NUMBA_CACHE_DIR=/srv/compiled \
+    MALLOC_ARENA_MAX=2 \
     OPENBLAS_NUM_THREADS=1
 
 COPY requirements.txt /src/

@@ -138,6 +138,7 @@ class Launcher:
         # Someone who opens the site to the network may reach it by any of this machine's names.
         os.environ.setdefault("ARENA_ALLOWED_HOSTS", "*" if host in EVERY_ADDRESS else _in_url(host))
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The workers already share the cores out.
+        os.environ.setdefault("MALLOC_ARENA_MAX", "2")  # Or each web thread keeps the most that it ever used.
 
     def _run(self, command: Sequence[str], seconds: float = float("inf")) -> Child:
         """Start an `arena` command, and wait until it ends or the seconds have passed."""

@@ -9,9 +9,11 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from http import HTTPStatus
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -22,7 +24,7 @@ import pyarrow.parquet
 from scoring.core.values import Record
 from tests.speed.figures import Figure
 from tests.speed.sites import simverse_site
-from tests.speed.uploads import REASONING, SIMVERSE, replies
+from tests.speed.uploads import REASONING, SIMVERSE, Researcher, replies
 from tests.support.database import temporary_data_dir
 
 REPLY_CHARACTERS = 400_000
@@ -78,9 +80,18 @@ def _on_the_site(reference: Path, path: Path, expected: Record) -> Figure:
             raise RuntimeError("Long replies change the site's score.")
         researcher.get(f"/api/v1/submissions/{entry['id']}/results/?page_size=1000")
         for kind in ("csv", "parquet"):
-            with researcher.client.stream("GET", f"{entry['url']}results.{kind}") as export:
-                sum(map(len, export.raise_for_status().iter_raw()))
+            _download(researcher, f"{entry['url']}results.{kind}")
     return Figure("The site, 1 GB uploaded, scored, listed and exported: memory", max(peaks), "MB", MOST_MB)
+
+
+def _download(researcher: Researcher, address: str) -> None:
+    """One such export can use up a visitor's rate, so the next may have to wait."""
+    while True:
+        with researcher.client.stream("GET", address) as export:
+            if export.status_code != HTTPStatus.TOO_MANY_REQUESTS:
+                sum(map(len, export.raise_for_status().iter_raw()))
+                return
+        time.sleep(int(export.headers["Retry-After"]))
 
 
 @contextmanager

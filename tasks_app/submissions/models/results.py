@@ -14,7 +14,7 @@ from tasks_app.catalog.models import Level
 from tasks_app.common.fields import ExactJSONField, ExactTextField, stored_bytes
 from tasks_app.submissions.models.runs import Run
 
-BATCH_BYTES, BATCH_ROWS = 8 * 2**20, 1_000
+BATCH_BYTES, BATCH_ROWS = 4 * 2**20, 1_000
 EVIDENCE = [(evidence.value, evidence.value) for evidence in scoring.Evidence]
 REPLY_STATES = [
     (ReplyState.COMPLETE.value, "Complete"),

@@ -164,7 +164,8 @@ def test_a_reviewers_link_shows_results_but_not_whose(client, practice, upload, 
     def seen_by_following_links():
         pages = {link: client.get(link).text}
         for address in re.findall(f'href="({link}[^"#?]*)', pages[link]):
-            pages[address] = (response := client.get(address)).text + str(response.headers)
+            response = client.get(address)
+            pages[address] = response.getvalue().decode(errors="replace") + str(response.headers)
         assert {f"{link}results/lamp/lamp-p001/", f"{link}results.csv"} <= set(pages)
         return "".join(pages.values())
 

@@ -14,6 +14,7 @@ from scoring.predictions.names import ID_NAME, Role, request_id, role_of, steps_
 from scoring.predictions.records import BadFileError, BadRecordError, Draft, Item, Upload, is_blank, text
 from scoring.predictions.shelf import whole
 
+FILE_NAME = "the file’s name"
 PLACE = "its place"
 """The key under which a tool's format gives a row's place in the dataset, from 0."""
 REORDERED = "The run may have changed the levels’ order. Add each row’s id."
@@ -37,7 +38,7 @@ def find_ids(rows: Rows, upload: Upload) -> tuple[str, dict[int, Any]]:
         sources = [*(known[path] for path in paths), found[paths[0]]]
         return paths[0], {row: name for ids in reversed(sources) for row, name in ids.items()}
     if not chosen and all(names := [index.level_in_name(item.path) for item, _ in rows]):
-        return "the file’s name", dict(enumerate(names))
+        return FILE_NAME, dict(enumerate(names))
     values = (value for column in found.values() for value in column.values())
     upload.reading.stray_names.update(value for value in values if 0 < len(text(value)) < 100)
     paths = chosen or [path for path in found if ID_NAME.search(steps_of(path)[-1]) or path == PLACE]

@@ -15,7 +15,7 @@ from scoring.predictions.general.columns import (
     find_replies,
     lies_under,
 )
-from scoring.predictions.general.ids import PLACE, Numbered, Rows, find_ids
+from scoring.predictions.general.ids import FILE_NAME, PLACE, Numbered, Rows, find_ids
 from scoring.predictions.general.leaves import ANSWER_KEYS, Facts, Leaf, is_answer, leaves_of, nested
 from scoring.predictions.names import LONGEST_NAME, Role, request_id, role_of, without_repeat
 from scoring.predictions.records import (
@@ -111,6 +111,8 @@ class Table:
             labels = [leaf.value for leaf in leaves if 0 < len(text(leaf.value)) < LONGEST_NAME]
             if not has_ids:
                 labels += [posixpath.basename(item.path), text(item.document.header.get("task"))]
+            elif self.id_path == FILE_NAME:  # a folder called after a task outweighs one odd answer's shape
+                labels += filter(index.task, item.path.split("/")[-3:-1])
             named = {name for label in labels for name in index.tasks_named_in(label) if name in tasks}
             task = task or (named.pop() if len(named) == 1 else None)
         if has_ids:

@@ -269,3 +269,9 @@ def test_folders_are_read_and_problems_raised(tmp_path):
         scoring.read_predictions([tmp_path / "absent"], edition())
     with pytest.raises(scoring.InputError, match="source_model"):
         scoring.read_predictions([tmp_path], edition(), model="nobody")
+
+
+def test_a_levels_file_belongs_to_the_task_of_its_folder():
+    odd, usual = (f"FINAL_JSON: {json.dumps({key: []})}" for key in ("directions", "faces"))
+    rows = rows_of(zipped({"cube1/C001.txt": odd, "cube1/C002.txt": usual}))
+    assert [row.task for row in rows] == ["cube1", "cube1"]

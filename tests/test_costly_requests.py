@@ -3,7 +3,7 @@
 import io
 import threading
 import zipfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from types import SimpleNamespace
@@ -43,6 +43,18 @@ def test_a_caller_holds_half_of_the_threads_and_a_full_line_takes_only_newcomers
         assert "".join(filter(is_let_in, "aaaaabbbcc")) == "aaaabbc"
     with line.place("a"), line.place("a"):
         pass
+
+
+@pytest.mark.parametrize(("seconds", "served"), [(0.01, 4), (1, 2)])
+def test_moves_beyond_a_callers_share_are_served_only_while_they_are_quick(monkeypatch, seconds, served):
+    monkeypatch.setattr(turns, "time", SimpleNamespace(thread_time=count(step=seconds).__next__))
+    line, ran = turns.Turns(threads=4), []
+    with ExitStack() as held:
+        for place in [held.enter_context(line.place("a class", is_move=True)) for _ in range(4)]:
+            with suppress(turns.BusyError), place.turn():
+                ran.append(place)
+
+    assert len(ran) == served
 
 
 @pytest.mark.parametrize(("running", "caller"), [("a", "a"), ("abc", "d")])

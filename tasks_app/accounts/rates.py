@@ -91,11 +91,12 @@ class Meter:
             limit = f"{counted(allowed, 'second')} of the site’s computing time in a minute"
             return _refuse_until_next(CPU_WINDOW, request, limit)
         try:
-            self.place = self._in_line.enter_context(self._turns.place(caller))
+            is_move = request.method == "POST"
+            self.place = self._in_line.enter_context(self._turns.place(caller, is_move=is_move))
+            _ = request.body  # a slow sender must not hold a turn
+            self._in_turn.enter_context(self.place.turn())
         except BusyError:
             return _too_many(request, "Too many of your requests are under way at once.", wait=1)
-        _ = request.body  # a slow sender must not hold a turn
-        self._in_turn.enter_context(self.place.turn())
         return None
 
     def end_turn(self) -> None:

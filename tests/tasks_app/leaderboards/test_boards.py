@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from django.db import connection
@@ -170,3 +171,15 @@ def test_a_long_board_shows_its_top_until_all_is_asked_for(client, practice, upl
     assert "Below" not in client.get(PAGE).text
     assert "Show every entry" in client.get(PAGE).text
     assert "Below" in client.get(PAGE, {"all": 1}).text
+
+
+def test_a_levels_page_lists_public_verdicts_best_first_in_pages(client, practice, upload, monkeypatch):
+    monkeypatch.setattr("tasks_app.submissions.templatetags.results.VERDICTS_PER_PAGE", 2)
+    upload(practice, answers("lamp", right=0, wrong=1), model="Model A")
+    upload(practice, answers("lamp", right=1), model="Model D", visibility="private")
+    for name in "CB":
+        upload(practice, answers("lamp", right=1), model=f"Model {name}")
+
+    pages = [client.get(f"/levels/practice/lamp/lamp-p001/?page={number}").text for number in (1, 2)]
+
+    assert [re.findall(r">Model (\w)</a>", page) for page in pages] == [["B", "C"], ["A"]]

@@ -32,11 +32,13 @@ def start_asking_process(**_: object) -> None:
 def start_scoring_process(**_: object) -> None:
     """Pay for imports and compilation before the first job does."""
     import scoring
+    from tasks_app.common.priority import give_way_to_pages
     from tasks_app.operations import heartbeat
     from tasks_app.operations.models import Role
 
     scoring.warm_up()
     heartbeat.keep_beating(Role.WORKER)
+    give_way_to_pages()
 
 
 def end_process(**_: object) -> None:

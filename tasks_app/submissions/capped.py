@@ -22,6 +22,7 @@ from scoring.core.values import Record, counted
 from scoring.predictions import Reading, Shelf
 from scoring.predictions.names import Levels
 from tasks_app.catalog.selectors import StoredLevels
+from tasks_app.common.priority import give_way_to_pages
 
 MIB = 1024**2
 BASE_MEMORY_MIB, MEMORY_PER_MIB, MAX_MEMORY_MIB = 300, 100, 4_000
@@ -29,7 +30,7 @@ BASE_CPU_SECONDS, CPU_SECONDS_PER_MIB, MAX_CPU_SECONDS = 6, 6, 120
 SHELVED_PER_SECOND = 10 * MIB  # long replies earn more time, however small they were packed
 MAX_KEPT_MIB = 256
 ASKED_SINGLY = 25
-PATIENCE = 5  # times the CPU time, for a busy host
+PATIENCE = 20  # times the CPU time, since on a busy host the child gives way to pages
 ADVICE = "Save it as JSON Lines with little but ids and replies, or send it in parts."
 
 
@@ -100,6 +101,7 @@ def _run_child(read: Callable[[], Reading], parent: Connection, memory: int, sec
 
 def _cap(memory: int, seconds: int) -> None:
     os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"  # its own reserves a gigabyte at once
+    give_way_to_pages()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     _cap_time(seconds)
     with suppress(FileNotFoundError):  # only Linux enforces a cap on memory

@@ -1,6 +1,7 @@
 """Small files that would cost a parser dearly."""
 
 import io
+import os
 import resource
 import zipfile
 
@@ -69,3 +70,13 @@ def test_long_replies_earn_time(practice, monkeypatch):
     monkeypatch.setattr(capped, "SHELVED_PER_SECOND", 1000)
     monkeypatch.setattr("tasks_app.submissions.uploads.examine", report_cap)
     assert reading(practice, b"{}").media_skipped == capped.BASE_CPU_SECONDS + 5
+
+
+def test_the_reader_gives_way_to_pages(practice, monkeypatch):
+    monkeypatch.setattr(
+        "tasks_app.submissions.uploads.examine", lambda *_, **__: Reading(media_skipped=os.nice(0))
+    )
+    before = os.nice(0)
+
+    assert reading(practice, b"{}").media_skipped == max(before, 10)
+    assert os.nice(0) == before

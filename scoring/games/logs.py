@@ -1,4 +1,8 @@
-"""The files that the games' harness writes: each episode's responses and summary, and a run's table."""
+"""The files that the games' harness writes: each episode's responses and summary, and a run's table.
+
+A response's action is its `action_taken` if that is a fallback, and otherwise the object in its text.
+A Snake log's `Completed` means only that the snake died.
+"""
 
 import posixpath
 import re

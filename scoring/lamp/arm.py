@@ -1,4 +1,7 @@
-"""The geometry of a lamp level. x runs right and y up; angles are absolute, anticlockwise from +x."""
+"""The geometry of a lamp level. x runs right and y up; angles are absolute, anticlockwise from +x.
+
+Walls are tested in whole hundredths, not by shapely: with floats, a rod through a corner can be missed.
+"""
 
 import math
 from collections.abc import Sequence

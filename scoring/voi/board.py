@@ -1,4 +1,7 @@
-"""The board's pixels, as the bits of an integer: row by row from the bottom, each from the left."""
+"""The board's pixels, as the bits of an integer: row by row from the bottom, each from the left.
+
+The verdict counts pixels, with its own rule for centres on an edge, so shapely cannot stand in for this.
+"""
 
 from collections.abc import Iterable
 from functools import lru_cache

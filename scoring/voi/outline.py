@@ -1,4 +1,7 @@
-"""The XOR of polygons as a figure in its own right, which no longer tells which polygons made it."""
+"""The XOR of polygons as a figure in its own right, which no longer tells which polygons made it.
+
+It works in whole numbers, not with shapely, so that two figures can be proved equal.
+"""
 
 import math
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Players of known skill. Run as a module, it prints the tables of docs/playing.md."""
+"""Players of known skill. Run as a module, it prints the table that docs/playing.md sums up."""
 
 from statistics import fmean
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""People of known skill who take the tour. Run as a module, it prints the tour's table in docs/playing.md."""
+"""People of known skill who take the tour. As a module, it prints the table that docs/playing.md sums up."""
 
 from statistics import fmean
 from typing import NamedTuple

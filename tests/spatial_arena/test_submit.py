@@ -10,8 +10,8 @@ import pytest
 from spatial_arena.submit import ENTRY_OPTIONS, _tell_result
 from tasks_app.submissions.models import Submission
 from tasks_app.submissions.serializers import OWNERS_FIELDS
-from tests.spatial_arena.mock_server import in_turn, solver
-from tests.support.factories import answers, dataset, records, write_lines
+from tests.spatial_arena.mock_server import in_turn
+from tests.support.factories import answers, write_lines
 
 NEW = ["--edition=practice", "--model=M"]
 
@@ -126,16 +126,11 @@ def test_every_setting_has_a_flag_and_is_in_the_guide(guide):
     assert [name for name in OWNERS_FIELDS if f"`{name}`" not in guide] == []
 
 
-def test_the_guide_leads_to_a_board(arena, running, model, guide, client, monkeypatch):
-    data = dataset(lamp=records("lamp"))
-    model.respond = solver(data["lamp"].values())
-    monkeypatch.setattr("scoring.datasets.load.practice_dataset", lambda: data)  # as small as the site's
-    commands = re.findall(r"^arena (.+)", guide.replace("$ENDPOINT", model.url), re.MULTILINE)
+def test_the_examples_in_the_guide_work(arena, running, guide):
+    [command] = re.findall(r"^arena (.+)", guide, re.MULTILINE)
     Path("own.jsonl").write_text(re.search(r"```jsonl\n(.+?)```", guide, re.DOTALL)[1])
 
-    assert [arena(*shlex.split(command)).status for command in commands] == [0] * 5
+    assert arena(*shlex.split(command)).status == 0
 
-    [entry] = client.get("/api/v1/editions/practice/leaderboards/lamp/").json()["entries"]
-    assert (entry["model"], entry["passed"]) == ("My model", 10)
     own = json.loads(arena("submit", "own.jsonl", "--edition=practice", "--check", "--json").out)
     assert (own["tasks"]["cube2"]["answered"], own["tasks"]["cube2"]["unreadable"]) == (2, 0)

@@ -1,6 +1,9 @@
 """How many objects are drawn in mid-air: `python -m tests.speed.floating REFERENCE_FOLDER`.
 
 This looks only at the faces that would be drawn, and shares no geometry with the code that places them.
+
+An object is held if, within 3 cm, it stands on the floor or on faces that are held, as tested on nine upright
+lines through its base. A fixture that may hang need only touch such a face or a wall.
 """
 
 import sys

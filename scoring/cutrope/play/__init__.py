@@ -1,4 +1,12 @@
-"""How people play cutrope: the server simulates, and the browser shows a short reel of frames at a time."""
+"""How people play cutrope: the server simulates, and the browser shows a short reel of frames at a time.
+
+The browser sends its whole log after each move and every 24 frames, one request at a time. The server keeps
+nothing between requests: it simulates from the start, and replies with the 60 frames after the log's last.
+Until the reply comes, the picture eases to a halt. At 200 ms of latency that is about 0.2 s after a cut.
+
+A run ends when it is won or lost, or 3 s after the last move if nothing can be worked again and the candy
+will never arrive.
+"""
 
 from scoring.core.play import Play, Steps
 from scoring.cutrope.play import reels, things

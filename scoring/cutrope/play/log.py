@@ -1,6 +1,9 @@
 """A play's log, and the script that it amounts to.
 
 An entry is `[frame, action]` for a move, or `[frame]` to say that the player has watched so far.
+
+Frames never go back, and a frame holds one move; a second falls in the next frame. In the script, puffs of a
+pump that does not exist fill the gaps, one a frame. Taps on ghosts past a script's limit are left out.
 """
 
 import re

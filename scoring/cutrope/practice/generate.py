@@ -1,4 +1,13 @@
-"""Records of our own levels. The search is slow, so its output for the practice edition is kept in a file."""
+"""Records of our own levels. The search is slow, so its output for the practice edition is kept in a file.
+
+1. A candy is played through one to three stages, each of which puts its object in the candy's way. The stars
+   and the target are then placed on the path.
+2. The level is dropped unless every move and device is needed, each move can be two frames early or late,
+   and doing nothing loses. Its grade caps the share of aimless plays that may win.
+3. The solver, which sees only the level, must find a three-star script that uses every device.
+
+After a change here, run `python -m scoring.cutrope.practice` (about 75 s) and raise the practice version.
+"""
 
 import json
 from collections.abc import Iterator

@@ -80,18 +80,22 @@ def read(address):
         return reply.read().decode()
 
 
-def test_a_researcher_puts_a_model_on_a_board(follow, model):
+def test_a_researcher_puts_a_model_on_a_board(follow, site, model):
     tutorial = follow("researcher")
     model.respond = solver(scoring.load("practice", tasks=["lamp"])["lamp"].values())
 
     shown = tutorial.type_commands()
 
-    assert re.search(r"lamp\b.* 20/20 .*lamp\b.* 100/100 ", shown, re.DOTALL), shown
-    assert len(model.requests) == 100
+    assert re.search(r"lamp\b.* 20/100 ", shown), shown
+    assert len(model.requests) == 20
     assert model.calls == {("/v1/chat/completions", "Bearer your-key")}
     [board] = tutorial.addresses
     assert "My model" in read(board)
-    assert re.search(r"My model.*100\.0", (tutorial.folder / "table.tex").read_text())
+    entries = json.loads(read(f"{site.url}/api/v1/editions/practice/leaderboards/lamp/?subset=lite"))[
+        "entries"
+    ]
+    [entry] = [each for each in entries if each["model"] == "My model"]
+    assert (entry["passed"], entry["unranked_reason"] or None) == (20, None)
 
 
 def test_a_study_is_made_played_and_read(follow, page, browser):
@@ -115,8 +119,9 @@ def test_a_study_is_made_played_and_read(follow, page, browser):
         window.goto(page.locator("#link").inner_text() + re.search(r"add `(.+?)`", tutorial.text)[1])
         window.get_by_role("checkbox").check()
         window.get_by_role("button", name="Continue").click()
-        for _ in range(3):
-            window.get_by_role("button", name=re.compile("Warm up|Start|Next level")).click()
+        for opening in ("Warm up", "Start", None):
+            if opening:
+                window.get_by_role("button", name=opening).click()
             window.locator("[data-roll]").first.wait_for()
             window.keyboard.press("ArrowUp")
             window.wait_for_timeout(2000)  # a quicker answer would not count
@@ -140,11 +145,12 @@ def test_an_operator_hosts_a_run_on_sealed_levels_and_backs_up(follow, site, mod
     assert "Superuser created" in tutorial.type_commands()
 
     def hosted_entries():
-        return json.loads(read(f"{site.url}/api/v1/editions/spring/leaderboards/lamp/?hosted=1"))["entries"]
+        board = read(f"{site.url}/api/v1/editions/spring/leaderboards/lamp/?hosted=1&verified=1")
+        return [entry["model"] for entry in json.loads(board)["entries"]]
 
     wait_until(hosted_entries, PATIENCE_SECONDS)
-    assert [(each["model"], each["verified"]) for each in hosted_entries()] == [("my-model", True)]
-    assert len(model.requests) == 20
+    assert hosted_entries() == ["my-model"]
+    assert len(model.requests) == 10
     *staff_pages, board = map(read, tutorial.addresses)
     assert all('type="password"' in text for text in staff_pages)
     assert "my-model" in board

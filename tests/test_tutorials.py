@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 import scoring
 from benchmark_site.launcher.processes import wait_until
-from tests.spatial_arena.mock_server import serving, solver
+from tests.spatial_arena.mock_server import completion, serving, solver, user_text
 from tests.support.site import PATIENCE_SECONDS
 
 TUTORIALS = Path(__file__).parents[1] / "docs/tutorials"
@@ -82,11 +82,15 @@ def read(address):
 
 def test_a_researcher_puts_a_model_on_a_board(follow, site, model):
     tutorial = follow("researcher")
-    model.respond = solver(scoring.load("practice", tasks=["lamp"])["lamp"].values())
+    # It fails the long arms, eight of lite's twenty: repeating their published answers would cost its rank.
+    levels = scoring.load("practice", tasks=["lamp"])["lamp"].values()
+    easy = {level.prompt.user: level for level in levels if not level.repeats_reference(level.solution())}
+    solve = solver(easy.values())
+    model.respond = lambda body: solve(body) if user_text(body) in easy else completion("I do not know.")
 
     shown = tutorial.type_commands()
 
-    assert re.search(r"lamp\b.* 20/100 ", shown), shown
+    assert re.search(r"lamp\b.* 12/100 ", shown), shown
     assert len(model.requests) == 20
     assert model.calls == {("/v1/chat/completions", "Bearer your-key")}
     [board] = tutorial.addresses
@@ -95,7 +99,7 @@ def test_a_researcher_puts_a_model_on_a_board(follow, site, model):
         "entries"
     ]
     [entry] = [each for each in entries if each["model"] == "My model"]
-    assert (entry["passed"], entry["unranked_reason"] or None) == (20, None)
+    assert (entry["passed"], entry["unranked_reason"] or None) == (12, None)
 
 
 def test_a_study_is_made_played_and_read(follow, page, browser):

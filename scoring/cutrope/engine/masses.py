@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -124,10 +124,13 @@ class Space:
     def __init__(self, physics_speed: float) -> None:
         self.step = DT * (physics_speed * 1.05)
         self.gravity = GRAVITY
-        self._kernels = load_kernels()
         self._masses: list[Mass] = []
         self._table = np.zeros((64, columns.MASS_COLUMNS))
         self._plans: dict[tuple[Mass, ...], tuple[NDArray[np.int64], NDArray[np.float64]]] = {}
+
+    @cached_property
+    def _kernels(self) -> ModuleType:
+        return load_kernels()
 
     def add(self, mass: Mass) -> int:
         row = len(self._masses)

@@ -89,9 +89,11 @@ def replay(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 def shown_answer(attempt: Attempt) -> Record:
     """What a page needs to draw and replay a finished attempt."""
+    played = _played(attempt)
+    drawing = drawn(attempt.level, played) if played is not None else None
     return {
-        "drawing": drawn(attempt.level, attempt.answer) if attempt.answer is not None else None,
-        "viewer": attempt.level_set.task.viewer if _played(attempt) is not None else "",
+        "drawing": drawing if attempt.answer is not None else None,
+        "viewer": attempt.level_set.task.viewer if drawing else "",
         "replay_url": reverse("play:attempt-replay", args=[attempt.pk]),
     }
 

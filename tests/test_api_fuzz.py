@@ -37,7 +37,7 @@ def app(db):
 
 
 @pytest.fixture
-def real(request, operation, practice, upload, api):
+def real(operation, practice, upload, api, user, django_user_model):
     """Values that exist, by parameter or field, so that a request gets past the look-ups."""
     if "episodes" in operation.path or "protocol" in operation.path:
         level = load_edition("flats", procthor=records("procthor", 1)).tasks[0].levels.get()
@@ -48,9 +48,14 @@ def real(request, operation, practice, upload, api):
             "body": values | {"action": "Rotate(left)"},
         }
     submission = upload(practice, answers("lamp", right=5, wrong=2))
+    other = upload(practice, answers("lamp", right=3), model="Another model")
+    guest = django_user_model.objects.create_user("guest")
+    submission.co_authorships.create(user=user if "accept" in operation.path else guest)
+    values = {"edition": "practice", "task": "lamp", "username": "guest"}
     return {
-        "path": {"edition": "practice", "task": "lamp", "slug": "lamp-p001", "id": str(submission.pk)},
-        "body": {"edition": "practice", "task": "lamp", "file": [json_lines(answers("lamp", right=10))]},
+        "path": values | {"slug": "lamp-p001", "id": str(submission.pk)},
+        "body": values | {"file": [json_lines(answers("lamp", right=10))]},
+        "query": {"entry": [str(submission.pk), str(other.pk)]} if "comparison" in operation.path else None,
     }
 
 
@@ -83,6 +88,7 @@ def test_an_operation_keeps_to_the_schema(operation, real, app, user):
             case.path_parameters = with_real(case.path_parameters, real["path"])
         if die < 2:
             case.body = with_real(case.body, real["body"])
+            case.query = real.get("query") or case.query
         with transaction.atomic():
             response = case.call(app=app, headers=headers)
             transaction.set_rollback(True)  # every case meets the same site

@@ -105,13 +105,14 @@ def test_an_export_that_cannot_be_written_leaves_the_edition_sealed(tmp_path):
 
 def test_only_staff_run_studies_on_sealed_levels(client, user):
     generate("spring", "--sealed")
+    box = f'name="level_sets" value="{Level.objects.first().level_set_id}"'
     client.force_login(user)
-    assert "spring: Lamp" not in client.get("/studies/new/").text
+    assert box not in client.get("/studies/new/").text
 
     user.is_staff = True
     user.save()
 
-    assert "spring: Lamp" in client.get("/studies/new/").text
+    assert box in client.get("/studies/new/").text
 
 
 def test_a_sealed_flats_plan_is_not_shown(client):

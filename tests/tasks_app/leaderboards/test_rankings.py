@@ -68,7 +68,7 @@ def test_a_pooled_benchmark_weighs_every_level_alike(client, cubes, upload):
     upload(cubes, solving(24, 2))
 
     assert figures(client, OVERVIEW) == [("Test model", 26 / 40, [1, 1])]
-    assert "| 65.0 |" in client.get("/tables/simverse/table.md").text
+    assert "| 65.0 " in client.get("/tables/simverse/table.md").text
 
 
 def test_the_arena_score_leads_once_a_model_has_every_exact_task(client, cubes, upload, monkeypatch):

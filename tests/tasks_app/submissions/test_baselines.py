@@ -17,7 +17,6 @@ def board(client):
 
 def test_a_loaded_edition_gets_its_baselines_once_and_workers_make_their_answers(client, monkeypatch):
     load_edition(lamp=records("lamp"))
-    load_edition("spatialworld", procthor=records("procthor", 2))  # its baselines need our own flats
     sweep_jobs()
     sweep_jobs()
     assert [prediction.answer for prediction in Prediction.objects.all()] == [None] * 20

@@ -127,7 +127,7 @@ def test_a_site_s_entry_keeps_its_settings(arena, model, running, flat):
     assert "temperature unset (now 1.0) and shown 'usual' (now 'frames without labels')" in refused.err
     assert arena(*command, "--no-labels", "--name=m bare").status == 0
     arena("run", "flats", *command[2:], "--no-labels", "--out=local.jsonl")
-    fifth_turns = (each["messages"] for each in model.requests if len(each["messages"]) == 10)
-    labelled, on_site, local = fifth_turns
+    sixth_turns = (each["messages"] for each in model.requests if len(each["messages"]) == 12)
+    labelled, on_site, local = sixth_turns  # the first with anything in reach to label
     assert on_site == local != labelled
     assert Submission.objects.get(model="m bare").tags == ["frames without labels"]

@@ -20,7 +20,8 @@ def stills_of(video: bytes) -> list[bytes]:
         places = [round(still * (count - 1) / (STILL_COUNT - 1)) for still in range(STILL_COUNT)]
         with av.open(io.BytesIO(video), "r") as container:
             frames = enumerate(container.decode(video=0))
-            found = {place: _still(frame.to_image()) for place, frame in frames if place in places}
+            # PyAV would keep a pool of threads, which a forked child of this process waits on for ever.
+            found = {place: _still(frame.to_image(threads=1)) for place, frame in frames if place in places}
     except (av.FFmpegError, IndexError):
         return []
     return [found[place] for place in places] if found.keys() == set(places) else []

@@ -4,10 +4,13 @@ import io
 import os
 import resource
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
 
+from scoring.core.clips import stills_of, video_of
 from scoring.predictions import Reading
 from tasks_app.submissions import capped
 from tasks_app.submissions.uploads import Upload
@@ -25,6 +28,17 @@ def wide_workbook(cells):
     members = {name: book.read(name) for name in book.namelist()}
     sheet = "xl/worksheets/sheet1.xml"
     return zipped(members | {sheet: members[sheet].replace(b"</row>", b"<c/>" * cells + b"</row>")})
+
+
+def test_a_thread_that_has_drawn_a_clip_does_not_stall_the_reader(practice, monkeypatch):
+    monkeypatch.setattr(capped, "PATIENCE", 3)
+    Image.new("RGB", (640, 480)).save(picture := io.BytesIO(), "PNG")
+    with ThreadPoolExecutor(1) as other_request:
+        assert other_request.submit(lambda: stills_of(video_of([picture.getvalue()] * 9, seconds=3))).result()
+
+        read = reading(practice, lines({"id": "lamp-p001", "reply": "FINAL_JSON: {}"}).encode())
+
+    assert (len(read.rows), read.problems) == (1, [])
 
 
 def test_a_file_that_needs_much_memory_is_refused(practice, monkeypatch):

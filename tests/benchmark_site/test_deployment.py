@@ -56,7 +56,7 @@ def test_commands_exist_and_the_worker_is_the_one_that_the_faults_are_tried_on()
 
 def test_every_variable_is_one_that_the_settings_read():
     source = "".join(path.read_text() for path in (ROOT / "benchmark_site").rglob("*.py"))
-    names = {*SERVICES["web"]["environment"], *re.findall(r"(ARENA_\w+)=", DOCKERFILE)} - {"PGPASSWORD"}
+    names = {*SERVICES["web"]["environment"], *re.findall(r"\b(ARENA_\w+)=", DOCKERFILE)} - {"PGPASSWORD"}
     assert [name for name in names if f'"{name}"' not in source] == []
 
 

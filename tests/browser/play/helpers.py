@@ -181,3 +181,8 @@ class Finger:
 everywhere = pytest.mark.parametrize(
     ("edition", "device"), [("practice", Mouse), ("practice", Finger), ("simverse", Finger)]
 )
+
+
+def become_a_new_player(page):
+    page.goto("about:blank")  # or the last page might fetch its replay as a stranger
+    page.context.clear_cookies()

@@ -6,7 +6,14 @@ from scoring.cube.cube1.rules import read_faces
 from scoring.cube.die import SLOTS, in_cube_frame, states
 from tests.browser.play import helpers
 from tests.browser.play.cubes import EDITIONS, EDITIONS_AND_HANDS, SECRET_FIELDS, load_level, top_face
-from tests.browser.play.helpers import Mouse, check, middle, open_practice, start_baseline
+from tests.browser.play.helpers import (
+    Mouse,
+    become_a_new_player,
+    check,
+    middle,
+    open_practice,
+    start_baseline,
+)
 
 ARROWS_FROM_TOP = {
     "TOP": [],
@@ -72,7 +79,7 @@ def test_practice_is_missed_and_then_solved(page, live_server, edition, hand):
 def test_a_baseline_is_solved_or_failed_at_one_try(page, live_server, edition, hand):
     faces, pointer = known_faces(load_level(edition, "cube1")), hand(page)
     for given, status in [(faces, "passed"), (dict([next(iter(faces.items()))]), "failed")]:
-        page.context.clear_cookies()
+        become_a_new_player(page)
         start_baseline(page, live_server, edition, "cube1")
         fill_in(page, pointer, given)
         assert hand is Mouse or helpers.fits_the_screen(page)

@@ -6,7 +6,14 @@ from scoring.cube.cube2.solve import outcomes
 from scoring.cube.die import DIRECTIONS
 from tests.browser.play import helpers
 from tests.browser.play.cubes import EDITIONS, EDITIONS_AND_HANDS, SECRET_FIELDS, load_level, top_face
-from tests.browser.play.helpers import Mouse, check, middle, open_practice, start_baseline
+from tests.browser.play.helpers import (
+    Mouse,
+    become_a_new_player,
+    check,
+    middle,
+    open_practice,
+    start_baseline,
+)
 
 ARROWS = {"N": "ArrowUp", "S": "ArrowDown", "E": "ArrowRight", "W": "ArrowLeft"}
 WATCH_FOR_ROLLING = """(stage) => new MutationObserver((changes) => {
@@ -60,7 +67,7 @@ def test_practice_is_missed_and_then_solved(page, live_server, edition, hand):
 def test_a_baseline_is_solved_or_failed_at_one_try(page, live_server, edition, hand):
     level, pointer = load_level(edition, "cube2"), hand(page)
     for route, status in [(level.problem.routes[0], "passed"), (failing_route(level), "failed")]:
-        page.context.clear_cookies()
+        become_a_new_player(page)
         start_baseline(page, live_server, edition, "cube2")
         roll(page, pointer, route)
         assert hand is Mouse or helpers.fits_the_screen(page)

@@ -45,7 +45,7 @@ def test_practice_is_missed_then_undone_and_solved(page, sit, edition, hand):
 def test_a_baseline_run_is_solved_or_failed_once(page, sit, edition, hand):
     table = sit(LEVELS[edition], hand)
     for moves, heading in [(table.misplay, "Not solved"), (table.solution, "Solved")]:
-        page.context.clear_cookies()  # a new player
+        helpers.become_a_new_player(page)
         table.start_baseline()
         expect(button(page, "Undo")).to_be_hidden()
         expect(button(page, "Slow")).to_have_count(0)

@@ -19,7 +19,7 @@ def mid_run(rig: Rig, uploader: Uploader) -> Iterator[list[str]]:
     with closing(rig.connect()) as blocker:
         blocker.execute("LOCK TABLE submissions_result IN SHARE MODE")
         submissions = [uploader.upload("Sound") for _ in range(2)]
-        held_up = "SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query LIKE 'COPY%%'"
+        held_up = "SELECT FROM pg_locks WHERE relation = 'submissions_result'::regclass AND NOT granted"
         running = "SELECT FROM submissions_job WHERE state = 'running'"
         wait_for("the workers to be busy", lambda: rig.sql(held_up) and len(rig.sql(running)) >= WORKERS)
         yield submissions

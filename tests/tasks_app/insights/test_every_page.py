@@ -108,6 +108,6 @@ def test_queries_do_not_grow_with_the_entries(client, enter, user, django_user_m
                 entries[0].get_absolute_url(),
             ]:
                 client.get(address)
-        counts.append(len(queries))
+        counts.append(sum("accounts_usage" not in each["sql"] for each in queries))  # those go by the clock
 
     assert counts[1] <= counts[0]

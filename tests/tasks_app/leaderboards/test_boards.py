@@ -65,7 +65,7 @@ def test_queries_do_not_grow_with_the_entries(client, practice, upload, address)
         upload(practice, answers("lamp", right=10), model=f"Model {number}")
         with CaptureQueriesContext(connection) as queries:
             client.get(address)
-        counts.append(len(queries))
+        counts.append(sum("accounts_usage" not in each["sql"] for each in queries))  # those go by the clock
 
     assert counts[3] <= counts[1]
 

@@ -26,6 +26,7 @@ ZERO, ONE = single(0), single(1)
 INK = 0.42  # the share of light that an outline takes away
 PROBES = ((2, 0), (0, 2), (3, 3), (3, -3), (7, 2), (-2, 7), (8, -7), (7, 8))
 LONGEST_PROBE = 8
+LANES = 8  # samples in a vector instruction
 COARSE = 4  # pixels along each side of a sample of the light
 
 
@@ -87,8 +88,11 @@ def _edge(a: float, b: float, c: float, step: float) -> tuple[float, float, floa
 def rasterise(
     limits: Array, planes: Array, rows: Indices, step: float, top: int, depths: Floats, faces: Indices
 ) -> None:
-    """Keep the nearest face at each sample of a band whose first row is `top`. Samples are `step` apart."""
-    height, width = depths.shape
+    """Keep the nearest face at each sample of a band whose first row is `top`. Samples are `step` apart.
+
+    The arrays have `LANES` spare columns, since a span is written in whole vectors.
+    """
+    height, width = depths.shape[0], depths.shape[1] - LANES
     depths.fill(0)
     faces.fill(0)
     starts, ends = np.empty(height), np.empty(height)
@@ -102,18 +106,22 @@ def rasterise(
         for limit in range(5):
             edge = _edge(limits[face, limit, 0], limits[face, limit, 1], limits[face, limit, 2], step)
             for n in range(count):
-                starts[n] = max(starts[n], edge[0] * (first + n) + edge[1])
-                ends[n] = min(ends[n], edge[2] * (first + n) + edge[3])
+                y = float(np.int32(first + n))
+                starts[n] = np.maximum(starts[n], edge[0] * y + edge[1])
+                ends[n] = np.minimum(ends[n], edge[2] * y + edge[3])
         across, down = planes[face, 0] * step, planes[face, 1] * step
         for n in range(count):
             if starts[n] < ends[n]:
                 start, row = math.ceil(starts[n]), index(first + n - top)
                 base = single(across * (start + 0.5) + down * (first + n + 0.5) + planes[face, 2])
                 # Single precision and no branch, so that this becomes vector instructions.
-                for k in range(math.ceil(ends[n]) - start):
-                    column, depth = index(start + k), base + single(across) * single(np.int32(k))
+                length = np.int32(math.ceil(ends[n]) - start)
+                for k in range((length + LANES - 1) & -LANES):
+                    column, along = index(start + k), np.int32(k)
+                    depth = base + single(across) * single(along) if along < length else ZERO
                     before = depths[row, column]
-                    faces[row, column] = np.int32(face) if depth > before else faces[row, column]
+                    nearer = np.int32(face) if depth > before else np.int32(0)
+                    faces[row, column] = max(faces[row, column], nearer)  # later faces have higher numbers
                     depths[row, column] = depth if depth > before else before
 
 

@@ -60,7 +60,7 @@ def rasterise(camera: Pinhole, meshes: Sequence[Mesh], visibility: float | None 
     picture = np.empty((camera.height, camera.width), np.uint32)
     owners = np.empty((camera.height, camera.width), np.int16)
     # One more row and column, to find the outlines along the band's own edges.
-    shape = (BAND * SAMPLES + 1, camera.width * SAMPLES + 1)
+    shape = (BAND * SAMPLES + 1, camera.width * SAMPLES + 1 + kernels.LANES)
     depths, nearest = np.empty(shape, np.float32), np.empty(shape, np.int32)
     for top in range(0, camera.height, BAND):
         band = slice((camera.height - top) * SAMPLES + 1)
@@ -71,11 +71,12 @@ def rasterise(camera: Pinhole, meshes: Sequence[Mesh], visibility: float | None 
 
 def _light(camera: Pinhole, faces: _Faces, dimming: float) -> NDArray[np.uint8]:
     kernels = load_kernels()
-    shape = (-(-camera.height // kernels.COARSE), -(-camera.width // kernels.COARSE))
-    depths, light = np.empty(shape, np.float32), np.empty(shape, np.uint8)
-    kernels.rasterise(*faces.sampled(float(kernels.COARSE)), 0, depths, np.empty(shape, np.int32))
+    height, width = -(-camera.height // kernels.COARSE), -(-camera.width // kernels.COARSE)
+    depths, light = np.empty((height, width + kernels.LANES), np.float32), np.empty((height, width), np.uint8)
+    kernels.rasterise(*faces.sampled(float(kernels.COARSE)), 0, depths, np.empty(depths.shape, np.int32))
     # Surfaces run straight on into the margin, so the picture's edge is no corner.
-    kernels.daylight(np.pad(depths, kernels.LONGEST_PROBE, "reflect", reflect_type="odd"), dimming, light)
+    with_margin = np.pad(depths[:, :width], kernels.LONGEST_PROBE, "reflect", reflect_type="odd")
+    kernels.daylight(with_margin, dimming, light)
     return np.array(Image.fromarray(light).filter(ImageFilter.BoxBlur(1.5)))
 
 

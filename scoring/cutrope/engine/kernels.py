@@ -30,7 +30,7 @@ from scoring.cutrope.engine.columns import (
 Table = NDArray[np.float64]
 
 
-@compiled("void(f8[:, ::1], i8, f8, f8)")
+@compiled("void(f8[:, ::1], i8, f8, f8)", brief=True)
 def integrate(masses: Table, row: int, gravity: float, step: float) -> None:
     """One step of Verlet integration, with no damping."""
     x, y = masses[row, X], masses[row, Y]
@@ -45,7 +45,7 @@ def integrate(masses: Table, row: int, gravity: float, step: float) -> None:
         masses[row, X], masses[row, Y] = x + shift_x, y + shift_y
 
 
-@compiled("void(f8[:, ::1], f8[:, ::1], i8)")
+@compiled("void(f8[:, ::1], f8[:, ::1], i8)", brief=True)
 def relax(masses: Table, links: Table, rounds: int) -> None:
     """Bring each link in turn towards its length, `rounds` times over."""
     for _ in range(rounds):
@@ -69,7 +69,7 @@ def relax(masses: Table, links: Table, rounds: int) -> None:
                 masses[other, Y] -= dy * (other_share * strain)
 
 
-@compiled("void(f8[:, ::1], i8[::1], f8[:, ::1], i8, f8, f8)")
+@compiled("void(f8[:, ::1], i8[::1], f8[:, ::1], i8, f8, f8)", brief=True)
 def swing(
     masses: Table, rows: NDArray[np.int64], links: Table, rounds: int, gravity: float, step: float
 ) -> None:

@@ -83,13 +83,13 @@ def ranks_from_tests(p_values: Vector, leads: Vector) -> list[RankRange]:
     `p_values[a, b]` tests runs a and b against each other, and `leads[a, b]` is how far a is ahead.
     """
     runs = len(leads)
-    ranges = []
-    for run in range(runs):
-        others = np.delete(np.arange(runs), run)
-        apart = others[holm_adjusted(p_values[run, others]) <= ALPHA]
-        better = int((leads[apart, run] > 0).sum())
-        ranges.append(RankRange(1 + better, runs - (len(apart) - better)))
-    return ranges
+    p_values = np.where(np.eye(runs, dtype=bool), np.inf, p_values)
+    in_order = np.sort(p_values)[:, :-1]
+    # Holm's method accepts a run's differences from the surest up, until one fails its bar.
+    accepted = np.logical_and.accumulate(in_order * np.arange(runs - 1, 0, -1) <= ALPHA, axis=1)
+    apart = p_values <= np.max(in_order, axis=1, where=accepted, initial=-1, keepdims=True)
+    better = (apart & (leads.T > 0)).sum(axis=1)
+    return list(map(RankRange, (1 + better).tolist(), (runs - apart.sum(axis=1) + better).tolist()))
 
 
 def _gains(passes: Vector) -> Vector:

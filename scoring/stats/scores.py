@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self, TypedDict
 
 import numpy as np
@@ -22,7 +23,7 @@ class Summary(TypedDict):
     mean_score: float | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Scores:
     """A run's mean pass, score and step efficiency on each level. The denominator is those that count."""
 
@@ -106,12 +107,12 @@ class Scores:
     def is_partial(self) -> bool:
         return not self.total or self.judged < FULL_COVERAGE * self.total
 
-    @property
+    @cached_property
     def passed(self) -> float:
         """A whole number, unless repeats disagree."""
         return _sum(self.passes)
 
-    @property
+    @cached_property
     def earned(self) -> float:
         """The sum of its `points`."""
         return _sum(self.points)
@@ -134,7 +135,7 @@ class Scores:
         """Of its `rate`. For a mean score it errs on the wide side."""
         return wilson(self.earned, self.total)
 
-    @property
+    @cached_property
     def mean_score(self) -> float | None:
         return None if self.totals_only else _share(float(np.nansum(self.scores)), self.total)
 
@@ -160,7 +161,7 @@ def rank_ranges(runs: Sequence[Scores]) -> list[RankRange]:
 
 
 def _sum(values: Vector) -> float:
-    total = round(float(np.nansum(values)), 6)
+    total = round(float(values[np.isfinite(values)].sum()), 6)
     return int(total) if total.is_integer() else total
 
 

@@ -70,25 +70,22 @@ class BoardData(Provenance):
     entries: list[EntryData]
 
 
-def board_data(version: EditionVersion, board: Board) -> BoardData:
-    human, entries = board.cached(
-        "data",
-        lambda: (human_data(board.human, board.level_set), [_entry_data(*each) for each in board.entries]),
-    )
-    return {
-        **provenance(version, board.level_set),
-        "metric": board.level_set.task.metric,
-        "split_by": board.facet,
-        "chance": board.level_set.chance,
-        "human": human,
-        "entries": entries,
-    }
-
-
 def board_json(version: EditionVersion, board: Board) -> bytes:
-    """Cached as text, since encoding a thousand entries costs far more than finding them."""
-    name = f"json {provenance(version, board.level_set)}"
-    return board.cached(name, lambda: JSONRenderer().render(board_data(version, board)))
+    """Its `BoardData`. It is cached as text, since encoding a thousand entries costs more than a request."""
+    origin = provenance(version, board.level_set)
+
+    def build() -> bytes:
+        data: BoardData = {
+            **origin,
+            "metric": board.level_set.task.metric,
+            "split_by": board.facet,
+            "chance": board.level_set.chance,
+            "human": human_data(board.human, board.level_set),
+            "entries": [_entry_data(*each) for each in board.entries],
+        }
+        return JSONRenderer().render(data)
+
+    return board.cached(f"json {origin}", build)
 
 
 def _entry_data(table: Table, entry: Entry) -> EntryData:

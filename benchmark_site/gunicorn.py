@@ -19,7 +19,7 @@ worker_connections = 800  # Idle ones count, and a process may usually open 1,02
 control_socket_disable = True  # It would be made in the user's home folder.
 loglevel = "warning"
 
-# After each query a player's thread waits this long for one that is reading an upload. Python's is 5 ms.
+# After each query a player's thread waits this long for one that is storing an upload. Python's is 5 ms.
 THREAD_SWITCH_SECONDS = 0.001
 
 

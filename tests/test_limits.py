@@ -171,15 +171,12 @@ class TestRates:
         settings.RATES |= {"simulation": (0, 60)}
         assert client.get(LEVEL).status_code == 200
 
-    def test_counters_hold_no_address_and_are_cleared_away(self, client, api, clock):
+    def test_counters_hold_no_address(self, client):
         client.get(LEVEL)
-        old = set(Usage.objects.values_list("key", flat=True))
-        clock.now += timedelta(minutes=2)
-        api.get(LEVEL)
+        keys = list(Usage.objects.values_list("key", flat=True))
 
-        assert old
-        assert "127.0.0.1" not in str(old)
-        assert not Usage.objects.filter(key__in=old).exists()
+        assert keys
+        assert "127.0.0.1" not in str(keys)
 
     def test_a_counter_that_fails_refuses_nobody(self, client):
         with connection.execute_wrapper(failing("accounts_usage")):

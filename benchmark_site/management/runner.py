@@ -36,9 +36,12 @@ def run_command(name: str, arguments: list[str]) -> None:
     offline = name in NEED_NO_DATABASE
     os.environ["DJANGO_SETTINGS_MODULE"] = "benchmark_site.settings" + (".offline" if offline else "")
     with on_stop_signal(_unwind), ExitStack() as stack:
+        gc.disable()  # Imports make no garbage, and looking for it is a fifth of their time.
         django.setup()
         if name != "help":
             _check_usage(name, arguments)
+        gc.freeze()
+        gc.enable()
         if not offline:
             stack.enter_context(database_running())
             try:

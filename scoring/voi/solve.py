@@ -72,6 +72,12 @@ class Search:
             if not wanted and not count:
                 yield []
             return
+        if count == 1:
+            fitting = (
+                (name, _positions_by_ends(self.shapes[name], self.size).get(wanted)) for name in unused
+            )
+            yield from ([(name, position)] for name, position in fitting if position)
+            return
         end = min(wanted)
         for name in unused:
             others = [other for other in unused if other != name]
@@ -79,7 +85,7 @@ class Search:
             surplus = len(wanted) - sum(2 * len(self.shapes[other]) for other in others[: count - 1])
             if surplus > 2 * len(self.shapes[name]):
                 break  # the shapes that remain are no larger
-            for position in _positions_by_end(self.shapes[name], self.size).get(end, ()):
+            for position in _positions_with_end(self.shapes[name], self.size).get(end, ()):
                 if 2 * len(wanted & position.ends) - len(position.ends) >= surplus:
                     for completion in self._completions(wanted ^ position.ends, others, count - 1):
                         yield [(name, position), *completion]
@@ -108,7 +114,12 @@ def positions(shape: Corners, size: int) -> list[Position]:
 
 
 @lru_cache(maxsize=128)
-def _positions_by_end(shape: Corners, size: int) -> dict[EdgeEnd, list[Position]]:
+def _positions_by_ends(shape: Corners, size: int) -> dict[frozenset[EdgeEnd], Position]:
+    return {position.ends: position for position in positions(shape, size)}
+
+
+@lru_cache(maxsize=128)
+def _positions_with_end(shape: Corners, size: int) -> dict[EdgeEnd, list[Position]]:
     index = defaultdict(list)
     for position in positions(shape, size):
         for end in position.ends:

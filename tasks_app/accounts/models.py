@@ -6,6 +6,8 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import AbstractUser
 from django.db import models, transaction
 
+from tasks_app.common.queries import one_or_none
+
 TOKEN_PREFIX = "arena_"
 
 
@@ -32,7 +34,7 @@ class ApiTokenManager(models.Manager["ApiToken"]):
         return secret
 
     def with_secret(self, secret: str) -> "ApiToken | None":
-        return self.select_related("user").filter(digest=_digest(secret), user__is_active=True).first()
+        return one_or_none(self.select_related("user").filter(digest=_digest(secret), user__is_active=True))
 
 
 class ApiToken(models.Model):

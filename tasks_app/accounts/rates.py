@@ -19,7 +19,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from scoring.core.values import counted
-from tasks_app.accounts.models import ApiToken, Usage, User
+from tasks_app.accounts.models import ApiToken, User
 from tasks_app.accounts.turns import BusyError, Place, Turns
 from tasks_app.accounts.usage import count_use, used, window_end
 from tasks_app.common.errors import is_api, refusal
@@ -137,10 +137,7 @@ def _spend(request: HttpRequest, rate: str, caller: str, shares: int) -> HttpRes
     allowed, window = requests * shares, timedelta(seconds=seconds)
     if not allowed:
         return None
-    count = count_use(f"{rate}:{caller}", window)
-    if count == 1:  # once a window is often enough to clear away the callers who have gone
-        Usage.objects.filter(ends_at__lt=timezone.now()).delete()
-    if count <= allowed:
+    if count_use(f"{rate}:{caller}", window) <= allowed:
         return None
     return _refuse_until_next(window, request, f"{allowed:,} {rate} requests in {_spell(seconds)}")
 

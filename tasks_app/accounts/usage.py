@@ -14,6 +14,7 @@ _COUNT = f"""
         ends_at = excluded.ends_at
     RETURNING count
 """
+_USED = f"SELECT count FROM {Usage._meta.db_table} WHERE key = %s AND ends_at = %s"
 # No request waits for the disk on a counter's account. Inside a transaction this would hold for all of it.
 _WITHOUT_WAITING = ", set_config('synchronous_commit', 'off', true)"
 
@@ -34,4 +35,6 @@ def count_use(key: str, window: timedelta, amount: int = 1) -> int:
 
 def used(key: str, window: timedelta) -> int:
     """The total in the present window."""
-    return sum(Usage.objects.filter(key=key, ends_at=window_end(window)).values_list("count", flat=True))
+    with connection.cursor() as cursor:
+        cursor.execute(_USED, [key, window_end(window)])
+        return sum(count for (count,) in cursor)

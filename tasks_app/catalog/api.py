@@ -32,7 +32,7 @@ class LevelList(generics.ListAPIView[Level]):
     queryset = Level.objects.none()
 
     def get_queryset(self) -> QuerySet[Level]:
-        _, level_set = selectors.find_level_set(self.request, **self.kwargs)
+        level_set = selectors.find_level_set(self.request, **self.kwargs)
         return level_set.levels.filter(matching_levels(level_set, self.request.GET)).defer("record")
 
 

@@ -53,7 +53,7 @@ def warnings(ingested: Ingested) -> Iterator[str]:
 
 
 def _findings(level_set: LevelSet, missing_media: list[str]) -> Iterator[str]:
-    for kind, levels in sorted(level_set.findings.items()):
+    for kind, levels in sorted(level_set.audit.findings.items()):
         yield f"{kind}: {counted(len(levels), 'level')} ({_examples(sorted(levels))})"
     if missing_media:
         yield f"missing media: {counted(len(missing_media), 'file')} (such as {missing_media[0]})"

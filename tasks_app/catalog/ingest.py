@@ -2,7 +2,9 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from statistics import fmean
 from typing import Self
 
@@ -15,9 +17,9 @@ from scoring.core.benchmarks import BENCHMARKS, PRACTICE, Benchmark
 from scoring.core.values import Record, listed, printable, storable
 from scoring.datasets.dataset import levels_digest
 from tasks_app.catalog.media import store_media
-from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet, StoredMedia
+from tasks_app.catalog.models import Audit, Edition, EditionVersion, Level, LevelSet, StoredMedia
 from tasks_app.catalog.scenes import calibrate, suits_baseline
-from tasks_app.catalog.survey import survey
+from tasks_app.catalog.survey import Survey, surveyed
 from tasks_app.common.bulk import copy_rows
 
 MAX_SLUG_LENGTH = 50
@@ -70,9 +72,13 @@ def ingest_edition(
     edition = _locked_edition(slug, benchmark)
     previous = edition.versions.filter(number=edition.version).first()
     before = {level_set.task_name: level_set for level_set in previous.tasks} if previous else {}
+    digests = {task: levels_digest(data[task].values()) for task in origins}
+    stored = {*edition.level_sets.values_list("task_name", "digest")}
+    new = [task for task in origins if (task, digests[task]) not in stored]
     loaded, missing = {}, {}
-    for task, origin in origins.items():
-        loaded[task], missing[task] = _store_task(edition, task, data, origin)
+    with surveyed([level for task in new for level in data[task].values()]) as surveys:
+        for task, origin in origins.items():
+            loaded[task], missing[task] = _store_task(edition, task, digests[task], data, origin, surveys)
     after = before | loaded
     if previous and after == before:
         return Ingested(previous, False, list(loaded.values()), missing_media=missing)
@@ -122,18 +128,18 @@ def _locked_edition(slug: str, benchmark: Benchmark) -> Edition:
 
 
 def _store_task(
-    edition: Edition, task: str, data: scoring.Dataset, origin: Origin
+    edition: Edition, task: str, digest: str, data: scoring.Dataset, origin: Origin, surveys: Iterator[Survey]
 ) -> tuple[LevelSet, list[str]]:
+    """If its levels are new, it takes their `surveys`, which come next."""
     levels = list(data[task].values())
     media = {level.id: store_media(data, level) for level in levels}
-    digest = levels_digest(levels)
     if level_set := edition.level_sets.filter(task_name=task, digest=digest).first():
         media = _merge_media(level_set, levels, media)
         if origin.verified:
             level_set.source, level_set.verified = origin.source, True
             level_set.save(update_fields=["source", "verified"])
     else:
-        level_set = _create_level_set(edition, task, digest, levels, origin)
+        level_set = _create_level_set(edition, task, digest, levels, origin, [*islice(surveys, len(levels))])
         _create_levels(level_set, levels, media)
     missing = [
         f"{file.path} of {level.id}"
@@ -145,16 +151,20 @@ def _store_task(
 
 
 def _create_level_set(
-    edition: Edition, task: str, digest: str, levels: list[scoring.Level], origin: Origin
+    edition: Edition,
+    task: str,
+    digest: str,
+    levels: list[scoring.Level],
+    origin: Origin,
+    surveys: list[Survey],
 ) -> LevelSet:
     ranked = [level for level in levels if not level.unranked_reason]
-    surveys = survey(levels)
     chances = [each.chance for each in surveys if each.chance is not None]
     findings: dict[str, dict[str, str]] = defaultdict(dict)
     for level, each in zip(levels, surveys, strict=True):
         for finding in each.findings:
             findings[finding.kind].setdefault(level.id, finding.message)
-    return edition.level_sets.create(
+    level_set = edition.level_sets.create(
         task_name=task,
         digest=digest,
         last_version=edition.version + 1,
@@ -163,8 +173,9 @@ def _create_level_set(
         level_count=len(levels),
         ranked_count=len(ranked),
         chance=fmean(chances) if chances else None,
-        findings=storable(findings),
     )
+    Audit.objects.create(level_set=level_set, findings=storable(findings))
+    return level_set
 
 
 def _create_levels(

@@ -95,7 +95,6 @@ class LevelSet(models.Model):
     withdrawn_count = models.PositiveIntegerField(default=0, help_text="Of the ranked levels.")
     chance = models.FloatField(null=True)
     revision = models.PositiveIntegerField(default=0, help_text="Rises when the levels that count change.")
-    findings = models.JSONField(help_text="The audit: level ids and messages, by kind of finding.")
 
     subset: "Subset | None" = None
     """Set by `EditionVersion.narrowed`. Its runs' figures are then on these levels alone."""
@@ -169,6 +168,16 @@ class LevelSet(models.Model):
         if self.subset and view.startswith(VIEWS_OF_SUBSETS):
             query.setdefault("subset", self.subset.key)
         return reverse(view, args=[self.edition.slug, self.task_name, *args], query=query)
+
+
+class Audit(models.Model):
+    """What an ingest found wrong with a level set. It is bulky, so it is kept apart from what pages load."""
+
+    level_set = models.OneToOneField(LevelSet, models.CASCADE, primary_key=True, related_name="audit")
+    findings = models.JSONField(help_text="Level ids and messages, by kind of finding.")
+
+    def __str__(self) -> str:
+        return f"Audit of {self.level_set}"
 
 
 class EditionVersion(models.Model):

@@ -77,7 +77,7 @@ def first_task(request: HttpRequest, edition: str | None = None) -> HttpResponse
 @require_safe
 def download(request: HttpRequest, edition: str, task: str) -> HttpResponseBase:
     """The form, or with its fields filled in, the zip."""
-    version, level_set = selectors.find_level_set(request, edition, task)
+    version, level_set = selectors.find_in_version(request, edition, task)
     form = BatchForm(request.GET if "provider" in request.GET else None)
     has_prompts = level_set.levels.all()[0].problem.prompt is not None
     if has_prompts and form.is_valid():

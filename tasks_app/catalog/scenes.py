@@ -1,5 +1,6 @@
 """Storing scene geometry, and marking the levels on which our world can be trusted."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 from django.db.models import F, QuerySet
@@ -29,11 +30,13 @@ def ingest_scenes(scenes: Mapping[str, Record], source: str) -> list[str]:
 
 def calibrate(levels: QuerySet[Level]) -> None:
     scenes, rows = StoredScenes(), list(levels.select_related("level_set").order_by("scene_key"))
+    alike = defaultdict(list)
     for row in rows:
         problem = row.problem_with(scenes)
-        row.calibrated = problem.calibrated() if isinstance(problem, scoring.SceneLevel) else None
-        row.for_baseline = suits_baseline(problem, calibrated=row.calibrated)
-    Level.objects.bulk_update(rows, ["calibrated", "for_baseline"], batch_size=500)
+        calibrated = problem.calibrated() if isinstance(problem, scoring.SceneLevel) else None
+        alike[calibrated, suits_baseline(problem, calibrated=calibrated)].append(row.pk)
+    for (calibrated, for_baseline), keys in alike.items():
+        Level.objects.filter(pk__in=keys).update(calibrated=calibrated, for_baseline=for_baseline)
     LevelSet.objects.filter(pk__in={row.level_set_id for row in rows}).update(revision=F("revision") + 1)
 
 

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
-from django.db.models import F, prefetch_related_objects
+from django.db.models import F, Q, prefetch_related_objects
 from django.http import Http404, HttpRequest
 
 import scoring
 from scoring.core.benchmarks import BENCHMARKS, STANDING, Benchmark
 from scoring.datasets.subsets import LITE
 from tasks_app.catalog.models import Edition, EditionVersion, Level, LevelSet, Subset
+from tasks_app.common.queries import one_or_none
 
 
 def current_versions() -> list[EditionVersion]:
@@ -46,7 +47,7 @@ def find_version(slug: str, number: str | None = None) -> EditionVersion:
     """An edition's current version, or the one with the given number."""
     if not number or re.fullmatch("[0-9]{1,9}", number):
         versions = EditionVersion.objects.filter(edition__slug=slug, number=number or F("edition__version"))
-        if version := versions.select_related("edition").first():
+        if version := one_or_none(versions.select_related("edition")):
             return version
     if edition := Edition.objects.filter(slug=slug).first():
         raise Http404(f"{edition} has no version '{number}'. The latest is {edition.version}.")
@@ -55,9 +56,22 @@ def find_version(slug: str, number: str | None = None) -> EditionVersion:
     raise Http404(f"There is no edition '{slug}'.")
 
 
-def find_level_set(request: HttpRequest, edition: str, task: str) -> tuple[EditionVersion, LevelSet]:
+def find_level_set(request: HttpRequest, edition: str, task: str) -> LevelSet:
     """What a route's edition and task name, in the version that the request asks for."""
+    current = LevelSet.objects.filter(_is_current(edition, task)).select_related("edition")
+    if not request.GET.get("version") and (level_set := one_or_none(current)):
+        return level_set
+    return find_in_version(request, edition, task)[1]
+
+
+def find_in_version(request: HttpRequest, edition: str, task: str) -> tuple[EditionVersion, LevelSet]:
     return _with_task(find_version(edition, request.GET.get("version")), task)
+
+
+def _is_current(edition: str, task: str, via: str = "") -> Q:
+    """Finds the usual case in one query. `via` is the path to the level set."""
+    fields = {"edition__slug": edition, "task_name": task, "last_version": F(f"{via}edition__version")}
+    return Q(**{via + name: value for name, value in fields.items()})
 
 
 def find_subset(edition: Edition, key: str | None) -> Subset | None:
@@ -88,8 +102,13 @@ def _with_task(version: EditionVersion, task: str) -> tuple[EditionVersion, Leve
 
 
 def find_level(request: HttpRequest, edition: str, task: str, slug: str) -> Level:
-    _, level_set = find_level_set(request, edition, task)
-    if level := level_set.levels.filter(slug=slug).first():
+    current = Level.objects.filter(_is_current(edition, task, "level_set__"), slug=slug)
+    if not request.GET.get("version") and (
+        level := one_or_none(current.select_related("level_set__edition"))
+    ):
+        return level
+    _, level_set = find_in_version(request, edition, task)
+    if level := one_or_none(level_set.levels.filter(slug=slug)):
         return level
     raise Http404(f"There is no {task} level '{slug}' in {level_set.edition}.")
 

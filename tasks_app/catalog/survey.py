@@ -1,19 +1,21 @@
 """The costly part of an ingest: each level's audit and its chance, on every core."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import scoring
 from scoring.core.level import Finding
 
 FEWEST_TO_SHARE = 250
-LEVELS_PER_TURN = 16
+LEVELS_PER_TURN = 10
 MOST_PROCESSES = 4
 
 _inherited: Sequence[scoring.Level] = ()
@@ -25,13 +27,22 @@ class Survey(NamedTuple):
     """None for an unranked level too."""
 
 
-def survey(levels: Sequence[scoring.Level]) -> list[Survey]:
-    """Forked processes inherit the levels and touch no database. Forking is safe on Linux alone."""
+@contextmanager
+def surveyed(levels: Sequence[scoring.Level]) -> Iterator[Iterator[Survey]]:
+    """The levels' surveys in order. Later ones are worked out while the caller stores the earlier ones.
+
+    Forked processes inherit the levels and touch no database. Forking is safe on Linux alone.
+    """
     cores = min(len(os.sched_getaffinity(0)), MOST_PROCESSES) if sys.platform == "linux" else 1
     if cores == 1 or len(levels) < FEWEST_TO_SHARE:
-        return [_survey(level) for level in levels]
-    with ProcessPoolExecutor(cores, multiprocessing.get_context("fork"), _inherit, (levels,)) as pool:
-        return list(pool.map(_survey_inherited, range(len(levels)), chunksize=LEVELS_PER_TURN))
+        yield map(_survey, levels)
+        return
+    gc.freeze()  # or each child, in collecting, would copy all of its parent's pages
+    pool = ProcessPoolExecutor(cores, multiprocessing.get_context("fork"), _inherit, (levels,))
+    try:
+        yield pool.map(_survey_inherited, range(len(levels)), chunksize=LEVELS_PER_TURN)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _survey(level: scoring.Level) -> Survey:

@@ -24,7 +24,7 @@ def first_task(request: HttpRequest, edition: str | None = None) -> HttpResponse
 
 @require_safe
 def levels(request: HttpRequest, edition: str, task: str) -> HttpResponse:
-    version, level_set = selectors.find_level_set(request, edition, task)
+    version, level_set = selectors.find_in_version(request, edition, task)
     matching = listed_levels(version, level_set, request.GET)
     page = Paginator(matching, LEVELS_PER_PAGE).get_page(request.GET.get("page"))
     level_sets = {each.pk: each for each in version.tasks}
@@ -44,7 +44,9 @@ def levels(request: HttpRequest, edition: str, task: str) -> HttpResponse:
 def level(request: HttpRequest, edition: str, task: str, slug: str) -> HttpResponse:
     level = selectors.find_level(request, edition, task, slug)
     spoil(request, task, [slug])
-    siblings = level.level_set.levels.filter(matching_levels(level.level_set, request.GET)).defer("record")
+    siblings = level.level_set.levels.filter(matching_levels(level.level_set, request.GET)).only(
+        "level_set", "slug"
+    )
     shown = figures(level)
     context = {
         "level": level,

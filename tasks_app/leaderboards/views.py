@@ -12,7 +12,7 @@ from tasks_app.catalog import selectors
 from tasks_app.catalog.export import csv_rows
 from tasks_app.common.attachments import attachment, chart_attachment, csv_attachment
 from tasks_app.leaderboards.boards import is_set, requested_board
-from tasks_app.leaderboards.export import board_data
+from tasks_app.leaderboards.export import board_json
 from tasks_app.leaderboards.home import answers, cards, home_stamp, rankings, requested_rankings
 from tasks_app.leaderboards.overview import group_cells, paper_groups
 from tasks_app.leaderboards.ranking import Ranking
@@ -111,7 +111,7 @@ def board(request: HttpRequest, edition: str, task: str, protocol: str = "") -> 
 @require_safe
 def export(request: HttpRequest, edition: str, task: str, kind: str, protocol: str = "") -> HttpResponse:
     version, level_set = selectors.scored_level_set(request, edition, task)
-    data = board_data(version, requested_board(request, level_set, protocol))
+    data = json.loads(board_json(version, requested_board(request, level_set, protocol)))
     filename = (
         f"{edition}-v{version.number}-{'-'.join(filter(None, [task, protocol, data['subset']]))}.{kind}"
     )

@@ -4,7 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Set
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
+from django.db.models.fields.json import KeyTextTransform
 
 import scoring
 from tasks_app.catalog.models import Level, LevelSet, fair_levels
@@ -21,19 +22,10 @@ def stratum_facet(task: scoring.Task) -> str:
     return next(iter(task.facets), "")
 
 
-def fresh_levels(player: Player, level_set: LevelSet, levels: QuerySet[Level], seen: Set[str]) -> list[int]:
-    """Those of the levels that the player has neither played nor seen, and nor have they its twin."""
-    met = _met_slugs(player, level_set.task)
-    return [
-        pk
-        for pk, slug in levels.values_list("pk", "slug")
-        if slug not in met and level_key(level_set.task_name, slug) not in seen
-    ]
-
-
-def _met_slugs(player: Player, task: scoring.Task) -> set[str]:
-    met = player.attempts.filter(level_set__task_name__in=[task.name, task.twin])
-    return set(met.values_list("level__slug", flat=True))
+def has_fresh_level(player: Player, level_set: LevelSet, levels: QuerySet[Level], seen: Set[str]) -> bool:
+    """Whether the player has neither played nor seen one of the levels, and nor have they its twin."""
+    met = _played_slugs(player, level_set.task) | _seen_slugs(level_set.task, seen)
+    return not met.issuperset(levels.values_list("slug", flat=True))
 
 
 def choose_level(
@@ -44,17 +36,25 @@ def choose_level(
     Ties go to the difficulty of which the player has had least, for its size, and then to chance.
     """
     task = level_set.task
-    facet = stratum_facet(task)
-    strata = {
-        pk: (slug, facets.get(facet)) for pk, slug, facets in levels.values_list("pk", "slug", "facets")
+    rows = list(levels.order_by().values_list("pk", "slug", KeyTextTransform(stratum_facet(task), "facets")))
+    played = _played_slugs(player, task)
+    tries = dict(peers.filter(exclusion="").order_by().values_list("level").annotate(Count("pk")))
+    sizes = Counter(stratum for _, _, stratum in rows)
+    had = Counter(stratum for _, slug, stratum in rows if slug in played)
+    met = played | _seen_slugs(task, seen)
+    priorities = {
+        pk: (tries.get(pk, 0), had[stratum] / sizes[stratum], random.random())
+        for pk, slug, stratum in rows
+        if slug not in met
     }
-    met_slugs = _met_slugs(player, task)
-    tries = Counter(peers.filter(exclusion="").values_list("level", flat=True))
-    sizes = Counter(stratum for _, stratum in strata.values())
-    had = Counter(stratum for slug, stratum in strata.values() if slug in met_slugs)
+    return min(priorities, key=priorities.__getitem__, default=None)
 
-    def priority(pk: int) -> tuple[int, float, float]:
-        stratum = strata[pk][1]
-        return tries[pk], had[stratum] / sizes[stratum], random.random()
 
-    return min(fresh_levels(player, level_set, levels, seen), key=priority, default=None)
+def _played_slugs(player: Player, task: scoring.Task) -> set[str]:
+    played = player.attempts.filter(level_set__task_name__in=[task.name, task.twin]).order_by()
+    return set(played.values_list("level__slug", flat=True))
+
+
+def _seen_slugs(task: scoring.Task, seen: Set[str]) -> set[str]:
+    prefix = level_key(task.name, "")
+    return {key.removeprefix(prefix) for key in seen if key.startswith(prefix)}

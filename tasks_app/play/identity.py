@@ -1,40 +1,48 @@
 """Who is playing. Nobody needs an account: a browser's session holds its player until one claims it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.core import signing
-from django.db import transaction
+from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from tasks_app.accounts.models import User
 from tasks_app.catalog.spoilers import level_key, spoiled
+from tasks_app.common.middleware import Handler
+from tasks_app.common.queries import one_or_none
 from tasks_app.play.models import Ending, Exclusion, Exposure, Player
 
 OWN_PLAYER = "player"
 LENT_PLAYERS = "lent_players"
 SEEN_COOKIE = "seen_levels"
 SEEN_COOKIE_KEYS = 400  # compressed, these fit the 4 kB that a cookie may hold
-
-Handler = Callable[[HttpRequest], HttpResponse]
+_EXPOSE = f"""
+    INSERT INTO {Exposure._meta.db_table} (player_id, level_key) SELECT %s, unnest(%s::text[])
+    ON CONFLICT DO NOTHING
+"""
 
 
 def current_player(request: HttpRequest) -> Player | None:
     """The visitor's own player. On the first request after signing in, the account claims its history."""
-    anonymous = (
-        Player.objects.filter(pk=request.session[OWN_PLAYER]).first()
-        if OWN_PLAYER in request.session
-        else None
-    )
+    found: dict[object, Player | None] = vars(request).setdefault("found_players", {})
+    visitor = request.user.pk, request.session.get(OWN_PLAYER)  # either may change during a request
+    found[visitor] = found.get(visitor) or _find_player(request)
+    return found[visitor]
+
+
+def _find_player(request: HttpRequest) -> Player | None:
+    own = request.session.get(OWN_PLAYER)
+    anonymous = one_or_none(Player.objects.filter(pk=own)) if own else None
     if not isinstance(request.user, User):
         return anonymous
     if anonymous:
         del request.session[OWN_PLAYER]
         _claim(anonymous, request.user)
-    return Player.objects.filter(user=request.user).first()
+    return one_or_none(Player.objects.filter(user=request.user))
 
 
 def ensure_player(request: HttpRequest) -> Player:
@@ -51,11 +59,11 @@ def ensure_player(request: HttpRequest) -> Player:
 
 def consenting_player(request: HttpRequest) -> Player | None:
     """The visitor's player, if they have consented to the baseline: before, or in what they are posting."""
-    if request.POST.get("consent") == "yes":
-        consenting = ensure_player(request)
-        consenting.consented_at = consenting.consented_at or timezone.now()
-        consenting.save(update_fields=["consented_at"])
-    player = current_player(request)
+    consents = request.POST.get("consent") == "yes"
+    player = ensure_player(request) if consents else current_player(request)
+    if player and consents and not player.consented_at:
+        player.consented_at = timezone.now()
+        player.save(update_fields=["consented_at"])
     return player if player and player.consented_at else None
 
 
@@ -122,9 +130,9 @@ def _seen_in_cookie(request: HttpRequest) -> list[str]:
 
 
 def _expose(player: Player, keys: Iterable[str]) -> None:
-    Exposure.objects.bulk_create(
-        [Exposure(player=player, level_key=key) for key in keys], ignore_conflicts=True
-    )
+    """Most pages end with this, and `bulk_create` would take three trips to the database."""
+    with connection.cursor() as cursor:
+        cursor.execute(_EXPOSE, [player.pk, list(keys)])
 
 
 @transaction.atomic

@@ -17,7 +17,7 @@ from scoring.core.verdict import ReplyState
 from tasks_app.catalog.models import Level, LevelSet, fair_levels
 from tasks_app.catalog.selectors import current_versions
 from tasks_app.play import attempts
-from tasks_app.play.assignment import baseline_levels, fresh_levels
+from tasks_app.play.assignment import baseline_levels, has_fresh_level
 from tasks_app.play.models import Attempt, Ending, Player, Tour
 from tasks_app.submissions.models import Result, Run, Submission
 from tasks_app.submissions.selectors import current_results
@@ -69,7 +69,7 @@ def next_task(tour: Tour, seen: Set[str]) -> LevelSet | None:
     under_way = set(tour.attempts.filter(ending=Ending.OPEN).values_list("level_set", flat=True))
     for level_set, attempt in [] if tour.ended else stops_of(tour):
         if level_set.pk in under_way or (
-            not attempt and fresh_levels(tour.player, level_set, baseline_levels(level_set), seen)
+            not attempt and has_fresh_level(tour.player, level_set, baseline_levels(level_set), seen)
         ):
             return level_set
     tour.ended = True

@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 from tasks_app.catalog.models import Level, LevelSet
 from tasks_app.catalog.spoilers import level_key
 from tasks_app.play import attempts
-from tasks_app.play.assignment import fresh_levels
+from tasks_app.play.assignment import has_fresh_level
 from tasks_app.play.models import Attempt, Ending, Mode, Player, Pool
 from tasks_app.studies.design import balanced_orders, parts_of, warm_up_level
 from tasks_app.studies.models import Participant, Study
@@ -99,7 +99,7 @@ def current_stage(participant: Participant, seen: Set[str]) -> Stage | None:
         if under_way := own.filter(ending=Ending.OPEN).first():
             return stage._replace(warm_up=under_way.level if under_way.is_warm_up else None)
         levels = study.levels_of(stage.level_set)
-        if own.filter(mode=Mode.BASELINE).count() < study.levels_each and fresh_levels(
+        if own.filter(mode=Mode.BASELINE).count() < study.levels_each and has_fresh_level(
             player, stage.level_set, levels, seen
         ):
             is_due = study.warms_up and not own.exists()

@@ -31,7 +31,7 @@ from tasks_app.submissions.serializers import (
     UploadSerializer,
 )
 
-RUNS = Prefetch("runs", Run.objects.select_related("level_set__edition").defer("level_set__findings"))
+RUNS = Prefetch("runs", Run.objects.select_related("level_set__edition"))
 PUBLISHING_FIELDS = ("visibility", "accept_suspects")
 REFUSALS = dict.fromkeys([401, 404], ProblemsSerializer)
 WRITE_REFUSALS = dict.fromkeys([400, 401, 403, 404], ProblemsSerializer)

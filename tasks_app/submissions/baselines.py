@@ -28,7 +28,6 @@ def queue_missing_baselines() -> None:
         .exclude(edition__slug=PRACTICE.slug)
         .annotate(entered=Subquery(entered.values("submission__settings__baseline_version")[:1]))
         .select_related("edition")
-        .defer("findings")
     )
     for level_set in level_sets:
         if level_set.entered == _version(level_set.task) or not baselines_for(level_set):

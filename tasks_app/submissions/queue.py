@@ -93,9 +93,7 @@ def claim(job_id: int) -> Job | None:
             state=State.RUNNING, attempt=F("attempt") + 1, claimed_at=Now(), due_at=Now() + LEASE
         ):
             return None
-        claimed = (
-            job.select_related("run__level_set", "run__submission").defer("run__level_set__findings").get()
-        )
+        claimed = job.select_related("run__level_set", "run__submission").get()
     Submission.objects.filter(pk=claimed.run.submission_id, state=State.QUEUED).update(state=State.RUNNING)
     _log(logging.INFO, claimed, "claimed")
     return claimed

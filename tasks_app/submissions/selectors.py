@@ -12,12 +12,12 @@ from scoring import Status
 from scoring.predictions import ReplyState
 from tasks_app.catalog.filters import matching_levels
 from tasks_app.catalog.models import Level, Subset, counted_levels
+from tasks_app.common.queries import one_or_none
 from tasks_app.submissions.models import Job, Prediction, Result, Run, State, Submission
 from tasks_app.submissions.models.results import CLAIM_DIFFERS, REPLY_STATES, STATUSES, ResultQuerySet
 
 Address = UUID | str
 
-BULKY = ("prediction__level__record", "prediction__run__level_set__findings")
 STALLED_AFTER = timedelta(seconds=20)
 KINDS = dict(STATUSES) | {state: label for state, label in REPLY_STATES if state != ReplyState.COMPLETE}
 
@@ -26,7 +26,7 @@ def find_submission(request: HttpRequest, address: Address) -> Submission:
     """By its id, if the visitor may see it, or anonymised by the key of its link for reviewers."""
     submissions = Submission.objects.select_related("owner", "version__edition")
     if isinstance(address, UUID):
-        if submission := submissions.visible_to(request.user).filter(pk=address).first():
+        if submission := one_or_none(submissions.visible_to(request.user).filter(pk=address)):
             return submission
     elif submission := submissions.filter(review_key=address, hidden_reason="").first():
         submission.anonymise()
@@ -71,7 +71,10 @@ def current_results() -> ResultQuerySet:
     )
     related = results.select_related("prediction__level", "prediction__run__level_set")
     return related.defer(
-        "prediction__run__vector", "prediction__run__efforts", "prediction__run__counts", *BULKY
+        "prediction__run__vector",
+        "prediction__run__efforts",
+        "prediction__run__counts",
+        "prediction__level__record",
     )
 
 

@@ -17,7 +17,6 @@ from scoring.core.values import counted
 from scoring.spatialworld.scenes.sources import SceneSource
 from spatial_arena.console import CommandError
 from tasks_app.catalog.downloads.cache import Cache, Listing, RemoteFile
-from tasks_app.catalog.downloads.hosts import HOSTS, Host
 from tasks_app.catalog.downloads.sources import (
     CHECK_THE_NETWORK,
     PUBLICATIONS,
@@ -60,6 +59,8 @@ def download(
     and videos that cost a request each are left for later. A revision is resolved once and then remembered,
     so a complete copy costs no request. Raises `DownloadError`.
     """
+    from tasks_app.catalog.downloads.hosts import HOSTS, Host  # slow to import, and most ingests are local
+
     source = Source.parse(address)
     publication = publication or PUBLICATIONS.get(source.key, UNKNOWN)
     cache, kind = Cache(root, source), HOSTS[source.host]

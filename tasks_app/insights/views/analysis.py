@@ -5,7 +5,7 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
 from scoring.reports.comparison import MAX_COMPARED, lettered
-from tasks_app.catalog.selectors import find_level_set
+from tasks_app.catalog.selectors import find_in_version
 from tasks_app.insights.analysis import fields_of, hardest_first
 from tasks_app.insights.chart import Chart
 from tasks_app.insights.entries import Contender, chosen_runs, levels_url
@@ -24,7 +24,7 @@ def analysis(request: HttpRequest, edition: str, task: str, kind: str = "") -> H
 
     With a `kind`, its chart alone, as a file.
     """
-    version, level_set = find_level_set(request, edition, task)
+    version, level_set = find_in_version(request, edition, task)
     chosen, fields = chosen_runs(request, level_set, 0, MAX_COMPARED), fields_of(level_set)
     asked = (key for key in fields if key.title == request.GET.get("table"))
     key = chosen[0].protocol if chosen else next(asked, next(iter(fields), None))
@@ -58,7 +58,7 @@ def analysis(request: HttpRequest, edition: str, task: str, kind: str = "") -> H
 @require_safe
 @explains_refusals
 def failures(request: HttpRequest, edition: str, task: str) -> HttpResponse:
-    version, level_set = find_level_set(request, edition, task)
+    version, level_set = find_in_version(request, edition, task)
     if version.edition.sealed:
         raise Http404("Single levels’ results stay hidden while the edition is sealed.")
     (run,) = chosen_runs(request, level_set, 1, 1)

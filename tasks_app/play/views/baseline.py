@@ -15,6 +15,7 @@ from scoring.core.values import Record, as_number
 from tasks_app.catalog.replays import replay_response
 from tasks_app.catalog.selectors import find_level_set
 from tasks_app.catalog.spoilers import spoil, spoil_twins
+from tasks_app.common.queries import one_or_none
 from tasks_app.play import attempts
 from tasks_app.play.assignment import baseline_levels
 from tasks_app.play.identity import acting_players, consenting_player, seen_levels
@@ -27,21 +28,20 @@ from tasks_app.play.views.practice import playable
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def start(request: HttpRequest, edition: str, task: str) -> HttpResponse:
-    _, level_set = find_level_set(request, edition, task)
+    level_set = find_level_set(request, edition, task)
     play, player = attempts.play_of(playable(level_set)), consenting_player(request)
+    starter = player if request.method == "POST" else None
+    if starter and (attempt := attempts.start(starter, level_set, seen_levels(request))):
+        return redirect(attempt)
     if not baseline_levels(level_set).exists():
         return render(request, "play/practice_only.html", {"level_set": level_set})
-    consented = bool(player)
-    starting = request.method == "POST" and consented
-    if starting and player and (attempt := attempts.start(player, level_set, seen_levels(request))):
-        return redirect(attempt)
-    context = {"level_set": level_set, "play": play, "consented": consented, "none_left": starting}
+    context = {"level_set": level_set, "play": play, "consented": bool(player), "none_left": bool(starter)}
     return render(request, "play/start.html", context)
 
 
 def find_attempt(request: HttpRequest, pk: UUID) -> Attempt:
     own = Attempt.objects.exclude(mode=Mode.PRACTICE).filter(player__in=acting_players(request))
-    if attempt := own.select_related("player", "level", "level_set__edition").filter(pk=pk).first():
+    if attempt := one_or_none(own.select_related("player", "level", "level_set__edition").filter(pk=pk)):
         attempt.level.level_set = attempt.level_set
         return attempt
     raise Http404("There is no such attempt, or it is someone else’s.")

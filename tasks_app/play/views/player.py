@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from tasks_app.catalog.covers import cover_of
 from tasks_app.catalog.models import Level, LevelSet, fair_levels
-from tasks_app.catalog.selectors import current_versions, find_level_set
+from tasks_app.catalog.selectors import current_versions, find_in_version
 from tasks_app.play import progress as records
 from tasks_app.play.identity import OWN_PLAYER, SEEN_COOKIE, current_player
 from tasks_app.play.models import Attempt
@@ -50,7 +50,7 @@ def progress(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def ranking(request: HttpRequest, edition: str, task: str) -> HttpResponse:
-    version, level_set = find_level_set(request, edition, task)
+    version, level_set = find_in_version(request, edition, task)
     context = {
         "version": version,
         "level_set": level_set,

@@ -46,7 +46,7 @@ def _practised(request: HttpRequest, edition: str, task: str, slug: str) -> Leve
 
 @require_safe
 def first_unsolved(request: HttpRequest, edition: str, task: str) -> HttpResponse:
-    _, level_set = find_level_set(request, edition, task)
+    level_set = find_level_set(request, edition, task)
     slugs = playable(level_set).levels.values_list("slug", flat=True)
     solved = Attempt.objects.filter(PASSED, player=current_player(request), level_set=level_set)
     return redirect(

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import template
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.core.paginator import Page, Paginator
 from django.template import RequestContext
 
@@ -18,7 +19,18 @@ DEFAULTS = Settings().chosen()
 
 register = template.Library()
 
-VERDICTS_PER_PAGE = 25
+VERDICTS_PER_PAGE = 20
+LISTED = [  # what a row of a level's verdicts shows, or needs for its caveats
+    *("status", "score", "reason", "prediction__repeat", "prediction__state", "prediction__level"),
+    *(f"prediction__run__{name}" for name in ("level_set", "played", "vector", "efforts", "counts")),
+    *(
+        f"prediction__run__submission__{name}"
+        for name in (
+            *("model", "organisation", "owner__username", "origin", "settings", "tools", "visual_input"),
+            *("reach", "verified", "cleared", "declared_complete"),
+        )
+    ),
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +65,11 @@ def public_results(context: RequestContext, level: Level) -> Page[Result]:
     results = current_results().filter(is_public("prediction__run__submission__"), prediction__level=level)
     results = results.filter(prediction__run__counts__isnull=False)
     # The ids alone are sorted and counted, in one query. Only a page of them is then loaded.
-    ids = results.order_by("-score", "prediction__run__submission__model", "prediction").values_list("pk")
-    page: Page[Any] = Paginator([pk for (pk,) in ids], VERDICTS_PER_PAGE).get_page(
-        context.request.GET.get("page")
-    )
+    order = ("-score", "prediction__run__submission__model", "prediction")
+    ids = results.aggregate(ids=ArrayAgg("pk", order_by=order, default=[]))["ids"]
+    page: Page[Any] = Paginator(ids, VERDICTS_PER_PAGE).get_page(context.request.GET.get("page"))
     found = (
-        Result.objects.select_related("prediction__run__submission__owner")
-        .defer("detail", "prediction__reply", "prediction__reasoning", "prediction__answer")
-        .in_bulk(list(page))
+        Result.objects.select_related("prediction__run__submission__owner").only(*LISTED).in_bulk(list(page))
     )
     page.object_list = [found[pk] for pk in page if pk in found]
     for result in page:

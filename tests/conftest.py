@@ -46,7 +46,10 @@ def pytest_collection_modifyitems(items):
             or any(fnmatch(item.nodeid, pattern) for pattern in SLOW_TESTS)
         ):
             item.add_marker("slow")
+    # The shared site's idle workers poll, so it starts as late as it can.
+    items.sort(key=lambda item: "site" in item.fixturenames)
     gc.freeze()  # Each full collection of garbage would go through every imported module again.
+    gc.set_threshold(20_000)
 
 
 def pytest_configure(config):

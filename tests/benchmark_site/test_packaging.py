@@ -1,3 +1,4 @@
+import compileall
 import os
 import pwd
 import re
@@ -39,6 +40,7 @@ def test_wheel_serves_for_an_ordinary_user_outside_the_checkout(pytestconfig, da
     subprocess.run(build, cwd=pytestconfig.rootpath, check=True)
     with zipfile.ZipFile(next(home.glob("*.whl"))) as wheel:
         wheel.extractall(home / "installed")
+    compileall.compile_dir(home / "installed", quiet=1)  # as pip does
     os.chown(home, ordinary_user.get("user", -1), -1)
     env = {"HOME": str(home), "PYTHONPATH": f"{home / 'installed'}:{LIBRARIES}"}
 

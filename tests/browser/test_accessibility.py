@@ -12,6 +12,7 @@ from tests.support.factories import answers, dataset, records
 
 WCAG_AA = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}
 CONTRAST = {"type": "rule", "values": ["color-contrast", "link-in-text-block"]}
+VIOLATIONS = "async (options) => (await axe.run(options)).violations"
 WIDE = {"width": 1280, "height": 800}
 
 PUBLIC = [
@@ -55,13 +56,14 @@ def entries(transactional_db, upload):
 
 def faults_of(page):
     faults = []
+    page.evaluate(Axe().axe_script)  # once, where `Axe.run` would send it for each theme
     for theme, rules, size in (("light", WCAG_AA, WIDE), ("dark", CONTRAST, PHONE)):
         page.emulate_media(color_scheme=theme, reduced_motion="reduce")
         page.set_viewport_size(size)
-        found = Axe().run(page, options={"runOnly": rules, "resultTypes": ["violations"], "preload": False})
+        found = page.evaluate(VIOLATIONS, {"runOnly": rules, "resultTypes": ["violations"], "preload": False})
         faults += [
             f"{page.url} {theme}: {violation['id']} at {violation['nodes'][0]['target']}"
-            for violation in found.response["violations"]
+            for violation in found
         ]
     if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
         faults.append(f"{page.url} is wider than a phone")

@@ -10,7 +10,6 @@ import pytest
 from tests.speed.sabotage import faults
 from tests.speed.sabotage.rig import RedisRig, Rig, wait_for
 from tests.speed.sabotage.uploader import Uploader
-from tests.support.database import temporary_data_dir
 from tests.support.redis_server import require_redis
 
 VARIABLES = {
@@ -23,8 +22,8 @@ VARIABLES = {
 
 
 @pytest.fixture(scope="module")
-def folder():
-    with temporary_data_dir() as folder:
+def folder(prepared_data_dir):
+    with prepared_data_dir() as folder:
         yield folder
 
 

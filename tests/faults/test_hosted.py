@@ -15,7 +15,7 @@ from tests.support.site import RunningSite
 HELD = (2, 5)  # The requests that are under way at the faults. The second is in the midst of an episode.
 
 
-def test_a_hosted_run_survives_a_killed_worker_and_a_restart(data_dir):
+def test_a_hosted_run_survives_a_killed_worker_and_a_restart(prepared_data_dir):
     data = practice_dataset([TASKS["lamp"], TASKS["procthor"]])
     solve, release = player([level for task in data.values() for level in task.values()]), threading.Event()
     env = {"ARENA_LEASE_SECONDS": "3", "THEIR_KEY": "sk-secret"}
@@ -24,7 +24,7 @@ def test_a_hosted_run_survives_a_killed_worker_and_a_restart(data_dir):
         with urllib.request.urlopen(f"{site.url}/api/v1/submissions/{pk}/") as response:
             return json.load(response)
 
-    with serving() as model:
+    with serving() as model, prepared_data_dir() as data_dir:
         model.respond = lambda body: (
             release.wait() and HANG_UP if len(model.requests) in HELD else solve(body)
         )

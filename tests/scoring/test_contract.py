@@ -91,15 +91,15 @@ def test_any_json_gets_a_verdict_and_can_be_shown(name, data):
         assert drawing is None or to_svg(drawing).encode()
 
 
-@every_task
 @thorough
 @given(
     pieces=st.lists(
         any_text | st.sampled_from(["FINAL_JSON:", "```", "{", "}", '"', "\\"]) | any_json.map(json.dumps)
     )
 )
-def test_any_text_gets_a_verdict(name, pieces):
-    check_verdict(sample_level(name).judge_reply("".join(pieces)))
+def test_any_text_gets_a_verdict(pieces):
+    for name in scoring.TASKS:
+        check_verdict(sample_level(name).judge_reply("".join(pieces)))
 
 
 @every_task

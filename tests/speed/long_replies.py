@@ -128,6 +128,12 @@ def _map(rows: Iterable[Record], path: Path) -> None:
         file.write("}")
 
 
+def _list(rows: Iterable[Record], path: Path) -> None:
+    with path.open("w") as file:
+        file.writelines(f"{',' if number else '['}{json.dumps(row)}" for number, row in enumerate(rows))
+        file.write("]")
+
+
 def _csv(rows: Iterable[Record], path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, ["task", "id", "reply"])
@@ -159,6 +165,7 @@ def _zipped_texts(rows: Iterable[Record], path: Path) -> None:
 
 FORMS: dict[str, Callable[[Iterable[Record], Path], None]] = {
     "a JSON map": _map,
+    "a JSON list": _list,
     "Parquet, 64 rows a group": _parquet,
     "JSON Lines": _lines,
     "CSV": _csv,

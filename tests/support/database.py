@@ -3,6 +3,7 @@
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -36,8 +37,14 @@ def django_db_modify_db_settings():
         cluster = Cluster(folder, durable=False)
         with cluster.in_use():
             connection.settings_dict["HOST"] = cluster.connection["host"]
-            yield
+            with patch.object(type(connection.ops), "sql_flush", _deleting):
+                yield
             connection.close_pool()
+
+
+def _deleting(operations, _style, tables, **_):
+    """TRUNCATE makes every table's files anew, which takes longer than most tests."""
+    return [f"DELETE FROM {operations.quote_name(table)}" for table in tables]
 
 
 @pytest.fixture(scope="session")

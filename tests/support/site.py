@@ -8,11 +8,13 @@ import sys
 import tempfile
 import urllib.error
 import urllib.request
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from benchmark_site.launcher.children import stop_children
+from benchmark_site.launcher.locks import locked
 from benchmark_site.launcher.processes import wait_until
 from tests.support.database import temporary_data_dir
 
@@ -111,7 +113,31 @@ def _is_for_tests(name):
 
 
 @pytest.fixture(scope="session")
-def site():
+def prepared_data_dir(tmp_path_factory, worker_id):
+    """As `temporary_data_dir`, but with the practice edition loaded. That is done once for all workers."""
+    base = tmp_path_factory.getbasetemp()
+    original = (base if worker_id == "master" else base.parent) / "prepared"
+    with locked(original.with_suffix(".lock")):
+        if not original.exists():
+            with temporary_data_dir() as folder:
+                RunningSite(folder).arena("practice")
+                _copy(folder, original)
+
+    @contextmanager
+    def copy():
+        with temporary_data_dir() as folder:
+            _copy(original, folder)
+            yield folder
+
+    return copy
+
+
+def _copy(folder, to):
+    subprocess.run(["cp", "-RLp", folder, to], check=True)  # with its owners, which `shutil` would lose
+
+
+@pytest.fixture(scope="session")
+def site(prepared_data_dir):
     """One running site for the whole session. It holds the practice edition and whatever tests add."""
-    with temporary_data_dir() as folder, RunningSite(folder, "--workers", 2) as running:
+    with prepared_data_dir() as folder, RunningSite(folder, "--workers", 2) as running:
         yield running

@@ -4,12 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from scoring.cube.die import Face
-from tests.browser.play.helpers import Finger, Mouse, store_levels
+from tests.browser.play.helpers import store_levels
 
 EDITIONS = pytest.mark.parametrize("edition", ["practice", "simverse"])
-EDITIONS_AND_HANDS = pytest.mark.parametrize(
-    ("edition", "hand"), [("practice", Mouse), ("practice", Finger), ("simverse", Finger)]
-)
 CROWDED = "C498"  # ten rolls, six patterns and long ids: the hardest to fit on a phone
 SECRET_FIELDS = (
     "legacy_answer",

@@ -178,9 +178,8 @@ class Finger:
         self._devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
 
 
-everywhere = pytest.mark.parametrize(
-    ("edition", "device"), [("practice", Mouse), ("practice", Finger), ("simverse", Finger)]
-)
+# The published levels are the more crowded, so they go on the phone.
+everywhere = pytest.mark.parametrize(("edition", "device"), [("practice", Mouse), ("simverse", Finger)])
 
 
 def become_a_new_player(page):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from scoring.cube.cube1.rules import read_faces
 from scoring.cube.die import SLOTS, in_cube_frame, states
 from tests.browser.play import helpers
-from tests.browser.play.cubes import EDITIONS, EDITIONS_AND_HANDS, SECRET_FIELDS, load_level, top_face
+from tests.browser.play.cubes import EDITIONS, SECRET_FIELDS, load_level, top_face
 from tests.browser.play.helpers import (
     Mouse,
     become_a_new_player,
@@ -57,15 +57,15 @@ def fill_in(page, pointer, faces):
         expect_face(page, slot, face)
 
 
-@EDITIONS_AND_HANDS
-def test_practice_is_missed_and_then_solved(page, live_server, edition, hand):
-    level, pointer = load_level(edition, "cube1"), hand(page)
+@helpers.everywhere
+def test_practice_is_missed_and_then_solved(page, live_server, edition, device):
+    level, pointer = load_level(edition, "cube1"), device(page)
     faces = known_faces(level)
     slot, face = next(iter(faces.items()))
     open_practice(page, live_server, level)
     fill_in(page, pointer, faces | {slot: face.turned(-90)})
     expect(page.locator("#status")).to_contain_text("Your cube matches")
-    assert hand is Mouse or helpers.fits_the_screen(page)
+    assert device is Mouse or helpers.fits_the_screen(page)
     expect(check(page)).to_contain_text("Not yet")
     expect(page.locator("[data-slot][data-match=false]")).to_have_attribute("data-slot", slot)
 
@@ -75,14 +75,14 @@ def test_practice_is_missed_and_then_solved(page, live_server, edition, hand):
     expect(check(page)).to_contain_text("Solved")
 
 
-@EDITIONS_AND_HANDS
-def test_a_baseline_is_solved_or_failed_at_one_try(page, live_server, edition, hand):
-    faces, pointer = known_faces(load_level(edition, "cube1")), hand(page)
+@helpers.everywhere
+def test_a_baseline_is_solved_or_failed_at_one_try(page, live_server, edition, device):
+    faces, pointer = known_faces(load_level(edition, "cube1")), device(page)
     for given, status in [(faces, "passed"), (dict([next(iter(faces.items()))]), "failed")]:
         become_a_new_player(page)
         start_baseline(page, live_server, edition, "cube1")
         fill_in(page, pointer, given)
-        assert hand is Mouse or helpers.fits_the_screen(page)
+        assert device is Mouse or helpers.fits_the_screen(page)
         assert helpers.answer(page).status == status
 
 

@@ -5,7 +5,7 @@ from scoring.cube.cube2.rules import MOST_ROLLS
 from scoring.cube.cube2.solve import outcomes
 from scoring.cube.die import DIRECTIONS
 from tests.browser.play import helpers
-from tests.browser.play.cubes import EDITIONS, EDITIONS_AND_HANDS, SECRET_FIELDS, load_level, top_face
+from tests.browser.play.cubes import EDITIONS, SECRET_FIELDS, load_level, top_face
 from tests.browser.play.helpers import (
     Mouse,
     become_a_new_player,
@@ -46,12 +46,12 @@ def failing_route(level):
     return next(route for route, top in outcomes(level.problem.cube).items() if top != level.problem.target)
 
 
-@EDITIONS_AND_HANDS
-def test_practice_is_missed_and_then_solved(page, live_server, edition, hand):
-    level, pointer = load_level(edition, "cube2"), hand(page)
+@helpers.everywhere
+def test_practice_is_missed_and_then_solved(page, live_server, edition, device):
+    level, pointer = load_level(edition, "cube2"), device(page)
     open_practice(page, live_server, level)
     roll(page, pointer, failing_route(level))
-    assert hand is Mouse or helpers.fits_the_screen(page)
+    assert device is Mouse or helpers.fits_the_screen(page)
     expect(check(page)).to_contain_text("Not yet")
     expect(page.locator(".cube-top")).to_have_attribute("data-match", "false")
 
@@ -63,14 +63,14 @@ def test_practice_is_missed_and_then_solved(page, live_server, edition, hand):
     expect(check(page)).to_contain_text("Solved")
 
 
-@EDITIONS_AND_HANDS
-def test_a_baseline_is_solved_or_failed_at_one_try(page, live_server, edition, hand):
-    level, pointer = load_level(edition, "cube2"), hand(page)
+@helpers.everywhere
+def test_a_baseline_is_solved_or_failed_at_one_try(page, live_server, edition, device):
+    level, pointer = load_level(edition, "cube2"), device(page)
     for route, status in [(level.problem.routes[0], "passed"), (failing_route(level), "failed")]:
         become_a_new_player(page)
         start_baseline(page, live_server, edition, "cube2")
         roll(page, pointer, route)
-        assert hand is Mouse or helpers.fits_the_screen(page)
+        assert device is Mouse or helpers.fits_the_screen(page)
         attempt = helpers.answer(page)
         assert (attempt.status, attempt.answer) == (status, {"directions": list(route)})
 

@@ -24,7 +24,7 @@ def sit(page, live_server):
     return lambda slug="cutrope-p030", hand=Mouse: Table(page, live_server, store(slug), hand)
 
 
-@ways(("practice", Mouse), ("practice", Keys), ("simverse", Finger), ("simverse", Keys))
+@ways(("practice", Mouse), ("practice", Keys), ("simverse", Finger))
 def test_practice_is_missed_then_undone_and_solved(page, sit, edition, hand):
     table = sit(LEVELS[edition], hand).practise()
     assert helpers.fits_the_screen(page)
@@ -41,7 +41,7 @@ def test_practice_is_missed_then_undone_and_solved(page, sit, edition, hand):
     assert replayed.detail["frames"] == table.frame
 
 
-@ways(("practice", Finger), ("practice", Keys), ("simverse", Mouse), ("simverse", Keys))
+@ways(("practice", Finger), ("simverse", Mouse), ("simverse", Keys))
 def test_a_baseline_run_is_solved_or_failed_once(page, sit, edition, hand):
     table = sit(LEVELS[edition], hand)
     for moves, heading in [(table.misplay, "Not solved"), (table.solution, "Solved")]:

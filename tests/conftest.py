@@ -60,7 +60,7 @@ def pytest_configure(config):
             del os.environ[name]
     data_dir = tempfile.TemporaryDirectory(prefix="arena-test-")
     config.add_cleanup(data_dir.cleanup)
-    os.environ.update(ARENA_DATA_DIR=data_dir.name, CELERY_BROKER_URL="memory://")
+    os.environ.update(ARENA_DATA_DIR=data_dir.name, CELERY_BROKER_URL="memory://", WEB_CONCURRENCY="1")
 
     if not all(Path(argument).resolve().is_relative_to(RULES_TESTS) for argument in config.args):
         import django

@@ -112,7 +112,9 @@ def test_nothing_of_a_private_submission_is_seen(visitor, practice, upload, user
     )
 
 
-@pytest.mark.parametrize("task", ["lamp", "procthor"])
+@pytest.mark.parametrize(
+    ("visitor", "task"), [("stranger", "lamp"), ("another user", "procthor")], indirect=["visitor"]
+)
 def test_no_secret_of_a_sealed_edition_is_seen(visitor, upload, task):
     call_command("generate", "spring", "--sealed", "--count=2", f"--task={task}", stdout=io.StringIO())
     level = Level.objects.first()

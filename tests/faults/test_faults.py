@@ -17,7 +17,6 @@ VARIABLES = {
     "ARENA_PATIENCE_SECONDS": "1",
     "ARENA_LOG_FORMAT": "json",
     "ARENA_LOG_LEVEL": "info",
-    "WEB_CONCURRENCY": "1",
 }
 
 

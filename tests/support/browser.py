@@ -5,6 +5,8 @@ import os
 import pytest
 
 TIMEOUT_MS = 20_000
+# An emulated GPU, and a process for it, only cost CPU: no page uses WebGL.
+NO_GPU = ["--disable-gpu", "--disable-gpu-compositing", "--disable-software-rasterizer", "--in-process-gpu"]
 # Some breaches never reach the console by themselves.
 REPORT_VIOLATIONS = """
 document.addEventListener("securitypolicyviolation", (event) =>
@@ -25,10 +27,7 @@ def browser():
         if not path:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(chromium.MISSING)
         expect.set_options(timeout=TIMEOUT_MS)
-        # An emulated GPU only costs CPU: no page uses WebGL.
-        with playwright.chromium.launch(
-            executable_path=path, args=["--disable-quic", "--disable-gpu"]
-        ) as launched:
+        with playwright.chromium.launch(executable_path=path, args=["--disable-quic", *NO_GPU]) as launched:
             yield launched
 
 

@@ -103,7 +103,7 @@ def route(
     caption = f"{name.capitalize()}: {counted(len(run.marks), 'step')}"
     caption += f", {failed} failed (red)" if failed else ""
     caption += ". Green rings are uses" if any(mark.step.action.objects for mark in run.marks) else ""
-    return _finish(sheet, run.world, caption + (". Yellow is golden" if golden else ""))
+    return _finish(sheet, run.world, caption + (". Yellow is the reference" if golden else ""))
 
 
 def progress(run: Run[HomeWorld], wanted: set[str]) -> Drawing:

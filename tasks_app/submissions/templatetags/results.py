@@ -63,7 +63,9 @@ def result_url(context: RequestContext, result: Result | None) -> str:
 def public_results(context: RequestContext, level: Level) -> Page[Result]:
     """Every public entry's verdict on a level, best first."""
     results = current_results().filter(is_public("prediction__run__submission__"), prediction__level=level)
-    results = results.filter(prediction__run__counts__isnull=False)
+    results = results.filter(
+        prediction__run__level_set=level.level_set, prediction__run__counts__isnull=False
+    )
     # The ids alone are sorted and counted, in one query. Only a page of them is then loaded.
     order = ("-score", "prediction__run__submission__model", "prediction")
     ids = results.aggregate(ids=ArrayAgg("pk", order_by=order, default=[]))["ids"]

@@ -112,6 +112,9 @@ class Scores:
         """A whole number, unless repeats disagree."""
         return _sum(self.passes)
 
+    def passed_on(self, levels: Mask) -> float:
+        return _sum(self.passes[levels])
+
     @cached_property
     def earned(self) -> float:
         """The sum of its `points`."""

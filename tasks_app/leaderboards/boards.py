@@ -49,11 +49,15 @@ class Entry:
     run: Run
     rank: RankRange | None
     """None for a built-in baseline too, which is no model."""
-    splits: dict[str, Scores]
+    splits: list[Split]
     runs_behind: int
     """This run, and its uploader's runs of the same model on this task that are private or deleted."""
     on_human_levels: float | None
     """Its pass rate on the levels that people played, each weighed as in their rate."""
+
+    @property
+    def split_scores(self) -> dict[str, Scores]:
+        return {split.value: self.run.scores.only(split.levels) for split in self.splits}
 
 
 @dataclass(frozen=True)
@@ -217,7 +221,7 @@ class Board:
             return Entry(
                 run,
                 rank,
-                {split.value: run.scores.only(split.levels) for split in splits},
+                splits,
                 self._runs_behind[run],
                 float(np.nan_to_num(run.scores.points) @ weights)
                 if run.is_ranked and weights is not None

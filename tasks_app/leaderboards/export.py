@@ -136,6 +136,7 @@ def _entry_data(table: Table, entry: Entry) -> EntryData:
         submitted_at=submission.created_at.isoformat(timespec="seconds"),
         kinds=tally.kinds,
         splits={
-            value: SplitData(passed=split.passed, total=split.total) for value, split in entry.splits.items()
+            split.value: SplitData(passed=scores.passed_on(split.levels), total=split.size)
+            for split in entry.splits
         },
     )

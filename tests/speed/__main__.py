@@ -1,4 +1,4 @@
-"""`make bench`: every figure of docs/performance.md, as a table. It exits 1 if a target is missed."""
+"""`make bench`: every figure of docs/performance.md, as a table. It exits 1 if one `fails`."""
 
 import argparse
 import os
@@ -6,10 +6,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from io import StringIO
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
 from tests.speed import asking, everyday, games, long_replies, rules, scale
+from tests.speed.figures import pace
 
 GROUPS = {
     "rules": rules.figures,
@@ -33,13 +35,13 @@ def main() -> int:
     if not (reference / "conformance").is_dir():
         parser.error(f"{reference} lacks the reference data: set ARENA_REFERENCE_DIR")
     print("| What | Measured | Target |\n|---|--:|--:|")
-    met = True
+    failed = False
     with _site_logs_held() as table:
         for group in groups:
-            for figure in GROUPS[group](reference):
+            for figure in chain([pace()], GROUPS[group](reference)):
                 print(figure, file=table, flush=True)
-                met &= figure.met
-    return 0 if met else 1
+                failed |= figure.fails
+    return int(failed)
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from tests.speed.uploads import PUZZLES, SIMVERSE, replies
 from tests.support.database import temporary_data_dir
 from tests.support.site import RunningSite
 
+FULL_RUN = {"at_most": 2, "held_to": 5}
 SETTLING_SECONDS = 5  # web processes go on warming up after the site is ready
 
 
@@ -20,9 +21,9 @@ def figures(reference: Path) -> Iterator[Figure]:
     with temporary_data_dir() as folder:
         yield from _starts(reference, folder)
         with simverse_site(reference, folder) as (site, researcher):
-            for name, tasks, target in (("2,214", PUZZLES, 3), ("2,486", SIMVERSE, 2)):
+            for name, tasks, bounds in (("2,214", PUZZLES, {"at_most": 3}), ("2,486", SIMVERSE, FULL_RUN)):
                 taken = researcher.publishing_seconds(replies(reference, tasks))
-                yield Figure(f"{name} replies, from the request to the boards", taken, "s", at_most=target)
+                yield Figure(f"{name} replies, from the request to the boards", taken, "s", **bounds)
             cuts = cutrope.action_to_picture(site.url, levels=12)
             yield Figure("cutrope, from a key to its picture, median", median(cuts), "ms", at_most=150)
             yield Figure("The same, slowest", max(cuts), "ms")

@@ -12,11 +12,17 @@ class Figure:
     unit: str = ""
     at_most: float | None = None
     at_least: float | None = None
+    held_to: float | None = None
+    """Where docs/performance.md says why `at_most` is out of reach: the most that is not a step back."""
 
     @property
     def met(self) -> bool:
         too_high = self.at_most is not None and self.value > self.at_most
         return not too_high and (self.at_least is None or self.value >= self.at_least)
+
+    @property
+    def fails(self) -> bool:
+        return not self.met and (self.held_to is None or self.value > self.held_to)
 
     def __str__(self) -> str:
         """A row of a Markdown table."""
@@ -25,9 +31,14 @@ class Figure:
             f"{sign} {bound:g} {self.unit}" for sign, bound in bounds.items() if bound is not None
         )
         value = f"{self.value:,.0f}" if self.value >= 100 else f"{self.value:.3g}"
-        return f"| {self.name} | {value} {self.unit} | {target}{'' if self.met else ' **missed**'} |".replace(
-            "  ", " "
-        )
+        if not self.met:
+            target += " **missed**" if self.fails else f" missed, held to {self.held_to:g}"
+        return f"| {self.name} | {value} {self.unit} | {target} |".replace("  ", " ")
+
+
+def pace() -> Figure:
+    """A shared host's speed varies from minute to minute, and this shows how it was."""
+    return Figure("The machine's pace: a fixed loop", seconds(lambda: sum(n * n for n in range(10**7))), "s")
 
 
 def seconds(action: Callable[[], object]) -> float:

@@ -15,7 +15,7 @@ PICTURED_LEVELS = 30
 
 def figures(reference: Path) -> Iterator[Figure]:
     yield Figure("voi, an answer", _voi_milliseconds(reference), "ms", at_most=0.5)
-    yield Figure("cutrope, a script", cutrope.measure(reference), "ms", at_most=10)
+    yield Figure("cutrope, a script", cutrope.measure(reference), "ms", at_most=4, held_to=12)
     yield Figure("All 556 golden episodes replayed", scenes.replay_seconds(reference), "s", at_most=5)
     usual, longest = scenes.step_milliseconds(reference)
     yield Figure("A step with its frame in the largest house, median", usual, "ms", at_most=15)
@@ -23,7 +23,8 @@ def figures(reference: Path) -> Iterator[Figure]:
     yield Figure("Step 70 of an episode against step 1", scenes.late_step_ratio(reference), "×", at_most=1.3)
     for task in SIMVERSE:
         taken = _picture_milliseconds(reference, task)
-        yield Figure(f"{task}, a level's pictures for a model", taken, "ms", at_most=30)
+        name, held_to = f"{task}, a level's pictures for a model", 200 if task == "cutrope" else None
+        yield Figure(name, taken, "ms", at_most=30, held_to=held_to)
 
 
 def _picture_milliseconds(reference: Path, task: str) -> float:

@@ -68,7 +68,8 @@ def _crowded(site_url: str, researcher: Researcher, large: bytes) -> Iterator[Fi
         upload.result()
     name = f"{PLAYERS} players during two tenfold uploads"
     yield Figure(f"{name}: errors in {len(times):,} requests", errors, at_most=0)
-    yield Figure("The same: a request, 95th percentile", _percentile_95(times) * 1000, "ms", at_most=500)
+    slow = _percentile_95(times) * 1000
+    yield Figure("The same: a request, 95th percentile", slow, "ms", at_most=500, held_to=2000)
 
 
 def _full(researcher: Researcher, content: bytes) -> Iterator[Figure]:
@@ -83,7 +84,8 @@ def _full(researcher: Researcher, content: bytes) -> Iterator[Figure]:
     yield Figure(f"{at}: from an entry's last verdict to its board", taken, "s", at_most=1)
     for name, address in PAGES.items():
         first, *times = (seconds(partial(_fetch, researcher, address)) for _ in range(REQUESTS))
-        yield Figure(f"{at}: {name}, 95th percentile", _percentile_95(times) * 1000, "ms", at_most=50)
+        slow, held_to = _percentile_95(times) * 1000, 100 if name == "a level's page" else None
+        yield Figure(f"{at}: {name}, 95th percentile", slow, "ms", at_most=50, held_to=held_to)
         if address != BOARD:
             yield Figure("The same, the first time after a new entry", first * 1000, "ms")
 

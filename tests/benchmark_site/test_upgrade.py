@@ -31,7 +31,9 @@ def test_everything_is_found_again(commit, pytestconfig, data_dir, tmp_path):
     (earlier := tmp_path / "earlier").mkdir()
     subprocess.run(["tar", "-x", "-C", earlier], input=export.stdout, check=True)
     flats = records("procthor", 4)
-    write_lines(tmp_path / "lamp.jsonl", records("lamp"))
+    lamps = records("lamp")
+    lamps[-1]["target"]["x"] += 500  # for the audit to find
+    write_lines(tmp_path / "lamp.jsonl", lamps)
     write_lines(tmp_path / "answers.jsonl", answers("lamp", right=7, wrong=3))
     write_lines(tmp_path / "key.jsonl", answer_key("lamp")[:3])
     (tmp_path / "flats.json").write_text(
@@ -51,4 +53,5 @@ def test_everything_is_found_again(commit, pytestconfig, data_dir, tmp_path):
     assert "gave_up" in before["study"]
     assert set(before["pages"].values()) == {200}
     assert after == restored == before
+    assert later.pop("audit") == ["reference answer fails: 1 level"]
     assert later == {"results": before["results"], "schematic": [["Whole", 2, 4], ["Part", 2, 4]]}

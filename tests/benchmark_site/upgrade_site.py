@@ -57,8 +57,14 @@ def give_up_a_level(browser, start):
     return attempt
 
 
+def ingest():
+    """Gives the audit that it ends with."""
+    call_command("ingest", "lamp.jsonl", stdout=(out := io.StringIO()))
+    return re.findall(r"lamp: ([\w ]+: \d+ level)", out.getvalue())
+
+
 def fill():
-    call_command("ingest", "lamp.jsonl")
+    ingest()
     call_command("generate", "flats", "--task=procthor", "--count=4", "--seed=practice")
     call_command("token", "ada", stdout=(out := io.StringIO()))
     api, browser = clients(token := out.getvalue().split()[-1])
@@ -152,6 +158,7 @@ def carry_on():
     found, (api, _) = seen(), clients(json.loads(KEPT.read_text())["token"])
     play(api, 1, GOLDEN[1][2:], model="Part")
     later = {
+        "audit": ingest(),
         "results": results(api, upload(api, "Later")),
         "schematic": rows(api, SCHEMATIC, "model", "passed", "total"),
     }

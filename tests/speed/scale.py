@@ -16,7 +16,7 @@ from tests.support.database import temporary_data_dir
 from tests.support.processes import processes_of
 
 SUBMISSIONS = 1000
-PLAYERS = 100
+CROWDS = {50: None, 100: 2000}  # how many players, and what their wait is held to
 REQUESTS = 100
 RARE_POLL_SECONDS = 0.25  # answering polls takes the very cores that the workers are being measured on
 BOARD = "/api/v1/editions/simverse/leaderboards/lamp/"
@@ -40,7 +40,8 @@ def figures(reference: Path) -> Iterator[Figure]:
             yield Figure("Two workers against one", alone / together, "×", at_least=1.7)
             yield Figure("An upload ten times the size takes", (sending + together) / once, "×", at_most=12)
             yield Figure("Peak memory of any process by then", _peak_megabytes(folder), "MB", at_most=500)
-            yield from _crowded(site.url, researcher, tenfold)
+            for players in CROWDS:
+                yield from _crowded(site.url, researcher, tenfold, players)
             researcher.publish(usual)
             site.arena("shell", "-c", f"from tests.speed.fill import fill; fill({SUBMISSIONS}, 'lamp')")
             yield from _full(researcher, usual)
@@ -60,16 +61,16 @@ def _peak_megabytes(folder: Path) -> float:
     return max(map(int, re.findall(r"VmHWM:\s*(\d+)", statuses))) / 1024
 
 
-def _crowded(site_url: str, researcher: Researcher, large: bytes) -> Iterator[Figure]:
+def _crowded(site_url: str, researcher: Researcher, large: bytes, players: int) -> Iterator[Figure]:
     with ThreadPoolExecutor(2) as pool:
         uploads = [pool.submit(_sending_and_scoring_seconds, researcher, large) for _ in range(2)]
-        times, errors = crowd.play(site_url, PLAYERS)
+        times, errors = crowd.play(site_url, players)
     for upload in uploads:
         upload.result()
-    name = f"{PLAYERS} players during two tenfold uploads"
+    name = f"{players} players during two tenfold uploads"
     yield Figure(f"{name}: errors in {len(times):,} requests", errors, at_most=0)
     slow = _percentile_95(times) * 1000
-    yield Figure("The same: a request, 95th percentile", slow, "ms", at_most=500, held_to=2000)
+    yield Figure("The same: a request, 95th percentile", slow, "ms", at_most=500, held_to=CROWDS[players])
 
 
 def _full(researcher: Researcher, content: bytes) -> Iterator[Figure]:

@@ -30,8 +30,13 @@ SLOW_TESTS = [
     # They go through the real benchmarks.
     *("*/test_conformance.py*", "*/test_reference.py*", "*/test_traces.py*", "*/test_researchers.py*"),
     *("*::test_every_real_*", "*/test_card_dialect.py*", "*/test_answer_key.py*"),
-    # They generate whole editions, or play crowds of people.
-    *("*/test_practice.py*", "*/test_baseline.py*"),
+    *("*awkward*", "*/test_wording.py*"),
+    # They generate whole editions, or play crowds of people, or whole episodes and studies on the site.
+    *("*/test_practice.py*", "*/test_baseline.py*", "*/test_played.py*", "*/test_doubts.py*", "*/hosted/*"),
+    *("*/submissions/test_episodes.py*", "*/test_participation.py*", "*/studies/test_results.py*"),
+    *("*/test_tours.py*", "*/test_withdrawals.py*", "*/spatial_arena/test_games.py*"),
+    # They wait for a lease to lapse or a cap to be reached.
+    *("*/test_queue.py*", "*/test_capped.py*"),
     # They walk every route.
     *("tests/test_*", "*/test_every_page.py*"),
 ]

@@ -35,6 +35,7 @@ lint: $(TOOLS)
 	$(BIN)/arena makemigrations --check --dry-run
 
 bench: $(TOOLS)
+	@$(BIN)/python -m tests.support.chromium
 	$(BIN)/python -m tests.speed $(ARGS)
 
 # Two wheels: the whole site, and the rules, commands and adapters alone.

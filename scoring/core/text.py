@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from collections.abc import Iterator
 from importlib import import_module
@@ -14,7 +15,7 @@ from scoring.core.values import Record
 
 CUT_OFF = "The JSON is cut off before its end."
 HELD_WHOLE = 16 * 2**20  # bytes: a larger file is read piece by piece
-PARQUET_BATCH = 32  # rows
+PARQUET_BATCH = 4  # rows
 
 _zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 _PACKED_FROM = 256  # bytes
@@ -63,6 +64,7 @@ def unpack(content: bytes) -> str:
 
 def parquet_records(stream: IO[bytes]) -> Iterator[Record]:
     """The rows of a Parquet file as plain JSON values. Pictures and other binary cells become None."""
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own reserves 1 GB, and frees late
     parquet = import_module("pyarrow.parquet")  # slow to import, and seldom needed
     file = parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
     for batch in file.iter_batches(PARQUET_BATCH, use_threads=False):

@@ -100,7 +100,6 @@ def _run_child(read: Callable[[], Reading], parent: Connection, memory: int, sec
 
 
 def _cap(memory: int, seconds: int) -> None:
-    os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"  # its own reserves a gigabyte at once
     give_way_to_pages()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     _cap_time(seconds)

@@ -15,7 +15,7 @@ PICTURED_LEVELS = 30
 
 def figures(reference: Path) -> Iterator[Figure]:
     yield Figure("voi, an answer", _voi_milliseconds(reference), "ms", at_most=0.5)
-    yield Figure("cutrope, a script", cutrope.measure(reference), "ms", at_most=4, held_to=12)
+    yield Figure("cutrope, a script", cutrope.measure(reference), "ms", at_most=4, held_to=10)
     yield Figure("All 556 golden episodes replayed", scenes.replay_seconds(reference), "s", at_most=5)
     usual, longest = scenes.step_milliseconds(reference)
     yield Figure("A step with its frame in the largest house, median", usual, "ms", at_most=15)

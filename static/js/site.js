@@ -25,6 +25,17 @@ document.addEventListener("formdata", ({ formData }) => {
   if (formData.has("csrfmiddlewaretoken") && csrfCookie()) formData.set("csrfmiddlewaretoken", csrfCookie());
 });
 
+// A second click would show its own answer instead of the first's, such as a 404 after a deletion.
+// The wait ends by itself, since a person may stop the page from loading and try again.
+const RESEND_AFTER_MS = 5000;
+let postedAt = -Infinity;
+addEventListener("pagehide", () => (postedAt = -Infinity));
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented || (event.submitter?.formMethod || event.target.method) !== "post") return;
+  if (event.timeStamp - postedAt < RESEND_AFTER_MS) event.preventDefault();
+  else postedAt = event.timeStamp;
+});
+
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(except);
 }

@@ -37,5 +37,6 @@ def save_changes(submission: Submission, changed: Iterable[str]) -> None:
 
 
 def set_review_link(submission: Submission, *, wanted: bool) -> None:
-    submission.review_key = secrets.token_urlsafe(18) if wanted else ""
+    """A link that is there stays, since it may be in a paper already."""
+    submission.review_key = (submission.review_key or secrets.token_urlsafe(18)) if wanted else ""
     submission.save(update_fields=["review_key"])

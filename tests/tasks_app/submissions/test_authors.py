@@ -74,9 +74,12 @@ def test_a_co_author_edits_but_only_the_owner_publishes_invites_and_deletes(api,
     assert Submission.objects.values_list("notes", "visibility").get() == ("Ours", "private")
 
     assert colleague.post(f"{page}review-link/", {"wanted": "on"}).url == f"{page}#sharing"
+    link = f"/review/{Submission.objects.get().review_key}/"
+    colleague.post(f"{page}review-link/", {"wanted": "on"})  # from a tab that was opened before
     api.patch(address, {"visibility": "public"}, JSON)
     assert "someone-else" in client.get(page).text
-    assert "someone-else" not in client.get(f"/review/{Submission.objects.get().review_key}/").text
+    assert client.get(link).status_code == 200
+    assert "someone-else" not in client.get(link).text
 
 
 @pytest.mark.parametrize(("name", "cause"), [("nobody", "Nobody here has"), ("the-researcher", "You own")])

@@ -10,7 +10,6 @@ import sys
 import tempfile
 import threading
 import time
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
@@ -22,6 +21,7 @@ import pyarrow
 import pyarrow.parquet
 
 from scoring.core.values import Record
+from scoring.predictions.files.unpack import zipfile
 from tests.speed.figures import Figure
 from tests.speed.sites import simverse_site
 from tests.speed.uploads import REASONING, SIMVERSE, Researcher, replies
@@ -40,8 +40,8 @@ def figures(reference: Path) -> Iterator[Figure]:
         expected = _score(reference, path)[0]
         for form, write in FORMS.items():
             write(_lengthened(short), path)
-            if write is _lines:
-                yield _on_the_site(reference, path, expected)
+            if write in (_lines, _inspect_log):
+                yield _on_the_site(reference, path, expected, form)
             tasks, megabytes, seconds = _score(reference, path)
             if tasks != expected:
                 raise RuntimeError(f"Long replies in {form} change the score.")
@@ -69,7 +69,7 @@ def _score(reference: Path, path: Path) -> tuple[Record, float, float]:
     return json.loads(printed)["tasks"], max(peaks), usage.ru_utime + usage.ru_stime
 
 
-def _on_the_site(reference: Path, path: Path, expected: Record) -> Figure:
+def _on_the_site(reference: Path, path: Path, expected: Record, form: str) -> Figure:
     with (
         temporary_data_dir() as folder,
         simverse_site(reference, folder) as (site, researcher),
@@ -82,7 +82,7 @@ def _on_the_site(reference: Path, path: Path, expected: Record) -> Figure:
         researcher.get(f"/api/v1/submissions/{entry['id']}/results/?page_size=1000")
         for kind in ("csv", "parquet"):
             _download(researcher, f"{entry['url']}results.{kind}")
-    return Figure("The site, 1 GB uploaded, scored, listed and exported: memory", max(peaks), "MB", MOST_MB)
+    return Figure(f"The site, 1 GB as {form} scored, listed and exported: memory", max(peaks), "MB", MOST_MB)
 
 
 def _download(researcher: Researcher, address: str) -> None:
@@ -164,6 +164,16 @@ def _zipped_texts(rows: Iterable[Record], path: Path) -> None:
             archive.writestr(f"{row['task']}/{row['id']}.txt", row["reply"])
 
 
+def _inspect_log(rows: Iterable[Record], path: Path) -> None:
+    """With a scorer, Inspect writes a reply into its sample nine times."""
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_ZSTANDARD, compresslevel=1) as archive:
+        archive.writestr("header.json", json.dumps({"eval": {"model": "m"}}))
+        for row in rows:
+            name, reply = f"{row['task']}__{row['id']}", row["reply"]
+            sample = {"id": name, "epoch": 1, "output": {"completion": reply}, "events": [reply] * 8}
+            archive.writestr(f"samples/{name}_epoch_1.json", json.dumps(sample, ensure_ascii=False))
+
+
 FORMS: dict[str, Callable[[Iterable[Record], Path], None]] = {
     "a JSON map": _map,
     "a JSON list": _list,
@@ -172,4 +182,5 @@ FORMS: dict[str, Callable[[Iterable[Record], Path], None]] = {
     "CSV": _csv,
     "a zip of one file a level": _zipped_texts,
     "a gzipped batch output": _gzipped_batch,
+    "an Inspect log": _inspect_log,
 }

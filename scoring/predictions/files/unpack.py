@@ -29,6 +29,7 @@ zipfile = importlib.import_module("zipfile" if sys.version_info >= (3, 14) else 
 MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".mp4", ".avi", ".mov", ".webm", ".npy", ".npz")
 NOT_DATA = (".log", ".md", ".py", ".sh", ".yaml", ".yml", ".toml", ".html", ".pdf")
 INSPECT_HEADERS = ("header.json", "_journal/start.json")
+INSPECT_COPIES = 11  # of each reply: in a log's messages, output, scores, events and reductions
 OTHER_KINDS = {
     rb"\x80[\x02-\x05]": "This is a pickle, which runs code when loaded. Upload the table or JSON beside it.",
     rb"ARROW1|\xff{4}": "This is an Arrow file. Save it as Parquet or JSON Lines.",
@@ -128,15 +129,16 @@ class Unpacker:
         members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
         if any(member.flag_bits & 1 for member in members.values()):
             raise DamagedError("It is locked with a password. Zip it again without one.")
-        sizes = (member.file_size for key, member in members.items() if not key.lower().endswith(MEDIA))
-        self._count(name, sum(sizes))
         header = next((key for key in INSPECT_HEADERS if key in members), None)
-        if "xl/workbook.xml" in members:
-            yield from sheets(name, stream, self._upload)
-        elif header and any(key.startswith(("samples/", "_journal/")) for key in members):
+        is_log = any(key.startswith(("samples/", "_journal/")) for key in members)
+        sizes = (member.file_size for key, member in members.items() if not key.lower().endswith(MEDIA))
+        self._count(name, sum(sizes) // (INSPECT_COPIES if header and is_log else 1))
+        if header and is_log:
             names = [header, *(key for key in members if re.fullmatch(r"samples/.*\.json", key))]
             values = ((None, DECODER.decode(archive.read(members[key]).decode())) for key in names)
             yield Document(name, ".eval", values, dict(next(values)[1]))
+        elif "xl/workbook.xml" in members:
+            yield from sheets(name, stream, self._upload)
         else:
             files = {key: partial(_spooled, partial(archive.open, member)) for key, member in members.items()}
             yield from self._members(name, files, depth)

@@ -8,6 +8,7 @@ from scoring.datasets.practice import practice_dataset
 from scoring.registry import TASKS
 from tasks_app.catalog.ingest import Origin, ingest_edition
 from tests.browser.play.helpers import PHONE, start_baseline
+from tests.support.browser import sign_in
 from tests.support.factories import answers, dataset, records
 
 WCAG_AA = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}
@@ -86,9 +87,7 @@ def test_public_pages(page, live_server, entries):
 
 def test_an_uploaders_pages(page, live_server, entries, user):
     page.goto(f"{live_server.url}/accounts/login/")
-    page.locator("[name=login]").fill(user.username)
-    page.locator("[name=password]").fill("a long password")
-    page.get_by_role("button", name="Sign In").click()
+    sign_in(page, user)
 
     assert walk(page, live_server.url, SIGNED_IN, entries) == []
 

@@ -3,6 +3,7 @@ import time
 from playwright.sync_api import expect
 
 from tasks_app.accounts import views
+from tests.support.browser import sign_in
 
 
 def double_click(page, name):
@@ -23,9 +24,7 @@ def test_a_double_click_shows_the_answer_to_the_first(page, live_server, user, m
         return slowed
 
     page.goto(f"{live_server}/accounts/tokens/")
-    page.fill("[name=login]", user.username)
-    page.fill("[name=password]", "a long password")
-    page.keyboard.press("Enter")
+    sign_in(page, user)
     expect(page.get_by_role("heading", name="API tokens")).to_be_visible()
     for name in ("render", "redirect"):
         monkeypatch.setattr(views, name, slowly(getattr(views, name)))

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from scoring.stats.human import expected_margin
 from tasks_app.studies.models import Study
 from tests.browser.play.cutrope_table import store
+from tests.support.browser import sign_in
 from tests.tasks_app.play.visitors import age, level_set_of
 from tests.tasks_app.studies.recruits import CHOICES, make_study
 
@@ -14,9 +15,7 @@ def click(page, name):
 
 def test_a_researcher_plans_a_study_and_sees_the_forecast_change(page, live_server, practice, user):
     page.goto(f"{live_server}/studies/new/")
-    page.fill("[name=login]", user.username)
-    page.fill("[name=password]", "a long password")
-    page.keyboard.press("Enter")
+    sign_in(page, user)
 
     forecast = page.locator("#forecast")
     page.get_by_label("Levels in the study").fill("8")

@@ -61,8 +61,7 @@ def _lengthened(short: bytes) -> Iterator[Record]:
 def _score(reference: Path, path: Path) -> tuple[Record, float, float]:
     """Its figures, its peak memory in MB, and its CPU time."""
     command = [sys.executable, "-m", "benchmark_site", "score", reference / "data/simverse", path, "--json"]
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-    with process, _watched(process.pid) as peaks:
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process, _watched(process.pid) as peaks:
         assert process.stdout
         printed = process.stdout.read()
         _, _, usage = os.wait4(process.pid, 0)

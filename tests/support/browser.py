@@ -14,6 +14,13 @@ document.addEventListener("securitypolicyviolation", (event) =>
 """
 
 
+def sign_in(page, user):
+    """On the sign-in page, which a page that needs it leads to."""
+    page.fill("[name=login]", user.username)
+    page.fill("[name=password]", "a long password")
+    page.get_by_role("button", name="Sign In").click()
+
+
 @pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import expect, sync_playwright

@@ -129,12 +129,12 @@ class Unpacker:
         members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
         if any(member.flag_bits & 1 for member in members.values()):
             raise DamagedError("It is locked with a password. Zip it again without one.")
-        header = next((key for key in INSPECT_HEADERS if key in members), None)
-        is_log = any(key.startswith(("samples/", "_journal/")) for key in members)
+        has_samples = any(key.startswith(("samples/", "_journal/")) for key in members)
+        log_header = next((key for key in INSPECT_HEADERS if key in members and has_samples), None)
         sizes = (member.file_size for key, member in members.items() if not key.lower().endswith(MEDIA))
-        self._count(name, sum(sizes) // (INSPECT_COPIES if header and is_log else 1))
-        if header and is_log:
-            names = [header, *(key for key in members if re.fullmatch(r"samples/.*\.json", key))]
+        self._count(name, sum(sizes) // (INSPECT_COPIES if log_header else 1))
+        if log_header:
+            names = [log_header, *(key for key in members if re.fullmatch(r"samples/.*\.json", key))]
             values = ((None, DECODER.decode(archive.read(members[key]).decode())) for key in names)
             yield Document(name, ".eval", values, dict(next(values)[1]))
         elif "xl/workbook.xml" in members:

@@ -1,9 +1,8 @@
-import importlib
 import json
-import sys
 
 import pytest
 
+from scoring.predictions.files.unpack import zipfile
 from tests.scoring.predictions import samples
 from tests.scoring.predictions.uploads import (
     PRIVATE,
@@ -16,8 +15,6 @@ from tests.scoring.predictions.uploads import (
     rows_of,
     zipped,
 )
-
-zstd_zipfile = importlib.import_module("zipfile" if sys.version_info >= (3, 14) else "backports.zstd.zipfile")
 
 ID = "lamp-000"
 HEADER = {"eval": {"model": "m", "task": "cube2"}, "plan": {}, "status": "success"}
@@ -128,9 +125,8 @@ def test_numbered_rows_are_matched_by_place_and_checked():
     assert rows_of(lines(samples.inspect_sample(1, REPLY)), task="lamp")[0].id == ID
 
 
-@pytest.mark.parametrize("method", [zstd_zipfile.ZIP_DEFLATED, zstd_zipfile.ZIP_ZSTANDARD])
-def test_inspect_logs_give_epochs_as_repeats(method, monkeypatch):
-    monkeypatch.setattr("tests.scoring.predictions.uploads.zipfile", zstd_zipfile)
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_ZSTANDARD])
+def test_inspect_logs_give_epochs_as_repeats(method):
     failed, good = (
         samples.inspect_sample("C001", "", error={"message": "x"}),
         samples.inspect_sample("C001", "b", 2),

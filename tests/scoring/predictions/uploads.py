@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import tarfile
-import zipfile
 from functools import cache, partial
 
 import openpyxl
@@ -13,6 +12,7 @@ import pyarrow.parquet
 from scoring import TASKS
 from scoring.datasets.tree import SourceFile
 from scoring.predictions import Options, examine
+from scoring.predictions.files.unpack import zipfile
 from tests.scoring.spatialworld.records import make_level
 
 REPLY = 'First, "turn"; 30° or so.\nFINAL_JSON: {"actions": []}'
